@@ -1,0 +1,145 @@
+//! Problems from closures.
+
+use std::fmt;
+use std::hash::Hash;
+use std::sync::OnceLock;
+
+use crate::contract::cost::Cost;
+use crate::contract::problem::SearchProblem;
+
+/// A problem from a start, a closure that lists `(next state, cost)` pairs, and a goal test.
+///
+/// Its actions are `()`. Implement [`SearchProblem`] to label moves or to unlock more searches.
+///
+/// ```
+/// use search_core::{Search, from_fn};
+///
+/// let report = Search::new(from_fn(1, |&n| [(n * 2, 1), (n + 1, 1)], |&n| n == 100)).bfs();
+/// assert_eq!(report.path().unwrap().states(), [1, 2, 3, 6, 12, 24, 25, 50, 100]);
+/// ```
+pub fn from_fn<S, C, I, F, G>(start: S, successors: F, is_goal: G) -> FromFn<S, F, G>
+where
+    F: Fn(&S) -> I,
+    I: IntoIterator<Item = (S, C)>,
+    G: Fn(&S) -> bool,
+{
+    FromFn { start, successors, is_goal }
+}
+
+/// The problem that [`from_fn`] makes.
+#[derive(Clone)]
+#[must_use]
+pub struct FromFn<S, F, G> {
+    start: S,
+    successors: F,
+    is_goal: G,
+}
+
+impl<S, C, I, F, G> SearchProblem for FromFn<S, F, G>
+where
+    S: Clone + Eq + Hash,
+    C: Cost,
+    F: Fn(&S) -> I,
+    I: IntoIterator<Item = (S, C)>,
+    G: Fn(&S) -> bool,
+{
+    type State = S;
+    type Action = ();
+    type Cost = C;
+
+    fn start(&self) -> S {
+        self.start.clone()
+    }
+
+    fn is_goal(&self, state: &S) -> bool {
+        (self.is_goal)(state)
+    }
+
+    #[inline]
+    fn successors(&self, state: &S, mut emit: impl FnMut((), S, C)) {
+        (self.successors)(state).into_iter().for_each(|(next, cost)| emit((), next, cost));
+    }
+}
+
+impl<S: fmt::Debug, F, G> fmt::Debug for FromFn<S, F, G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("FromFn").field("start", &self.start).finish_non_exhaustive()
+    }
+}
+
+/// Like [`from_fn`], for a closure that can fail. Its first error ends the search with
+/// [`ProblemFailed`](crate::StopReason::ProblemFailed), and is kept for you to take.
+///
+/// ```
+/// use search_core::{Search, StopReason, try_from_fn};
+///
+/// let next = |&n: &u8| n.checked_mul(3).map(|n| [(n, 1)]).ok_or("too large");
+/// let mut problem = try_from_fn(1, next, |&n| n == 100);
+/// assert_eq!(Search::new(&problem).bfs().stop_reason(), Some(StopReason::ProblemFailed));
+/// assert_eq!(problem.take_error(), Some("too large"));
+/// ```
+pub fn try_from_fn<S, C, I, E, F, G>(start: S, successors: F, is_goal: G) -> TryFromFn<S, F, G, E>
+where
+    F: Fn(&S) -> Result<I, E>,
+    I: IntoIterator<Item = (S, C)>,
+    G: Fn(&S) -> bool,
+{
+    TryFromFn { closures: FromFn { start, successors, is_goal }, error: OnceLock::new() }
+}
+
+/// The problem that [`try_from_fn`] makes.
+#[derive(Clone)]
+#[must_use]
+pub struct TryFromFn<S, F, G, E> {
+    closures: FromFn<S, F, G>,
+    error: OnceLock<E>,
+}
+
+impl<S, F, G, E> TryFromFn<S, F, G, E> {
+    /// Takes the error that ended a search, if one did. Until then, every search stops at once.
+    pub fn take_error(&mut self) -> Option<E> {
+        self.error.take()
+    }
+}
+
+impl<S, C, I, E, F, G> SearchProblem for TryFromFn<S, F, G, E>
+where
+    S: Clone + Eq + Hash,
+    C: Cost,
+    F: Fn(&S) -> Result<I, E>,
+    I: IntoIterator<Item = (S, C)>,
+    G: Fn(&S) -> bool,
+{
+    type State = S;
+    type Action = ();
+    type Cost = C;
+
+    fn start(&self) -> S {
+        self.closures.start.clone()
+    }
+
+    fn is_goal(&self, state: &S) -> bool {
+        (self.closures.is_goal)(state)
+    }
+
+    fn successors(&self, state: &S, mut emit: impl FnMut((), S, C)) {
+        match (self.closures.successors)(state) {
+            Ok(moves) => moves.into_iter().for_each(|(next, cost)| emit((), next, cost)),
+            Err(error) => _ = self.error.get_or_init(|| error),
+        }
+    }
+
+    fn has_failed(&self) -> bool {
+        self.error.get().is_some()
+    }
+}
+
+impl<S: fmt::Debug, F, G, E: fmt::Debug> fmt::Debug for TryFromFn<S, F, G, E> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("TryFromFn");
+        fields
+            .field("start", &self.closures.start)
+            .field("error", &self.error.get())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,5 @@
+//! Problems made from things that users already have.
+
+pub(crate) mod closures;
+#[cfg(feature = "petgraph")]
+pub(crate) mod graph;

@@ -1,0 +1,141 @@
+//! The builder that runs the checks.
+
+use std::fmt;
+
+use super::fault::Fault;
+use super::heuristics::{self, Heuristic};
+use super::sample::{FaultOf, Sample, successors};
+use super::states;
+use crate::contract::estimate::Estimate;
+use crate::contract::problem::{Ranked, Reversible, SearchProblem};
+
+const DEFAULT_STATES: usize = 10_000;
+
+/// Looks for a counterexample to the duties of the traits. Call it from a test of your plugin.
+///
+/// It always checks that `successors` is deterministic, that costs are valid, and that `Hash`
+/// agrees with `Eq` (among the first 2,000 states). The settings add the rest.
+///
+/// ```
+#[doc = include_str!("../search/line.md")]
+/// use search_core::Checker;
+///
+/// let coverage = Checker::new(&Line).reversible().ranked().consistent(|&at| 9 - at).run();
+/// assert!(coverage.unwrap().is_complete);
+///
+/// let fault = Checker::new(&Line).admissible(|&at| 2 * (9 - at)).run().unwrap_err();
+/// assert_eq!(fault.to_string(), "8 is estimated at 2 but reaches a goal for 1");
+/// ```
+#[must_use = "a checker does nothing until it is run"]
+pub struct Checker<'a, P: SearchProblem> {
+    problem: P,
+    max_states: usize,
+    spread_from_goals: Option<Spread<P>>,
+    checks: Vec<Check<'a, P>>,
+}
+
+type Spread<P> = fn(&P, &mut Sample<P>, usize) -> Result<(), FaultOf<P>>;
+type Check<'a, P> = Box<dyn FnMut(&P, &Sample<P>) -> Result<(), FaultOf<P>> + 'a>;
+
+/// How much a check that found no fault looked at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// How many states were checked.
+    pub states: usize,
+    /// Whether those were all the states within reach.
+    pub is_complete: bool,
+}
+
+impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
+    /// A checker of `problem`, which is usually a reference.
+    pub fn new(problem: P) -> Self {
+        Self { problem, max_states: DEFAULT_STATES, spread_from_goals: None, checks: Vec::new() }
+    }
+
+    /// Looks at the `count` states nearest the start, and with [`reversible`](Self::reversible) as
+    /// many nearest the goals. The default is 10,000.
+    pub fn max_states(mut self, count: usize) -> Self {
+        self.max_states = count;
+        self
+    }
+
+    /// Also checks that `predecessors` mirrors `successors`, and that `goals` agrees with `is_goal`.
+    pub fn reversible(mut self) -> Self
+    where
+        P: Reversible,
+    {
+        self.spread_from_goals = Some(|problem, sample, budget| {
+            sample.spread(problem.goals(), budget, |state| Ok(states::predecessors(problem, state)))
+        });
+        self.checks.push(Box::new(states::reversal));
+        self
+    }
+
+    /// Also checks that ranks are in range and distinct.
+    pub fn ranked(mut self) -> Self
+    where
+        P: Ranked,
+    {
+        self.checks.push(Box::new(states::ranks));
+        self
+    }
+
+    /// Also checks that `heuristic` never overestimates, on states from which the check sees a way
+    /// to a goal. In a large space, add [`reversible`](Self::reversible) so that there are some.
+    pub fn admissible<E: Into<Estimate<P::Cost>>>(
+        self,
+        heuristic: impl FnMut(&P::State) -> E + 'a,
+    ) -> Self {
+        self.with_heuristic(heuristic, heuristics::admissibility)
+    }
+
+    /// Also checks that `heuristic` is admissible, and never falls by more than a move costs.
+    pub fn consistent<E: Into<Estimate<P::Cost>>>(
+        self,
+        heuristic: impl FnMut(&P::State) -> E + 'a,
+    ) -> Self {
+        self.with_heuristic(heuristic, |problem, sample, heuristic| {
+            heuristics::admissibility(problem, sample, heuristic)?;
+            heuristics::consistency(problem, sample, heuristic)
+        })
+    }
+
+    /// Runs the checks.
+    ///
+    /// # Errors
+    ///
+    /// The first counterexample found.
+    pub fn run(self) -> Result<Coverage, Fault<P::State, P::Cost>> {
+        let problem = &self.problem;
+        let mut sample = Sample::new();
+        sample.spread([problem.start()], self.max_states, |state| successors(problem, state))?;
+        if let Some(spread) = self.spread_from_goals {
+            spread(problem, &mut sample, self.max_states)?;
+        }
+        states::hashing(&sample)?;
+        states::determinism(problem, &sample)?;
+        self.checks.into_iter().try_for_each(|mut check| check(problem, &sample))?;
+        Ok(Coverage { states: sample.states.len(), is_complete: sample.is_complete })
+    }
+
+    fn with_heuristic<E: Into<Estimate<P::Cost>>>(
+        mut self,
+        mut heuristic: impl FnMut(&P::State) -> E + 'a,
+        check: impl Fn(&P, &Sample<P>, &mut Heuristic<'_, P>) -> Result<(), FaultOf<P>> + 'a,
+    ) -> Self {
+        self.checks.push(Box::new(move |problem, sample| {
+            check(problem, sample, &mut |state| heuristic(state).into())
+        }));
+        self
+    }
+}
+
+impl<P: SearchProblem> fmt::Debug for Checker<'_, P> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Checker")
+            .field("max_states", &self.max_states)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,173 @@
+//! The ways in which a plugin can break its contract.
+
+use std::error::Error;
+use std::fmt;
+
+/// A counterexample found by a [`Checker`](crate::Checker), over states `S` and costs `C`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fault<S, C> {
+    /// Asked twice, `successors` gave different moves for `state`, or gave them in another order.
+    #[non_exhaustive]
+    NotDeterministic {
+        /// The state at fault.
+        state: S,
+    },
+    /// `first` and `second` are equal, but hash differently.
+    #[non_exhaustive]
+    HashDisagrees {
+        /// The state seen first.
+        first: S,
+        /// The state seen later.
+        second: S,
+    },
+    /// A move's cost is negative or NaN.
+    #[non_exhaustive]
+    InvalidCost {
+        /// Where the move starts.
+        from: S,
+        /// Where the move ends.
+        to: S,
+        /// What the move costs.
+        cost: C,
+    },
+    /// `successors` lists a move at this cost, and `predecessors` does not.
+    #[non_exhaustive]
+    MissingPredecessor {
+        /// Where the move starts.
+        from: S,
+        /// Where the move ends.
+        to: S,
+        /// What the move costs.
+        cost: C,
+    },
+    /// `predecessors` lists a move at this cost, and `successors` does not.
+    #[non_exhaustive]
+    MissingSuccessor {
+        /// Where the move starts.
+        from: S,
+        /// Where the move ends.
+        to: S,
+        /// What the move costs.
+        cost: C,
+    },
+    /// `is_goal` accepts `state`, and `goals` does not list it.
+    #[non_exhaustive]
+    UnlistedGoal {
+        /// The state at fault.
+        state: S,
+    },
+    /// `goals` lists `state`, and `is_goal` rejects it.
+    #[non_exhaustive]
+    FalseGoal {
+        /// The state at fault.
+        state: S,
+    },
+    /// The `rank` of `state` is not below `rank_count`.
+    #[non_exhaustive]
+    RankOutOfRange {
+        /// The state at fault.
+        state: S,
+        /// The rank given.
+        rank: usize,
+    },
+    /// `first` and `second` differ, but share `rank`.
+    #[non_exhaustive]
+    RankCollision {
+        /// The state seen first.
+        first: S,
+        /// The state seen later.
+        second: S,
+        /// The rank given.
+        rank: usize,
+    },
+    /// `state` reaches a goal for `cost`, which is below its `estimate`.
+    #[non_exhaustive]
+    Overestimate {
+        /// The state at fault.
+        state: S,
+        /// The estimate given; `None` for a dead end.
+        estimate: Option<C>,
+        /// The cost of a way from the state to a goal.
+        cost: C,
+    },
+    /// On a move, the estimate falls by more than the move costs.
+    #[non_exhaustive]
+    Inconsistent {
+        /// Where the move starts.
+        from: S,
+        /// Where the move ends.
+        to: S,
+        /// What the move costs.
+        cost: C,
+    },
+    /// The estimate for `state` is NaN.
+    #[non_exhaustive]
+    InvalidEstimate {
+        /// The state at fault.
+        state: S,
+    },
+    /// The problem [reported a failure](crate::SearchProblem::has_failed) when expanding `state`.
+    #[non_exhaustive]
+    ProblemFailed {
+        /// The state at fault.
+        state: S,
+    },
+}
+
+impl<S: fmt::Debug, C: fmt::Debug> fmt::Display for Fault<S, C> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotDeterministic { state } => {
+                write!(out, "the successors of {state:?} change from call to call")
+            }
+            Self::HashDisagrees { first, second } => {
+                write!(out, "{first:?} equals {second:?} but hashes differently")
+            }
+            Self::InvalidCost { from, to, cost } => {
+                write!(out, "the move {from:?} -> {to:?} costs {cost:?}")
+            }
+            Self::MissingPredecessor { from, to, cost } => {
+                write!(out, "predecessors lacks the move {from:?} -> {to:?} of cost {cost:?}")
+            }
+            Self::MissingSuccessor { from, to, cost } => {
+                write!(out, "successors lacks the move {from:?} -> {to:?} of cost {cost:?}")
+            }
+            Self::UnlistedGoal { state } => {
+                write!(out, "is_goal accepts {state:?} but goals lacks it")
+            }
+            Self::FalseGoal { state } => {
+                write!(out, "goals lists {state:?} but is_goal rejects it")
+            }
+            Self::RankOutOfRange { state, rank } => {
+                write!(out, "the rank of {state:?}, {rank}, is out of range")
+            }
+            Self::RankCollision { first, second, rank } => {
+                write!(out, "{first:?} and {second:?} share rank {rank}")
+            }
+            Self::Overestimate { state, estimate: Some(estimate), cost } => {
+                write!(
+                    out,
+                    "{state:?} is estimated at {estimate:?} but reaches a goal for {cost:?}"
+                )
+            }
+            Self::Overestimate { state, estimate: None, cost } => {
+                write!(out, "{state:?} is called a dead end but reaches a goal for {cost:?}")
+            }
+            Self::Inconsistent { from, to, cost } => {
+                write!(
+                    out,
+                    "the estimate falls by more than {cost:?} on the move {from:?} -> {to:?}"
+                )
+            }
+            Self::InvalidEstimate { state } => {
+                write!(out, "the estimate for {state:?} is not a number")
+            }
+            Self::ProblemFailed { state } => {
+                write!(out, "the problem failed to list the moves of {state:?}")
+            }
+        }
+    }
+}
+
+impl<S: fmt::Debug, C: fmt::Debug> Error for Fault<S, C> {}

@@ -1,0 +1,80 @@
+//! Checks of a heuristic.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::fault::Fault;
+use super::sample::{FaultOf, Sample, successors};
+use crate::contract::cost::{Cost, Ordered, larger};
+use crate::contract::estimate::Estimate;
+use crate::contract::problem::SearchProblem;
+
+pub(super) type Heuristic<'a, P> =
+    dyn FnMut(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost> + 'a;
+
+fn estimate<P: SearchProblem>(
+    heuristic: &mut Heuristic<'_, P>,
+    state: &P::State,
+) -> Result<Option<P::Cost>, FaultOf<P>> {
+    match heuristic(state).remaining {
+        Some(cost) if cost.partial_cmp(&cost).is_none() => {
+            Err(Fault::InvalidEstimate { state: state.clone() })
+        }
+        remaining => Ok(remaining.map(|cost| larger(cost, P::Cost::zero()))),
+    }
+}
+
+/// Any way to a goal within the sample is a real one, so a larger estimate is a true fault.
+pub(super) fn admissibility<P: SearchProblem>(
+    problem: &P,
+    sample: &Sample<P>,
+    heuristic: &mut Heuristic<'_, P>,
+) -> Result<(), FaultOf<P>> {
+    let mut moves_in = vec![Vec::new(); sample.states.len()];
+    let mut queue = BinaryHeap::new();
+    for (from, state) in sample.states.iter().enumerate() {
+        estimate::<P>(heuristic, state)?;
+        if problem.is_goal(state) {
+            queue.push(Reverse((Ordered(P::Cost::zero()), from)));
+        }
+        for (next, cost) in successors(problem, state)? {
+            if let Some(to) = sample.id(&next) {
+                moves_in[to].push((from, cost));
+            }
+        }
+    }
+    let mut settled = vec![false; sample.states.len()];
+    while let Some(Reverse((Ordered(cost), id))) = queue.pop() {
+        if std::mem::replace(&mut settled[id], true) {
+            continue;
+        }
+        let state = &sample.states[id];
+        let estimate = estimate::<P>(heuristic, state)?;
+        if estimate.is_none_or(|estimate| cost.is_clearly_below(estimate)) {
+            return Err(Fault::Overestimate { state: state.clone(), estimate, cost });
+        }
+        let ways =
+            moves_in[id].iter().filter_map(|&(from, step)| Some((cost.checked_add(step)?, from)));
+        queue.extend(ways.map(|(cost, from)| Reverse((Ordered(cost), from))));
+    }
+    Ok(())
+}
+
+pub(super) fn consistency<P: SearchProblem>(
+    problem: &P,
+    sample: &Sample<P>,
+    heuristic: &mut Heuristic<'_, P>,
+) -> Result<(), FaultOf<P>> {
+    for from in &sample.states {
+        let before = estimate::<P>(heuristic, from)?;
+        for (to, cost) in successors(problem, from)? {
+            let through = estimate::<P>(heuristic, &to)?.and_then(|after| after.checked_add(cost));
+            if through
+                .is_some_and(|through| before.is_none_or(|before| through.is_clearly_below(before)))
+            {
+                return Err(Fault::Inconsistent { from: from.clone(), to, cost });
+            }
+        }
+    }
+    Ok(())
+}

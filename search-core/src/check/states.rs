@@ -1,0 +1,103 @@
+//! Checks of the three traits' own methods.
+
+use std::collections::{HashMap, HashSet};
+
+use super::fault::Fault;
+use super::sample::{FaultOf, Moves, Sample, successors};
+use crate::contract::cost::{Cost, is_valid};
+use crate::contract::problem::{Ranked, Reversible, SearchProblem};
+use crate::storage::hash::hash_of;
+
+/// Equal states with different hashes can only be found by comparing every pair.
+const PAIRWISE_STATES: usize = 2000;
+/// `goals` must be finite, but a check must end even if it is not.
+const MOST_GOALS: usize = 1 << 20;
+
+pub(super) fn hashing<P: SearchProblem>(sample: &Sample<P>) -> Result<(), FaultOf<P>> {
+    let states = &sample.states[..sample.states.len().min(PAIRWISE_STATES)];
+    for (id, second) in states.iter().enumerate() {
+        let copy = second.clone();
+        let mut others = states[..id].iter().chain([&copy]);
+        if let Some(first) =
+            others.find(|&first| first == second && hash_of(first) != hash_of(second))
+        {
+            return Err(Fault::HashDisagrees { first: first.clone(), second: copy.clone() });
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn determinism<P: SearchProblem>(
+    problem: &P,
+    sample: &Sample<P>,
+) -> Result<(), FaultOf<P>> {
+    // A twin is equal, but came by the latest way, and may differ in what `Eq` ignores.
+    let mut twins = sample.states.clone();
+    for state in &sample.states {
+        let moves = successors(problem, state)?;
+        if moves != successors(problem, state)? {
+            return Err(Fault::NotDeterministic { state: state.clone() });
+        }
+        for (next, _) in moves {
+            if let Some(id) = sample.id(&next) {
+                twins[id] = next;
+            }
+        }
+    }
+    for (state, twin) in sample.states.iter().zip(&twins) {
+        if successors(problem, state)? != successors(problem, twin)? {
+            return Err(Fault::NotDeterministic { state: state.clone() });
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn predecessors<P: Reversible>(problem: &P, state: &P::State) -> Moves<P> {
+    let mut moves = Vec::new();
+    problem.predecessors(state, |previous, cost| moves.push((previous, cost)));
+    moves
+}
+
+pub(super) fn reversal<P: Reversible>(problem: &P, sample: &Sample<P>) -> Result<(), FaultOf<P>> {
+    let goals: Vec<P::State> = problem.goals().into_iter().take(MOST_GOALS).collect();
+    if let Some(state) = goals.iter().find(|goal| !problem.is_goal(goal)).cloned() {
+        return Err(Fault::FalseGoal { state });
+    }
+    let listed: HashSet<&P::State> = goals.iter().collect();
+    let lists = |moves: Moves<P>, state: &P::State, cost: P::Cost| {
+        let is_same = |other: P::Cost| {
+            is_valid(other) && !other.is_clearly_below(cost) && !cost.is_clearly_below(other)
+        };
+        moves.iter().any(|(end, other)| end == state && is_same(*other))
+    };
+    for state in &sample.states {
+        if problem.is_goal(state) && goals.len() < MOST_GOALS && !listed.contains(state) {
+            return Err(Fault::UnlistedGoal { state: state.clone() });
+        }
+        for (to, cost) in successors(problem, state)? {
+            if !lists(predecessors(problem, &to), state, cost) {
+                return Err(Fault::MissingPredecessor { from: state.clone(), to, cost });
+            }
+        }
+        for (from, cost) in predecessors(problem, state) {
+            if !lists(successors(problem, &from)?, state, cost) {
+                return Err(Fault::MissingSuccessor { from, to: state.clone(), cost });
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn ranks<P: Ranked>(problem: &P, sample: &Sample<P>) -> Result<(), FaultOf<P>> {
+    let mut owners = HashMap::new();
+    for state in &sample.states {
+        let rank = problem.rank(state);
+        if rank >= problem.rank_count() {
+            return Err(Fault::RankOutOfRange { state: state.clone(), rank });
+        }
+        if let Some(first) = owners.insert(rank, state).filter(|&first| first != state) {
+            return Err(Fault::RankCollision { first: first.clone(), second: state.clone(), rank });
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! Checks that all processes are at work on the same search.
+
+use std::any::type_name;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::codec;
+use super::error::{ClusterErrorKind, Failure, Halt};
+use super::exchange::Exchange;
+use crate::algorithms::run::Run;
+use crate::contract::cost::lower;
+use crate::contract::problem::SearchProblem;
+use crate::contract::stop_reason::StopReason;
+use crate::storage::hash::hash_of;
+use crate::storage::space::Space;
+
+/// A problem whose states can travel.
+pub(crate) trait Portable: SearchProblem<State: Serialize + DeserializeOwned> {}
+impl<P: SearchProblem<State: Serialize + DeserializeOwned>> Portable for P {}
+
+pub(super) fn mismatch(peer: usize, index: usize, what: &str) -> Halt {
+    let predicate = format!("and process {index} have different {what}");
+    Failure::of(peer, ClusterErrorKind::Mismatch, predicate).into()
+}
+
+/// Compares, before any work, all that must be the same everywhere.
+pub(super) fn agree_on_terms<P: SearchProblem>(
+    run: &mut Run<'_, P>,
+    exchange: &mut Exchange,
+    (job, seeks_goal): (u64, bool),
+    starts: &[P::State],
+) -> Result<(), Halt> {
+    let terms = [
+        ("problems: their jobs differ", job),
+        ("problems: their states differ in type", hash_of(type_name::<P::State>())),
+        ("problems: their starts differ", hash_of(starts)),
+        ("searches: one seeks a goal and one explores", seeks_goal.into()),
+        ("storage: dense and hashed, or unequal ranks", hash_of(&run.space.rank_count())),
+        ("limits on expansions", run.monitor.max_expansions()),
+        ("cost limits", hash_of(&format!("{:?}", run.monitor.max_cost()))),
+    ];
+    let all = exchange.tell(&mut run.monitor, &terms.map(|(_, value)| value))?;
+    // Comparing all with the first has every process give the same message.
+    for (peer, theirs) in all.iter().enumerate() {
+        if let Some(term) = (0..terms.len()).find(|&term| theirs[term] != all[0][term]) {
+            return Err(mismatch(peer, 0, terms[term].0));
+        }
+    }
+    Ok(())
+}
+
+/// A state, and a digest of what its sender's problem makes of it, for the others to check.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Sample {
+    #[serde(with = "serde_bytes")]
+    state: Vec<u8>,
+    digest: u64,
+}
+
+impl Sample {
+    pub fn of<P: Portable>(
+        space: Space<'_, P>,
+        state: &P::State,
+        seeks_goal: bool,
+    ) -> Result<Self, Halt> {
+        let bytes = codec::encode(state)?;
+        if codec::decode::<P::State>(&bytes)? != *state {
+            let predicate = "found a state that serde does not give back unchanged";
+            return Err(Failure::here(ClusterErrorKind::Encoding, predicate).into());
+        }
+        Ok(Self { state: bytes, digest: examine(space, state, seeks_goal)?.0 })
+    }
+
+    /// Checks a sample from `peer`, and returns the cost of its cheapest move. That is how costs
+    /// are shared without serde impls of their own.
+    pub fn check<P: Portable>(
+        &self,
+        space: Space<'_, P>,
+        (peer, index): (usize, usize),
+        seeks_goal: bool,
+    ) -> Result<Option<P::Cost>, Halt> {
+        let (digest, cheapest) = examine(space, &codec::decode(&self.state)?, seeks_goal)?;
+        if digest != self.digest {
+            return Err(mismatch(
+                peer,
+                index,
+                "problems: they disagree on a state's moves or goal",
+            ));
+        }
+        Ok(cheapest)
+    }
+}
+
+fn examine<P: SearchProblem>(
+    space: Space<'_, P>,
+    state: &P::State,
+    seeks_goal: bool,
+) -> Result<(u64, Option<P::Cost>), StopReason> {
+    let mut digest = hash_of(&(space.key(state)?, seeks_goal && space.problem.is_goal(state)));
+    let mut cheapest = None;
+    space.problem.successors(state, |_, next, cost| {
+        digest = hash_of(&(digest, next, format!("{cost:?}")));
+        lower(&mut cheapest, cost);
+    });
+    space.after_expansion(None).map(|()| (digest, cheapest))
+}

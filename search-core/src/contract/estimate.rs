@@ -1,0 +1,64 @@
+//! What a heuristic says about a state.
+
+use super::cost::Cost;
+
+/// A heuristic's view of a state: the cost still to pay, or that no goal can be reached.
+///
+/// A heuristic may return a plain cost, an `Option` of one (`None` is a dead end), or this type,
+/// to break ties its own way.
+///
+/// ```
+/// use search_core::{Estimate, Search, from_fn};
+///
+/// let count = from_fn(0_u32, |&n| [(n + 1, 1_u32), (n + 3, 1)], |&n| n == 10);
+/// let report = Search::new(&count).astar(|&n| match 10_u32.checked_sub(n) {
+///     Some(left) => Estimate::new(left.div_ceil(3)).tie_break(left),
+///     None => Estimate::dead_end(),
+/// });
+/// assert_eq!(report.path().unwrap().cost(), 4);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Estimate<C> {
+    pub(crate) remaining: Option<C>,
+    pub(crate) tie: Option<u32>,
+}
+
+impl<C: Cost> Estimate<C> {
+    /// A goal is at least `remaining` away. A negative value counts as zero.
+    ///
+    /// Infinity, or the largest integer, is no proof that there is no way: the search drops the
+    /// state for [overflow](crate::StopReason::CostOverflow). Say [`dead_end`](Self::dead_end).
+    #[inline]
+    pub fn new(remaining: C) -> Self {
+        Some(remaining).into()
+    }
+
+    /// No goal can be reached from the state. Searches take this as proved, and drop the state.
+    #[inline]
+    pub fn dead_end() -> Self {
+        None.into()
+    }
+
+    /// Among states of equal priority, the smaller `key` goes first. Without a key, integer costs
+    /// prefer the smaller estimate, and others the newer state.
+    #[inline]
+    pub fn tie_break(mut self, key: u32) -> Self {
+        self.tie = Some(key);
+        self
+    }
+}
+
+impl<C: Cost> From<C> for Estimate<C> {
+    #[inline]
+    fn from(remaining: C) -> Self {
+        Self::new(remaining)
+    }
+}
+
+impl<C: Cost> From<Option<C>> for Estimate<C> {
+    #[inline]
+    fn from(remaining: Option<C>) -> Self {
+        Self { remaining, tie: None }
+    }
+}

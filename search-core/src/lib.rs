@@ -1,0 +1,81 @@
+//! Exact, fast search in any state space.
+//!
+//! Describe a problem by implementing [`SearchProblem`], or with [`from_fn`] for a first try.
+//! Then pick limits and an algorithm on the [`Search`] builder, and read its [`Report`].
+//!
+//! ```
+//! use search_core::{Outcome, Search, from_fn};
+//!
+//! // How many moves does a knight need from one corner of a chessboard to the other?
+//! let jumps = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
+//! let on_board = |&(x, y): &(i8, i8)| (0..8).contains(&x) && (0..8).contains(&y);
+//! let knight = from_fn(
+//!     (0, 0),
+//!     |&(x, y)| jumps.map(|(dx, dy)| (x + dx, y + dy)).into_iter().filter(on_board).map(|to| (to, 1)),
+//!     |&square| square == (7, 7),
+//! );
+//!
+//! match Search::new(&knight).memory_limit(1 << 20).bfs().outcome {
+//!     Outcome::Solved(path) => assert_eq!(path.cost(), 6),
+//!     Outcome::Unsolvable => unreachable!("a knight reaches every square"),
+//!     Outcome::Stopped(stop) => eprintln!("{}", stop.reason()),
+//! }
+//! ```
+//!
+//! | To find | Use |
+//! |---|---|
+//! | the fewest moves | [`bfs`](Search::bfs), [`bidirectional_bfs`](Search::bidirectional_bfs) |
+//! | a cheapest path | [`dijkstra`](Search::dijkstra), [`astar`](Search::astar), [`ida_star`](Search::ida_star), [`bidirectional_astar`](Search::bidirectional_astar) |
+//! | a good path, sooner | [`weighted_astar`](Search::weighted_astar), [`greedy`](Search::greedy), [`beam`](Search::beam), [`best_first`](Search::best_first) |
+//! | more than one path | [`all_cheapest_paths`](Search::all_cheapest_paths), [`distances`](Search::distances), [`explore`](Search::explore) |
+//! | a fault in your plugin | [`Checker`] |
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! - `petgraph`: `from_graph` searches a petgraph 0.8 graph, and `Search::state_graph` makes one.
+//! - `parallel`: `Search::parallel_bfs` and its kin use every core.
+//! - `cluster`: `Search::cluster_bfs` and `Search::cluster_explore` use several machines' memory.
+//!
+//! # Stability
+//!
+//! Later releases only add to the public API. The minimum Rust version is 1.89. Which of several
+//! equally good paths is found, the statistics and the wording of messages may change.
+
+mod adapters;
+mod algorithms;
+mod check;
+#[cfg(feature = "cluster")]
+mod cluster;
+mod contract;
+mod control;
+mod search;
+mod storage;
+
+pub use adapters::closures::{FromFn, TryFromFn, from_fn, try_from_fn};
+pub use algorithms::distances::DistanceTable;
+pub use algorithms::explore::Exploration;
+pub use check::checker::{Checker, Coverage};
+pub use check::fault::Fault;
+#[cfg(feature = "cluster")]
+pub use cluster::{
+    description::Cluster,
+    error::{ClusterError, ClusterErrorKind},
+};
+pub use contract::all_paths::{AllPaths, PathCount};
+pub use contract::cost::{Cost, ScalableCost};
+pub use contract::estimate::Estimate;
+pub use contract::path::Path;
+pub use contract::problem::{Ranked, Reversible, SearchProblem};
+pub use contract::report::{Outcome, Report, Stop};
+pub use contract::stats::{Progress, Stats};
+pub use contract::stop_reason::StopReason;
+pub use search::builder::Search;
+pub use search::workspace::Workspace;
+#[cfg(feature = "petgraph")]
+pub use {
+    adapters::graph::{FromGraph, from_graph},
+    algorithms::state_graph::{MoveEdge, StateGraph, StateNode, to_dot},
+    petgraph,
+};

@@ -1,0 +1,96 @@
+//! The builder's searches on several processes.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::builder::Search;
+use crate::algorithms::explore::Exploration;
+use crate::cluster::description::Cluster;
+use crate::cluster::error::ClusterError;
+use crate::cluster::session;
+use crate::contract::problem::SearchProblem;
+use crate::contract::report::Report;
+
+/// # Searches on several machines
+///
+/// These need the feature `cluster`. Every process of the [`Cluster`] makes the same call, stores
+/// its share of the states, works on the caller's thread, and gets the whole result.
+///
+/// - The storage, the starts and the limits on expansions and cost must be the same in all, and
+///   hold for the whole search. So do the statistics, but for the two that count bytes.
+/// - A time limit or a cancel flag in any process stops them all.
+/// - A memory limit is each process's own. One that reaches it stops as any search does, and the
+///   others get an error that names it.
+/// - A panic in the problem reaches the caller, and the other processes get an error.
+///
+/// Equal states must hash alike in every process, so a hash must not depend on an address. States
+/// travel in the postcard format, which does not describe itself: serde's `untagged`, `flatten`
+/// and `skip_serializing_if` are not supported.
+#[expect(
+    clippy::type_complexity,
+    reason = "an alias would hide the types from the reader of the docs"
+)]
+impl<P> Search<'_, P>
+where
+    P: SearchProblem,
+    P::State: Serialize + DeserializeOwned,
+{
+    /// [`bfs`](Self::bfs) on a cluster. Which of the paths with the fewest moves it finds depends
+    /// on the number of processes.
+    ///
+    /// # Errors
+    ///
+    /// A process is missing, has failed, or is at work on another search.
+    ///
+    /// # Example
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// # let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+    /// # let addresses = [listener.local_addr()?];
+    /// # let mut cluster = search_core::Cluster::with_listener(listener, addresses, 0, "line")?;
+    /// let report = Search::new(&Line).cluster_bfs(&mut cluster)?;
+    /// assert_eq!(report.path().unwrap().states(), [0, 3, 6, 9]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cluster_bfs(
+        self,
+        cluster: &mut Cluster,
+    ) -> Result<Report<P::State, P::Action, P::Cost>, ClusterError> {
+        let (report, ..) = self.run(|run, _| {
+            let (finding, _) = session::search(run, cluster, true, |_, _| ())?;
+            Ok(run.report(finding))
+        });
+        report
+    }
+
+    /// [`explore`](Self::explore) on a cluster. `visit` sees each state in the one process that
+    /// stores it; the layers count the states of all.
+    ///
+    /// # Errors
+    ///
+    /// A process is missing, has failed, or is at work on another search.
+    ///
+    /// # Example
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// # let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
+    /// # let addresses = [listener.local_addr()?];
+    /// # let mut cluster = search_core::Cluster::with_listener(listener, addresses, 0, "line")?;
+    /// let exploration = Search::new(&Line).cluster_explore(&mut cluster, |_, _| ())?;
+    /// assert_eq!(exploration.layers, [1, 2, 3, 3, 1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cluster_explore(
+        self,
+        cluster: &mut Cluster,
+        visit: impl FnMut(&P::State, usize),
+    ) -> Result<Exploration, ClusterError> {
+        let (exploration, ..) = self.run(|run, _| {
+            let (finding, layers) = session::search(run, cluster, false, visit)?;
+            Ok(Exploration { layers, stopped: finding.err(), stats: run.monitor.stats() })
+        });
+        exploration
+    }
+}

@@ -1,0 +1,82 @@
+//! The builder's searches on several threads.
+
+use super::builder::Search;
+use crate::algorithms::bfs;
+use crate::algorithms::distances::{self, DistanceTable};
+use crate::algorithms::explore::{self, Exploration};
+use crate::algorithms::parallel::{grower::ManyThreads, threads::Threads};
+use crate::contract::problem::{Reversible, SearchProblem};
+use crate::contract::report::Report;
+use crate::contract::stop_reason::StopReason;
+
+/// # Searches on several threads
+///
+/// These need the feature `parallel`. `threads` is how many to use, up to 16 for each core; 0
+/// means one for each core.
+///
+/// At any count the result is that of the one-thread search, path included; only the statistics,
+/// and so the point at which a limit strikes, may differ. A panic in the problem reaches the caller.
+impl<P> Search<'_, P>
+where
+    P: SearchProblem + Sync,
+    P::State: Send + Sync,
+    P::Cost: Send + Sync,
+{
+    /// [`bfs`](Self::bfs) on several threads.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// assert_eq!(Search::new(&Line).parallel_bfs(2).outcome, Search::new(&Line).bfs().outcome);
+    /// ```
+    pub fn parallel_bfs(self, threads: usize) -> Report<P::State, P::Action, P::Cost> {
+        self.solve(|run, workspace| {
+            let threads = Threads::start(run, threads)?;
+            bfs::search(run, &mut workspace.trees()[0], &ManyThreads::new(threads))
+        })
+    }
+
+    /// [`explore`](Self::explore) on several threads. `visit` runs on the caller's.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// assert_eq!(Search::new(&Line).parallel_explore(2, |_, _| ()).layers, [1, 2, 3, 3, 1]);
+    /// ```
+    pub fn parallel_explore(
+        self,
+        threads: usize,
+        visit: impl FnMut(&P::State, usize),
+    ) -> Exploration {
+        let (exploration, ..) = self.run(|run, _| match Threads::start(run, threads) {
+            Ok(threads) => explore::explore(run, &ManyThreads::new(threads), visit),
+            Err(reason) => Exploration {
+                layers: Vec::new(),
+                stopped: Some(reason),
+                stats: run.monitor.stats(),
+            },
+        });
+        exploration
+    }
+
+    /// [`distances`](Self::distances) on several threads.
+    ///
+    /// # Errors
+    ///
+    /// Why the search stopped.
+    ///
+    /// # Example
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// assert_eq!(Search::new(&Line).parallel_distances(2)?.get(&4), Some(5));
+    /// # Ok::<(), StopReason>(())
+    /// ```
+    pub fn parallel_distances(self, threads: usize) -> Result<DistanceTable<P>, StopReason>
+    where
+        P: Reversible,
+    {
+        self.tabulate(|run| {
+            let threads = Threads::start(run, threads)?;
+            distances::build(run, &threads)
+        })
+    }
+}

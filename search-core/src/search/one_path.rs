@@ -1,0 +1,228 @@
+//! The builder's searches for one path.
+
+use super::builder::Search;
+use crate::algorithms::judge::{Assessment, blind};
+use crate::algorithms::one_thread::OneThread;
+use crate::algorithms::{beam, best_first, bfs, bidirectional_astar, bidirectional_bfs, ida_star};
+use crate::contract::cost::ScalableCost;
+use crate::contract::direction::Forward;
+use crate::contract::estimate::Estimate;
+use crate::contract::problem::{Reversible, SearchProblem};
+use crate::contract::report::Report;
+
+/// # Searches for a path
+///
+/// A heuristic returns a cost, an `Option` of one, or an [`Estimate`]. It is *admissible* if it
+/// never exceeds the true cost to a goal. Guarantees of cost, and lower bounds, assume that it is.
+impl<P: SearchProblem> Search<'_, P> {
+    /// Breadth-first search: a path with the fewest moves, whatever they cost.
+    ///
+    /// Time is linear in the moves listed, and memory in the states seen.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let report = Search::new(&Line).bfs();
+    /// assert_eq!(report.path().unwrap().actions(), [3, 3, 3]);
+    /// assert_eq!(report.path().unwrap().cost(), 15);
+    /// ```
+    pub fn bfs(self) -> Report<P::State, P::Action, P::Cost> {
+        self.solve(|run, workspace| {
+            bfs::search(run, &mut workspace.trees()[0], &OneThread(Forward))
+        })
+    }
+
+    /// Breadth-first search from both ends: a path with the fewest moves.
+    ///
+    /// Where layers grow exponentially it sees about the square root of what [`bfs`](Self::bfs)
+    /// sees. The smaller frontier is favoured, but both get turns, so the search ends if either
+    /// side's space is finite.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// assert_eq!(Search::new(&Line).bidirectional_bfs().path().unwrap().states(), [0, 3, 6, 9]);
+    /// ```
+    pub fn bidirectional_bfs(self) -> Report<P::State, P::Action, P::Cost>
+    where
+        P: Reversible,
+    {
+        self.solve(|run, workspace| bidirectional_bfs::search(run, workspace.trees()))
+    }
+
+    /// Dijkstra's algorithm: a cheapest path, with no heuristic.
+    ///
+    /// A move takes constant time if costs are integers below about a thousand, and logarithmic
+    /// time otherwise. Memory is linear in the states seen.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// assert_eq!(Search::new(&Line).dijkstra().path().unwrap().cost(), 9);
+    /// ```
+    pub fn dijkstra(self) -> Report<P::State, P::Action, P::Cost> {
+        self.astar(blind)
+    }
+
+    /// A*: a cheapest path, given an admissible heuristic.
+    ///
+    /// States are reopened when a clearly cheaper way to them appears, so the heuristic need not
+    /// be consistent. Time and memory for each state are as for [`dijkstra`](Self::dijkstra).
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let report = Search::new(&Line).astar(|&at| 9 - at);
+    /// assert_eq!(report.path().unwrap().cost(), 9);
+    /// assert!(report.is_proved_cheapest());
+    /// ```
+    pub fn astar<E: Into<Estimate<P::Cost>>>(
+        self,
+        mut heuristic: impl FnMut(&P::State) -> E,
+    ) -> Report<P::State, P::Action, P::Cost> {
+        self.solve(|run, workspace| {
+            best_first::astar(run, &mut workspace.frontiers()[0], |state| heuristic(state).into())
+        })
+    }
+
+    /// Weighted A*: a path that costs at most `weight` times the least, usually much sooner.
+    ///
+    /// [`Report::lower_bound`] has the bound actually proved, which is often tighter. A weight
+    /// below 1, or NaN, counts as 1.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let report = Search::new(&Line).weighted_astar(2.0, |&at| 9 - at);
+    /// assert!(report.path().unwrap().cost() <= 2 * report.lower_bound);
+    /// ```
+    pub fn weighted_astar<E: Into<Estimate<P::Cost>>>(
+        self,
+        weight: f64,
+        mut heuristic: impl FnMut(&P::State) -> E,
+    ) -> Report<P::State, P::Action, P::Cost>
+    where
+        P::Cost: ScalableCost,
+    {
+        // An infinite weight times a zero estimate would be NaN.
+        let weight = if weight > 1.0 { weight.min(f64::MAX) } else { 1.0 };
+        let priority = |_: &_, it: Assessment<P::Cost>| {
+            Some((best_first::weighted_priority(it, it.remaining.scaled(weight)), it.tie))
+        };
+        self.solve(|run, workspace| {
+            let frontier = &mut workspace.frontiers()[0];
+            best_first::by_priority(run, frontier, |state| heuristic(state).into(), priority, true)
+        })
+    }
+
+    /// Greedy best-first search: some path, found by always expanding the smallest estimate.
+    ///
+    /// Each state is expanded once, unless there is a cost limit.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let report = Search::new(&Line).greedy(|&at| 9 - at);
+    /// assert_eq!((report.path().unwrap().cost(), report.lower_bound), (15, 9));
+    /// ```
+    pub fn greedy<E: Into<Estimate<P::Cost>>>(
+        self,
+        mut heuristic: impl FnMut(&P::State) -> E,
+    ) -> Report<P::State, P::Action, P::Cost> {
+        let priority = |_: &_, it: Assessment<P::Cost>| Some((it.remaining, it.tie));
+        self.solve(|run, workspace| {
+            let frontier = &mut workspace.frontiers()[0];
+            best_first::by_priority(run, frontier, |state| heuristic(state).into(), priority, false)
+        })
+    }
+
+    /// Best-first search in an order of your own: the smallest `priority(state, cost so far)` first.
+    ///
+    /// `priority` is asked about each first or cheaper way to a state. It may add a
+    /// [tie key](Estimate::tie_break), or return `None` to drop that way. Dropping is taken as your
+    /// proof that nothing is lost, so the outcome may still be `Unsolvable`, and the lower bound
+    /// holds among the ways you keep. Unlike an estimate, a priority may be negative.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// // Head straight for the goal, among the ways that can still cost 11 or less.
+    /// let report = Search::new(&Line).best_first(|&at, cost| (cost + 9 - at <= 11).then_some(9 - at));
+    /// assert_eq!(report.path().unwrap().cost(), 11);
+    /// ```
+    pub fn best_first<E: Into<Estimate<P::Cost>>>(
+        self,
+        mut priority: impl FnMut(&P::State, P::Cost) -> E,
+    ) -> Report<P::State, P::Action, P::Cost> {
+        let priority = |state: &_, it: Assessment<P::Cost>| {
+            let Estimate { remaining, tie } = priority(state, it.cost).into();
+            Some((remaining?, tie.unwrap_or(0)))
+        };
+        self.solve(|run, workspace| {
+            best_first::by_priority(run, &mut workspace.frontiers()[0], blind, priority, true)
+        })
+    }
+
+    /// Beam search: breadth-first, keeping the `width` states of least cost plus estimate in each
+    /// layer. It may miss every path, and then ends in `Stopped`.
+    ///
+    /// Memory is `width` times the depth, plus the successors of one layer.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// assert_eq!(Search::new(&Line).beam(1, |&at| 9 - at).path().unwrap().cost(), 9);
+    /// ```
+    pub fn beam<E: Into<Estimate<P::Cost>>>(
+        self,
+        width: usize,
+        mut heuristic: impl FnMut(&P::State) -> E,
+    ) -> Report<P::State, P::Action, P::Cost> {
+        self.solve(|run, _| beam::search(run, width, |state| heuristic(state).into()))
+    }
+
+    /// Iterative-deepening A*: a cheapest path, in memory that grows only with its length.
+    ///
+    /// It never visits a state twice on one path, so it ends in any finite space, but it visits a
+    /// state again for every other path to it. It suits spaces with few short cycles and few
+    /// distinct costs. Tie keys are ignored.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// assert_eq!(Search::new(&Line).ida_star(|&at| 9 - at).path().unwrap().cost(), 9);
+    /// ```
+    pub fn ida_star<E: Into<Estimate<P::Cost>>>(
+        self,
+        mut heuristic: impl FnMut(&P::State) -> E,
+    ) -> Report<P::State, P::Action, P::Cost> {
+        self.solve(|run, _| {
+            ida_star::search(
+                run,
+                #[inline(always)]
+                |state| heuristic(state).into(),
+            )
+        })
+    }
+
+    /// A cheapest path, searched from both ends so that neither side passes the middle (MM).
+    ///
+    /// `to_goal` estimates the cost from a state to a goal, and `from_start` the cost from a start
+    /// to a state. Both must be admissible. With `|_| 0` for both, this is bidirectional Dijkstra.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let guided = Search::new(&Line).bidirectional_astar(|&at| 9 - at, |&at| at);
+    /// let blind = Search::new(&Line).bidirectional_astar(|_| 0, |_| 0);
+    /// assert_eq!((guided.path().unwrap().cost(), blind.path().unwrap().cost()), (9, 9));
+    /// ```
+    pub fn bidirectional_astar<E: Into<Estimate<P::Cost>>, F: Into<Estimate<P::Cost>>>(
+        self,
+        mut to_goal: impl FnMut(&P::State) -> E,
+        mut from_start: impl FnMut(&P::State) -> F,
+    ) -> Report<P::State, P::Action, P::Cost>
+    where
+        P: Reversible,
+    {
+        self.solve(|run, workspace| {
+            let sides = workspace.frontiers();
+            bidirectional_astar::search(
+                run,
+                sides,
+                |state| to_goal(state).into(),
+                |state| from_start(state).into(),
+            )
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! The builder's searches that give more than one path.
+
+use super::builder::Search;
+use crate::algorithms::all_paths;
+use crate::algorithms::distances::{self, DistanceTable, Entries, InTurn};
+use crate::algorithms::explore::{self, Exploration};
+use crate::algorithms::one_thread::OneThread;
+use crate::algorithms::run::Run;
+#[cfg(feature = "petgraph")]
+use crate::algorithms::state_graph::{self, StateGraph};
+use crate::contract::all_paths::AllPaths;
+use crate::contract::direction::Forward;
+use crate::contract::estimate::Estimate;
+#[cfg(feature = "petgraph")]
+use crate::contract::path::Path;
+use crate::contract::problem::{Reversible, SearchProblem};
+use crate::contract::stop_reason::StopReason;
+
+/// # Searches of a whole space
+#[expect(
+    clippy::type_complexity,
+    reason = "an alias would hide the types from the reader of the docs"
+)]
+impl<P: SearchProblem> Search<'_, P> {
+    /// Calls `visit` once with each reachable state and its depth in moves, shallowest first.
+    ///
+    /// Goals are ignored. [Dense](Self::dense) storage keeps a bit for each rank and the states of
+    /// two layers; hashed storage keeps every state.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let mut deepest = 0;
+    /// let exploration = Search::new(&Line).explore(|&at, _depth| deepest = at);
+    /// assert_eq!(exploration.layers, [1, 2, 3, 3, 1]);
+    /// assert_eq!((exploration.stopped, deepest), (None, 8));
+    /// ```
+    pub fn explore(self, visit: impl FnMut(&P::State, usize)) -> Exploration {
+        self.run(|run, _| explore::explore(run, &OneThread(Forward), visit)).0
+    }
+
+    /// The least cost to a goal from every state that can reach one.
+    ///
+    /// The table of a simplified problem is a pattern database: a heuristic for the real one.
+    /// A [dense](Self::dense) table takes one byte a rank while at most 255 distinct distances have
+    /// come up, then two, then four. A hashed table also keeps the states.
+    ///
+    /// # Errors
+    ///
+    /// Why the search stopped. No partial table is returned, since a missing entry is a proof.
+    ///
+    /// # Example
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let table = Search::new(&Line).dense().distances()?;
+    /// assert_eq!(table.get(&4), Some(5));
+    /// assert!(Search::new(&Line).astar(|at| table.get(at)).is_proved_cheapest());
+    /// # Ok::<(), StopReason>(())
+    /// ```
+    pub fn distances(self) -> Result<DistanceTable<P>, StopReason>
+    where
+        P: Reversible,
+    {
+        self.tabulate(|run| distances::build(run, &InTurn))
+    }
+
+    /// Every cheapest path, to count or to list. Pass an admissible heuristic, or `|_| 0`.
+    ///
+    /// It expands, twice, each state whose cost plus estimate is within the least cost.
+    ///
+    /// # Errors
+    ///
+    /// Why the search stopped.
+    ///
+    /// # Example
+    ///
+    /// ```
+    /// use search_core::{PathCount, Search, from_fn};
+    ///
+    /// let town = from_fn((0, 0), |&(x, y)| [((x + 1, y), 1), ((x, y + 1), 1)], |&at| at == (10, 10));
+    /// let all = Search::new(&town).all_cheapest_paths(|_| 0)?;
+    /// assert_eq!(all.count(), PathCount::Exactly(184_756));
+    /// assert!(all.paths().take(3).all(|path| path.cost() == 20));
+    /// # Ok::<(), search_core::StopReason>(())
+    /// ```
+    pub fn all_cheapest_paths<E: Into<Estimate<P::Cost>>>(
+        self,
+        mut heuristic: impl FnMut(&P::State) -> E,
+    ) -> Result<AllPaths<P::State, P::Action, P::Cost>, StopReason> {
+        let heuristic = |state: &_| heuristic(state).into();
+        self.run(|run, workspace| all_paths::find(run, &mut workspace.frontiers()[0], heuristic)).0
+    }
+
+    /// Every reachable state and move as a petgraph graph, with `path` marked. Needs the feature
+    /// `petgraph`. The cost limit does not apply.
+    ///
+    /// # Errors
+    ///
+    /// Why the search stopped. Set a limit unless the space is known to be small.
+    ///
+    /// # Example
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let report = Search::new(&Line).bfs();
+    /// let graph = Search::new(&Line).max_expansions(1000).state_graph(report.path())?;
+    /// assert_eq!(graph.edge_weights().filter(|edge| edge.on_path).count(), 3);
+    /// # Ok::<(), StopReason>(())
+    /// ```
+    #[cfg(feature = "petgraph")]
+    pub fn state_graph(
+        self,
+        path: Option<&Path<P::State, P::Action, P::Cost>>,
+    ) -> Result<StateGraph<P::State, P::Action, P::Cost>, StopReason> {
+        self.run(|run, _| state_graph::build(run, path)).0
+    }
+
+    pub(super) fn tabulate(
+        self,
+        build: impl FnOnce(&mut Run<'_, P>) -> Result<Entries<P::State, P::Cost>, StopReason>,
+    ) -> Result<DistanceTable<P>, StopReason> {
+        let ((entries, stats), problem, ranking) =
+            self.run(|run, _| (build(run), run.monitor.stats()));
+        Ok(DistanceTable { problem, ranking, entries: entries?, stats })
+    }
+}

@@ -1,0 +1,31 @@
+//! The one place that names the hash function.
+
+use std::hash::{Hash, Hasher};
+
+/// A hash whose high and middle bits both depend on all of `value`.
+///
+/// `fxhash` ends on a multiply, which carries nothing downwards: states that differ only in their
+/// high bits would share their low ones. Folding the high half down and multiplying again cures it.
+#[inline]
+pub(crate) fn hash_of<T: Hash + ?Sized>(value: &T) -> u64 {
+    let mut hasher = fxhash::FxHasher64::default();
+    value.hash(&mut hasher);
+    let raw = hasher.finish();
+    (raw ^ (raw >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::hash_of;
+    use std::collections::HashSet;
+
+    #[test]
+    fn any_run_of_bits_spreads_over_slots_and_tags() {
+        for shift in 0..=52 {
+            let hashes = || (0..4096_u64).map(|value| hash_of(&(value << shift)));
+            let slots: HashSet<_> = hashes().map(|hash| hash >> 52).collect();
+            let tags: HashSet<_> = hashes().map(|hash| hash as u32 >> 20).collect();
+            assert!(slots.len() > 1024 && tags.len() > 1024, "shift {shift}");
+        }
+    }
+}
