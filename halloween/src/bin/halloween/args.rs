@@ -1,0 +1,237 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Moves ghosts to their goals in the fewest steps: "The Morning after Halloween" (UVa 1601).
+///
+/// With no command, it does what `solve` does.
+#[derive(Parser)]
+#[command(
+    name = "halloween",
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "\
+Example:
+  halloween < floors.txt
+
+Exit status: 0 done, 1 a fault was found, 2 bad input or usage, 3 a limit stopped a search,
+130 interrupted."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub solve: Solve,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print the fewest steps for each floor, or a shortest plan
+    #[command(after_help = "Examples:
+  halloween solve floors.txt --format plan
+  halloween solve --map room.map --scen room.scen --agents 100 --time-limit 2s")]
+    Solve(Solve),
+    /// Play a floor's plan in the terminal, or draw it as an animated SVG
+    #[command(after_help = "Keys: space pauses, left and right step, home and end jump, q quits.
+
+Examples:
+  halloween show floors.txt --floor 2
+  halloween show floors.txt --svg plan.svg")]
+    Show(Show),
+    /// Test another program's plans or answers
+    #[command(
+        allow_missing_positional = true,
+        after_help = "Example:
+  ./my-solver < floors.txt | halloween verify floors.txt -"
+    )]
+    Verify(Verify),
+    /// List the contest's guarantees that each floor breaks
+    #[command(after_help = "Example:\n  halloween check floors.txt")]
+    Check(Check),
+    /// Write random solvable floors
+    #[command(
+        after_help = "Example:\n  halloween generate --seed 7 --count 10 --hard > floors.txt"
+    )]
+    Generate(Generate),
+    /// Run every algorithm on each floor, and print what each took
+    #[command(after_help = "Example:\n  halloween compare floors.txt --time-limit 5s")]
+    Compare(Compare),
+    /// Print a script that completes this program's commands in a shell
+    #[command(after_help = "Example:\n  source <(halloween completions bash)")]
+    Completions {
+        /// The shell that will run the script
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Source {
+    /// A floor file; standard input if absent or -
+    pub file: Option<PathBuf>,
+    /// A Moving AI map, in place of FILE
+    #[arg(long, requires = "scen", conflicts_with = "file")]
+    pub map: Option<PathBuf>,
+    /// A Moving AI scenario for the map
+    #[arg(long, requires = "map", conflicts_with = "file")]
+    pub scen: Option<PathBuf>,
+    /// How many of the scenario's rows to take [default: all]
+    #[arg(long, value_name = "K", requires = "scen", conflicts_with = "file")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    pub agents: Option<u16>,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Limits {
+    /// The longest to search on one floor, such as 2s or 500ms
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub time_limit: Option<Duration>,
+    /// The most memory to search with, such as 512MiB [default: 2GiB, or half the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub memory_limit: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct Solve {
+    #[command(flatten)]
+    pub source: Source,
+    /// How to search; all give the same number of steps
+    #[arg(long, value_enum, default_value = "auto")]
+    pub algorithm: Algorithm,
+    /// What to print for each floor
+    #[arg(long, value_enum, default_value = "judge")]
+    pub format: Format,
+    #[command(flatten)]
+    pub limits: Limits,
+    /// How many floors to solve side by side; 0 for one on each core
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u16).range(..=1024))]
+    pub threads: u16,
+    /// Say on standard error which method ran, and what it did
+    #[arg(long)]
+    pub stats: bool,
+}
+
+#[derive(Args)]
+pub struct Show {
+    #[command(flatten)]
+    pub source: Source,
+    /// Which floor of the file to show
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub floor: NonZeroUsize,
+    /// Write an animated SVG to this file, or with - to standard output
+    #[arg(long, value_name = "OUT")]
+    pub svg: Option<PathBuf>,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    #[command(flatten)]
+    pub source: Source,
+    /// Plans as `solve --format json` prints them, or a number for each floor; - for standard input
+    pub plans: PathBuf,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub source: Source,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    #[command(flatten)]
+    pub source: Source,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    /// The same seed and settings give the same floors, anywhere and in any release
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// How many floors
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub count: NonZeroUsize,
+    /// Columns, from 4 to 4096
+    #[arg(long, value_name = "W", default_value_t = 16)]
+    pub width: u32,
+    /// Rows, from 4 to 4096
+    #[arg(long, value_name = "H", default_value_t = 16)]
+    pub height: u32,
+    /// Ghosts on each floor, from 1 to 26
+    #[arg(long, value_name = "K", default_value_t = 3)]
+    pub ghosts: usize,
+    /// Make the ghosts go far out of their way
+    #[arg(long)]
+    pub hard: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Algorithm {
+    /// The tuned path
+    Auto,
+    /// Breadth-first search
+    Bfs,
+    /// Breadth-first search from both ends
+    Bidirectional,
+    /// A*, guided by the ghost that is furthest from its goal
+    Astar,
+}
+
+impl From<Algorithm> for halloween::Algorithm {
+    fn from(algorithm: Algorithm) -> Self {
+        match algorithm {
+            Algorithm::Auto => Self::Auto,
+            Algorithm::Bfs => Self::Bfs,
+            Algorithm::Bidirectional => Self::Bidirectional,
+            Algorithm::Astar => Self::AStar,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Format {
+    /// The steps, -1 for no solution, or ? if a limit stopped the search
+    Judge,
+    /// Each ghost's moves, for a person to read
+    Plan,
+    /// An object a line, with the paths
+    Json,
+    /// A line a step, for mapf-visualizer
+    MapfVisualizer,
+}
+
+impl From<Format> for halloween::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Judge => Self::Judge,
+            Format::Plan => Self::Plan,
+            Format::Json => Self::Json,
+            Format::MapfVisualizer => Self::MapfVisualizer,
+        }
+    }
+}
+
+/// A bare number is seconds.
+fn parse_time(text: &str) -> Result<Duration, String> {
+    match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
+        Err(_) => humantime::parse_duration(text).map_err(|error| error.to_string()),
+    }
+}
+
+fn parse_size(text: &str) -> Result<usize, String> {
+    let size: bytesize::ByteSize = text.parse().map_err(|_| "expected a size such as 512MiB")?;
+    Ok(size.as_u64().try_into().unwrap_or(usize::MAX))
+}

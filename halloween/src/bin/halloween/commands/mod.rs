@@ -1,0 +1,8 @@
+//! One module for each command.
+
+pub mod check;
+pub mod compare;
+pub mod generate;
+pub mod show;
+pub mod solve;
+pub mod verify;

@@ -1,0 +1,126 @@
+//! A file's answers in order, from one thread or from several.
+
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
+use std::{iter, mem, thread};
+
+use halloween::search_core::StopReason;
+use halloween::{Algorithm, Solution};
+use rayon::ThreadPoolBuilder;
+
+use crate::ending::Failure;
+use crate::input::{Task, Tasks};
+use crate::session::Session;
+
+/// Threads start only once this much searching shows that the input is not a small one.
+const TIME_ALONE: Duration = Duration::from_millis(10);
+/// How far reading may run ahead of printing.
+const WAITING_PER_THREAD: usize = 8;
+
+type Answer = Result<(usize, Solution), Failure>;
+
+pub struct Answers {
+    session: Arc<Session>,
+    algorithm: Algorithm,
+    threads: usize,
+    tasks: Tasks,
+    time_alone: Duration,
+    /// Once threads have started: where each answer will arrive, in the order of the floors.
+    arrivals: Option<Receiver<Receiver<Answer>>>,
+}
+
+impl Answers {
+    /// 0 threads means one for each core.
+    pub fn new(tasks: Tasks, session: &Arc<Session>, algorithm: Algorithm, threads: usize) -> Self {
+        let session = Arc::clone(session);
+        Self { session, algorithm, threads, tasks, time_alone: TIME_ALONE, arrivals: None }
+    }
+
+    /// `None` if the floor should be left to the threads.
+    fn solve_alone(&mut self, task: &Task) -> Option<Solution> {
+        let session = &self.session;
+        let mut solver = session.solver(task).algorithm(self.algorithm);
+        let is_trial = self.threads != 1;
+        if is_trial {
+            solver = solver.time_limit(
+                self.time_alone.min(session.limits.time_limit.unwrap_or(Duration::MAX)),
+            );
+        }
+        let solution = session.attend(|| solver.solve(&task.floor));
+        self.time_alone = self.time_alone.saturating_sub(solution.stats().elapsed);
+        (!is_trial || solution.stop_reason() != Some(StopReason::TimeLimit)).then_some(solution)
+    }
+
+    /// The threads are never joined: the reader may be waiting for input that nobody needs.
+    fn start_threads(&mut self, first: Task) -> Result<(), Box<dyn std::error::Error>> {
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads).build()?;
+        let crew = Arc::new(Crew {
+            session: Arc::clone(&self.session),
+            algorithm: self.algorithm,
+            size: pool.current_num_threads(),
+            memory: RwLock::default(),
+        });
+        let (queue, arrivals) = mpsc::sync_channel(crew.size * WAITING_PER_THREAD);
+        let rest = mem::replace(&mut self.tasks, Box::new(iter::empty()));
+        thread::Builder::new().spawn(move || {
+            for task in iter::once(Ok(first)).chain(rest) {
+                let ((answer, arrival), crew) = (mpsc::channel(), Arc::clone(&crew));
+                pool.spawn_fifo(move || drop(answer.send(task.map(|task| crew.solve(task)))));
+                if queue.send(arrival).is_err() {
+                    break;
+                }
+            }
+        })?;
+        self.arrivals = Some(arrivals);
+        Ok(())
+    }
+}
+
+impl Iterator for Answers {
+    type Item = Answer;
+
+    fn next(&mut self) -> Option<Answer> {
+        if let Some(arrivals) = &self.arrivals {
+            let arrival = arrivals.recv().ok()?;
+            return self.session.attend(|| arrival.recv().ok());
+        }
+        let task = match self.tasks.next()? {
+            Ok(task) => task,
+            Err(failure) => return Some(Err(failure)),
+        };
+        if let Some(solution) = self.solve_alone(&task) {
+            return Some(Ok((task.number, solution)));
+        }
+        match self.start_threads(task) {
+            Ok(()) => self.next(),
+            Err(error) => Some(Err(Failure::Message(format!("cannot start threads: {error}")))),
+        }
+    }
+}
+
+struct Crew {
+    session: Arc<Session>,
+    algorithm: Algorithm,
+    size: usize,
+    /// Read to use a share of the memory, and written to use all of it.
+    memory: RwLock<()>,
+}
+
+impl Crew {
+    /// A floor that outgrows its share starts again alone, so threads never cost an answer.
+    fn solve(&self, mut task: Task) -> (usize, Solution) {
+        let solver = |task: &Task| self.session.solver(task).algorithm(self.algorithm);
+        let share = self.memory.read().unwrap_or_else(PoisonError::into_inner);
+        let shared = solver(&task).memory_limit(self.session.memory / self.size).solve(&task.floor);
+        drop(share);
+        if shared.stop_reason() != Some(StopReason::MemoryLimit) {
+            return (task.number, shared);
+        }
+        task.spent += shared.stats().elapsed;
+        let _all = self.memory.write().unwrap_or_else(PoisonError::into_inner);
+        let alone = solver(&task).solve(&task.floor);
+        let gained = alone.stop_reason().is_none() || alone.lower_bound() >= shared.lower_bound();
+        (task.number, if gained { alone } else { shared })
+    }
+}

@@ -1,0 +1,79 @@
+//! Opens what the command line names, and numbers its floors.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use halloween::{Floor, FloorReader, read_map, read_scenario};
+
+use crate::args::Source;
+use crate::ending::{Failure, name_of, say};
+
+pub struct Task {
+    /// From 1.
+    pub number: usize,
+    pub floor: Floor,
+    /// The part of the time limit that is already used.
+    pub spent: Duration,
+}
+
+pub type Tasks = Box<dyn Iterator<Item = Result<Task, Failure>> + Send>;
+
+pub fn open(path: &Path) -> Result<Box<dyn Read + Send>, Failure> {
+    if path != Path::new("-") {
+        let file = File::open(path).map_err(|error| Failure::in_file(path, error))?;
+        return Ok(Box::new(file));
+    }
+    if io::stdin().is_terminal() {
+        say("reading standard input; --help shows the usage");
+    }
+    Ok(Box::new(io::stdin()))
+}
+
+/// Refuses to read two of `source` and `other` from standard input.
+pub fn tasks(source: &Source, other: Option<&Path>) -> Result<Tasks, Failure> {
+    let file = source.map.as_deref().or(source.file.as_deref()).unwrap_or(Path::new("-"));
+    let paths = [Some(file), source.scen.as_deref(), other];
+    if paths.into_iter().flatten().filter(|&path| path == Path::new("-")).count() > 1 {
+        return Err(Failure::Message("only one file can come from standard input".into()));
+    }
+    match &source.scen {
+        Some(scen) => scenario(file, scen, source.agents.map(usize::from)),
+        None => floor_file(file.to_owned()),
+    }
+}
+
+fn scenario(map: &Path, scen: &Path, agents: Option<usize>) -> Result<Tasks, Failure> {
+    let started = Instant::now();
+    let walls = read_map(open(map)?).map_err(|error| Failure::in_file(map, error))?;
+    let floor =
+        read_scenario(open(scen)?, walls, agents).map_err(|error| Failure::in_file(scen, error))?;
+    let spent = reading_time(started, map.is_file() && scen.is_file());
+    Ok(Box::new([Ok(Task { number: 1, floor, spent })].into_iter()))
+}
+
+fn floor_file(path: PathBuf) -> Result<Tasks, Failure> {
+    let mut reader = FloorReader::new(open(&path)?);
+    let is_file = path.is_file();
+    Ok(Box::new((1..).map_while(move |number| {
+        let started = Instant::now();
+        let floor = reader.next();
+        reader.take_notes().iter().for_each(|note| say(format!("{}: {note}", name_of(&path))));
+        Some(match floor? {
+            Ok(floor) => Ok(Task { number, floor, spent: reading_time(started, is_file) }),
+            Err(error) if path.extension().is_some_and(|it| it == "map" || it == "scen") => {
+                Err(Failure::in_file(
+                    &path,
+                    format!("{error}; Moving AI files go after --map and --scen"),
+                ))
+            }
+            Err(error) => Err(Failure::in_file(&path, error)),
+        })
+    })))
+}
+
+/// Reading a file is part of the set-up. Waiting for another program or a person is not.
+fn reading_time(started: Instant, is_file: bool) -> Duration {
+    if is_file { started.elapsed() } else { Duration::ZERO }
+}

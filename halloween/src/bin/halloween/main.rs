@@ -1,0 +1,50 @@
+//! The `halloween` program: a thin shell over the library.
+
+mod args;
+mod commands;
+mod ending;
+mod input;
+mod meter;
+mod session;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use args::{Cli, Command};
+use ending::{Ending, Failure, printable, say};
+
+fn main() -> ExitCode {
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        // clap quotes a bad argument as it is, so have it refuse an escaped copy instead.
+        let escaped = std::env::args_os().map(|argument| printable(&argument));
+        Cli::try_parse_from(escaped).err().unwrap_or(error).exit()
+    });
+    // Kept outside the commands, so that a fault still counts if the pipe closes after it.
+    let mut ending = Ending::Done;
+    let result = match cli.command.unwrap_or(Command::Solve(cli.solve)) {
+        Command::Solve(args) => commands::solve::run(&args, &mut ending),
+        Command::Show(args) => commands::show::run(&args, &mut ending),
+        Command::Verify(args) => commands::verify::run(&args, &mut ending),
+        Command::Check(args) => commands::check::run(&args, &mut ending),
+        Command::Generate(args) => commands::generate::run(&args),
+        Command::Compare(args) => commands::compare::run(&args, &mut ending),
+        Command::Completions { shell } => print_completions(shell),
+    };
+    match result {
+        Ok(()) | Err(Failure::ClosedPipe) => ending.into(),
+        Err(Failure::Message(message)) => {
+            say(message);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    // clap_complete panics if its writer fails.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "halloween", &mut script);
+    std::io::stdout().write_all(&script)?;
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! An exact solver for "The Morning after Halloween" (UVa 1601), which is also makespan-optimal
+//! multi-agent path finding on a grid.
+//!
+//! In one step every ghost stays or moves to a side-adjacent corridor cell, all at once. No two may
+//! end on one cell, and no two may swap. The answer is the fewest steps after which every ghost
+//! stands on its goal.
+//!
+//! ```
+//! let floor: halloween::Floor = "
+//!     7 4 2
+//!     ########
+//!     ##Ba bA#
+//!     #### ###
+//!     ########
+//! "
+//! .parse()?;
+//!
+//! let solution = halloween::solve(&floor);
+//! assert_eq!(solution.steps(), Some(5));
+//! for cell in solution.plan().unwrap().path(0) {
+//!     println!("ghost a is on {cell}");
+//! }
+//! # Ok::<(), halloween::ReadError>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | read floors | [`FloorReader`], [`read_map`] and [`read_scenario`], or `parse` |
+//! | solve one | [`solve`], or a [`Solver`] for limits and progress |
+//! | print or draw the answer | [`write_solution`], [`write_svg`] |
+//! | test another program's answers | [`ClaimReader`], [`verify`] |
+//! | make floors, or check them against the contest's guarantees | [`Generator`], [`write_floor`], [`check`] |
+//! | run a search of your own | [`Puzzle`], with [`search_core`] |
+//!
+//! The library neither prints nor exits. The default feature `cli` builds the `halloween` program;
+//! turn it off to leave out that program's dependencies.
+
+mod generate;
+mod model;
+mod read;
+mod review;
+mod solve;
+mod space;
+mod write;
+
+pub use generate::generator::{GenerateError, Generator};
+pub use model::cell::{Cell, Move};
+pub use model::claim::Claim;
+pub use model::floor::{Floor, FloorError, Ghost};
+pub use model::plan::Plan;
+pub use read::claims::ClaimReader;
+pub use read::error::{Note, ReadError};
+pub use read::floors::FloorReader;
+pub use read::moving_ai::{read_map, read_scenario};
+pub use review::guarantees::{Breach, check};
+pub use review::verdict::{Verdict, verify};
+pub use search_core;
+pub use solve::solution::{Solution, Status};
+pub use solve::solver::{Algorithm, Progress, Solver, solve};
+pub use space::puzzle::{JointMove, Placement, Puzzle};
+pub use write::floor::write_floor;
+pub use write::solution::{Format, write_solution};
+pub use write::svg::write_svg;

@@ -1,0 +1,48 @@
+//! What some program says about a floor.
+
+use super::cell::Cell;
+
+/// A cell as a claim gives it, which may be anywhere: even left of the floor.
+pub(crate) type Point = [i64; 2];
+
+/// An answer for one floor that is yet to be [verified](crate::verify).
+///
+/// Get one from a [`ClaimReader`](crate::ClaimReader), or from paths of your own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claim {
+    pub(crate) floor: Option<usize>,
+    pub(crate) assertion: Assertion,
+    pub(crate) steps: Option<usize>,
+    pub(crate) lower_bound: Option<usize>,
+    pub(crate) paths: Option<Vec<Vec<Point>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Assertion {
+    /// A number of steps alone, as a judge takes it.
+    FewestSteps,
+    ShortestPlan,
+    Unsolvable,
+    /// A stopped search: any plan is legal, and any bound holds.
+    Unproved,
+}
+
+impl Claim {
+    /// The claim that `paths` are a shortest plan: for each ghost, its cell before the first step
+    /// and after every step.
+    pub fn from_paths(paths: impl IntoIterator<Item: IntoIterator<Item = Cell>>) -> Self {
+        let point = |cell: Cell| [cell.x.into(), cell.y.into()];
+        let paths = paths.into_iter().map(|path| path.into_iter().map(point).collect());
+        Self { paths: Some(paths.collect()), ..Self::bare(Assertion::ShortestPlan) }
+    }
+
+    /// The floor that the claim says it is for, from 1.
+    #[must_use]
+    pub fn floor_number(&self) -> Option<usize> {
+        self.floor
+    }
+
+    pub(crate) fn bare(assertion: Assertion) -> Self {
+        Self { floor: None, assertion, steps: None, lower_bound: None, paths: None }
+    }
+}

@@ -1,0 +1,173 @@
+//! Weighs a claim against the rules and against the solver's own answer.
+
+use std::fmt;
+
+use search_core::StopReason;
+
+use super::replay::replay;
+use crate::model::claim::{Assertion, Claim};
+use crate::model::floor::Floor;
+use crate::model::plan::Plan;
+use crate::solve::solution::{Solution, Status};
+use crate::solve::solver::Solver;
+
+/// What [`verify`] found. It displays as a sentence for a person, whose wording may change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Verdict {
+    is_fault: bool,
+    is_confirmed: bool,
+    stop_reason: Option<StopReason>,
+    message: String,
+}
+
+impl Verdict {
+    /// Whether the claim was shown to be wrong.
+    #[must_use]
+    pub fn is_fault(&self) -> bool {
+        self.is_fault
+    }
+
+    /// Whether the claim gave an answer or a plan, and all of it was shown to be right.
+    #[must_use]
+    pub fn is_confirmed(&self) -> bool {
+        self.is_confirmed
+    }
+
+    /// The limit that came before the claim was either confirmed or shown to be wrong.
+    #[must_use]
+    pub fn stop_reason(&self) -> Option<StopReason> {
+        self.stop_reason
+    }
+
+    fn right(message: impl Into<String>) -> Self {
+        Self { is_confirmed: true, ..Self::unanswered(message) }
+    }
+
+    fn unanswered(message: impl Into<String>) -> Self {
+        Self { is_fault: false, is_confirmed: false, stop_reason: None, message: message.into() }
+    }
+
+    fn fault(message: impl Into<String>) -> Self {
+        Self { is_fault: true, ..Self::unanswered(message) }
+    }
+
+    fn open(reason: StopReason, message: impl fmt::Display) -> Self {
+        Self { stop_reason: Some(reason), ..Self::unanswered(format!("{message}: {reason}")) }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+/// Replays the plan of `claim`, if it has one, and then tests what it says with `solver`.
+///
+/// ```
+/// use halloween::{ClaimReader, Solver, verify};
+///
+/// let floor = "3 1 1\na.A".parse()?;
+/// let answers = r#"{"status":"optimal","steps":1,"paths":[[[0,0],[2,0]]]}"#;
+/// let claim = ClaimReader::new(answers.as_bytes()).next().unwrap()?;
+/// let verdict = verify(&floor, &claim, &Solver::new());
+/// assert!(verdict.is_fault());
+/// println!("{verdict}"); // step 1: ghost a jumps from (0,0) to (2,0)
+/// # Ok::<(), halloween::ReadError>(())
+/// ```
+pub fn verify(floor: &Floor, claim: &Claim, solver: &Solver<'_>) -> Verdict {
+    let replayed = claim.paths.as_ref().map(|paths| replay(floor, paths, claim.steps));
+    let legal_steps = match replayed.transpose() {
+        Ok(steps) => steps,
+        Err(fault) => return Verdict::fault(fault),
+    };
+    match (claim.assertion, legal_steps, claim.lower_bound) {
+        (Assertion::ShortestPlan, None, _) => Verdict::fault("the plan has no paths"),
+        (Assertion::Unsolvable, Some(_), _) => {
+            Verdict::fault("called unsolvable, but its own plan is legal")
+        }
+        (Assertion::Unsolvable, None, _) => weigh_unsolvable(&solver.solve(floor)),
+        (Assertion::Unproved, None, None) => Verdict::unanswered("no answer was claimed"),
+        (_, Some(steps), Some(bound)) if bound > steps => Verdict::fault(format!(
+            "the lower bound of {bound} is above the plan's own {steps} steps"
+        )),
+        (Assertion::Unproved, ..) => weigh_unproved(claim, legal_steps, &solver.solve(floor)),
+        (Assertion::ShortestPlan, Some(steps), _) => weigh_plan(steps, &solver.solve(floor)),
+        (Assertion::FewestSteps, ..) => {
+            weigh_number(claim.steps.unwrap_or(0), &solver.solve(floor))
+        }
+    }
+}
+
+/// The steps of the solver's plan, if that is shorter than `steps`.
+fn shorter_than(steps: usize, own: &Solution) -> Option<usize> {
+    own.plan().map(Plan::steps).filter(|&fewer| fewer < steps)
+}
+
+fn weigh_unsolvable(own: &Solution) -> Verdict {
+    match (own.plan(), own.status()) {
+        (Some(plan), _) => {
+            Verdict::fault(format!("called unsolvable, but {} steps solve it", plan.steps()))
+        }
+        (None, Status::Stopped(reason)) => Verdict::open(reason, "not proved unsolvable"),
+        (None, _) => Verdict::right("unsolvable, as claimed"),
+    }
+}
+
+fn weigh_plan(steps: usize, own: &Solution) -> Verdict {
+    match (shorter_than(steps, own), own.status(), own.lower_bound()) {
+        (Some(fewer), ..) => {
+            Verdict::fault(format!("legal, but not shortest: {steps} steps where {fewer} suffice"))
+        }
+        (None, _, bound) if bound == Some(steps) => {
+            Verdict::right(format!("legal and shortest, {steps} steps"))
+        }
+        (None, Status::Stopped(reason), Some(bound)) if bound < steps => Verdict::open(
+            reason,
+            format_args!("legal, {steps} steps, of which only {bound} are proved to be needed"),
+        ),
+        _ => Verdict::fault(format!(
+            "legal in {steps} steps, which this solver had ruled out; please report the floor"
+        )),
+    }
+}
+
+fn weigh_unproved(claim: &Claim, legal_steps: Option<usize>, own: &Solution) -> Verdict {
+    let bound = claim.lower_bound.unwrap_or(0);
+    if let Some(fewer) = shorter_than(bound, own) {
+        return Verdict::fault(format!(
+            "the lower bound of {bound} is wrong: {fewer} steps suffice"
+        ));
+    }
+    match (own.status(), legal_steps) {
+        (Status::Stopped(reason), _) if own.lower_bound() < Some(bound) => {
+            let plan = if legal_steps.is_some() { "legal, but " } else { "" };
+            Verdict::open(reason, format_args!("{plan}the lower bound of {bound} is not confirmed"))
+        }
+        (_, None) => {
+            Verdict::unanswered(format!("no plan was claimed; the lower bound of {bound} holds"))
+        }
+        // It never claimed to be shortest, so being longer is no fault.
+        (_, Some(steps)) if shorter_than(steps, own).is_some() => {
+            Verdict::right(weigh_plan(steps, own).message)
+        }
+        (_, Some(steps)) => weigh_plan(steps, own),
+    }
+}
+
+fn weigh_number(steps: usize, own: &Solution) -> Verdict {
+    let wrong = |truth: String| Verdict::fault(format!("{steps} is wrong: {truth}"));
+    match (own.status(), own.lower_bound().unwrap_or(0), shorter_than(steps, own)) {
+        (Status::Optimal, fewest, _) if fewest == steps => {
+            Verdict::right(format!("{steps} is right"))
+        }
+        (Status::Optimal, fewest, _) => wrong(format!("the answer is {fewest}")),
+        (Status::Unsolvable, ..) => wrong("the floor is unsolvable".into()),
+        (_, _, Some(fewer)) => wrong(format!("{fewer} steps suffice")),
+        (_, bound, _) if bound > steps => wrong(format!("at least {bound} steps are needed")),
+        (Status::Stopped(reason), ..) => {
+            Verdict::open(reason, format_args!("{steps} is not confirmed"))
+        }
+    }
+}

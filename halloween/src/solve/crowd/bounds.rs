@@ -1,0 +1,118 @@
+//! Tables of steps for the members of a group, alone, in pairs and in threes.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use search_core::StopReason;
+
+use crate::solve::estimates::{distances_to, group_table};
+use crate::solve::job::{Held, Job};
+use crate::solve::sweep::Sweep;
+use crate::space::cell_graph::{CellGraph, Node, Trip};
+use crate::space::distances::Distances;
+use crate::space::group_table::GroupTable;
+
+/// What limits one member's move, given those of the members before it.
+pub(super) struct Bound {
+    alone: Rc<Distances>,
+    pairs: Vec<(usize, Rc<GroupTable>)>,
+    trios: Vec<([usize; 2], Rc<GroupTable>)>,
+}
+
+impl Bound {
+    /// The steps needed with this member on `node`, by each table that it closes.
+    #[inline(always)]
+    pub fn steps(&self, earlier: &[Node], node: Node) -> impl Iterator<Item = u32> {
+        let pairs = self.pairs.iter().map(move |(a, table)| table.from(&[earlier[*a], node]));
+        let trios = self
+            .trios
+            .iter()
+            .map(move |([a, b], table)| table.from(&[earlier[*a], earlier[*b], node]));
+        [self.alone.from(node)].into_iter().chain(pairs).chain(trios)
+    }
+}
+
+/// The tables made so far, by the cells that they lead to.
+pub(super) struct Library<'j> {
+    job: &'j Job<'j>,
+    graph: &'j Arc<CellGraph>,
+    singles: BTreeMap<Node, Rc<Distances>>,
+    groups: BTreeMap<Vec<Node>, Rc<GroupTable>>,
+    memory: Vec<Held<'j>>,
+    bytes: usize,
+}
+
+impl<'j> Library<'j> {
+    pub fn new(job: &'j Job<'j>, graph: &'j Arc<CellGraph>) -> Self {
+        Self {
+            job,
+            graph,
+            singles: BTreeMap::new(),
+            groups: BTreeMap::new(),
+            memory: Vec::new(),
+            bytes: 0,
+        }
+    }
+
+    /// Each member's bound on the way to its one of `targets`. Tables of pairs and of threes are
+    /// added where they cost less than a search of `budget` does.
+    pub fn bounds(&mut self, targets: &[Node], budget: u64) -> Result<Vec<Bound>, StopReason> {
+        if self.bytes > self.job.free_bytes() {
+            *self = Self::new(self.job, self.graph);
+        }
+        let (cells, count) = (self.graph.len(), targets.len());
+        let is_swept = Sweep::fitting(self.graph, &[Trip { start: 0, goal: 0 }; 2]).is_some();
+        let entries_for_one_move = if is_swept { 20 } else { 1 };
+        let free_bytes = self.job.free_bytes();
+        let is_worth = |ghosts: usize, tables: usize| {
+            let bytes = GroupTable::bytes(cells, ghosts).saturating_mul(2 * tables);
+            ghosts < count
+                && bytes as u64 / 2 <= budget.saturating_mul(entries_for_one_move)
+                && bytes <= free_bytes / 4
+        };
+        let has_pairs = is_worth(2, count * (count - 1) / 2);
+        let has_trios = is_worth(3, count * (count - 1) * count.saturating_sub(2) / 6)
+            && is_swept
+            && cells <= 256;
+        let mut bounds = Vec::new();
+        for (member, &target) in targets.iter().enumerate() {
+            let mut bound =
+                Bound { alone: self.single(target)?, pairs: Vec::new(), trios: Vec::new() };
+            for b in (0..member).filter(|_| has_pairs && !(has_trios && member > 1)) {
+                bound.pairs.push((b, self.group(&[targets[b], target])?));
+            }
+            for (a, b) in
+                (0..member).flat_map(|b| (0..b).map(move |a| (a, b))).filter(|_| has_trios)
+            {
+                bound.trios.push(([a, b], self.group(&[targets[a], targets[b], target])?));
+            }
+            bounds.push(bound);
+        }
+        Ok(bounds)
+    }
+
+    fn single(&mut self, target: Node) -> Result<Rc<Distances>, StopReason> {
+        if !self.singles.contains_key(&target) {
+            self.hold(Distances::bytes(self.graph))?;
+            self.singles.insert(target, Rc::new(distances_to(self.job, self.graph, target)?));
+        }
+        Ok(Rc::clone(&self.singles[&target]))
+    }
+
+    fn group(&mut self, targets: &[Node]) -> Result<Rc<GroupTable>, StopReason> {
+        if !self.groups.contains_key(targets) {
+            self.hold(GroupTable::bytes(self.graph.len(), targets.len()))?;
+            let trips: Vec<Trip> = targets.iter().map(|&goal| Trip { start: goal, goal }).collect();
+            self.groups
+                .insert(targets.to_vec(), Rc::new(group_table(self.job, self.graph, &trips)?));
+        }
+        Ok(Rc::clone(&self.groups[targets]))
+    }
+
+    fn hold(&mut self, bytes: usize) -> Result<(), StopReason> {
+        self.memory.push(self.job.hold(bytes)?);
+        self.bytes += bytes;
+        Ok(())
+    }
+}

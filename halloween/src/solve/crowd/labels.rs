@@ -1,0 +1,57 @@
+//! Which arrivals of an errand are still worth following.
+
+use super::timetable::Timetable;
+use crate::space::cell_graph::Node;
+
+/// The toll and time of the cheapest and the earliest arrival in each span that a search has touched.
+pub(super) struct Labels {
+    /// Where each node's spans begin in `labels`, or 0.
+    offsets: Vec<u32>,
+    touched: Vec<Node>,
+    labels: Vec<[[u32; 2]; 2]>,
+}
+
+impl Labels {
+    pub fn new(cells: usize) -> Self {
+        Self { offsets: vec![0; cells], touched: Vec::new(), labels: Vec::new() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        (self.offsets.len() + self.touched.capacity() + 4 * self.labels.capacity())
+            * size_of::<u32>()
+    }
+
+    pub fn clear(&mut self) {
+        self.touched.drain(..).for_each(|node| self.offsets[node as usize] = 0);
+        self.labels.clear();
+        self.labels.push([[0; 2]; 2]);
+    }
+
+    /// Records an arrival, unless one that is known is as cheap and as early.
+    #[inline(always)]
+    pub fn improve(
+        &mut self,
+        timetable: &Timetable,
+        (node, span): (Node, u32),
+        toll: u32,
+        time: u32,
+    ) -> bool {
+        let offset = &mut self.offsets[node as usize];
+        if *offset == 0 {
+            *offset = self.labels.len() as u32;
+            self.touched.push(node);
+            let spans = 2 * timetable.visits(node).len() + 1;
+            self.labels.resize(self.labels.len() + spans, [[u32::MAX; 2]; 2]);
+        }
+        let [cheapest, earliest] = &mut self.labels[(*offset + span) as usize];
+        let beats = |other: &[u32; 2]| toll < other[0] || time < other[1];
+        if !(beats(cheapest) && beats(earliest)) {
+            return false;
+        }
+        *cheapest = [toll, time].min(*cheapest);
+        if [time, toll] < [earliest[1], earliest[0]] {
+            *earliest = [toll, time];
+        }
+        true
+    }
+}

@@ -1,0 +1,40 @@
+//! Runs errands, one after another in the same memory.
+
+use search_core::{Outcome, StopReason, Workspace};
+
+use super::errand::{Arrival, Errand, route_along};
+use super::labels::Labels;
+use crate::solve::job::{Held, Job};
+use crate::space::cell_graph::Node;
+
+pub(super) struct Router<'j> {
+    job: &'j Job<'j>,
+    workspace: Workspace<Arrival, u64>,
+    labels: Labels,
+    /// The workspace between searches. During one, the search counts it.
+    idle_memory: Option<Held<'j>>,
+}
+
+impl<'j> Router<'j> {
+    pub fn new(job: &'j Job<'j>, cells: usize) -> Self {
+        Self { job, workspace: Workspace::new(), labels: Labels::new(cells), idle_memory: None }
+    }
+
+    /// The route of least toll, and the work that it took.
+    pub fn run(&mut self, errand: &Errand<'_>) -> Result<(Vec<Node>, u64), StopReason> {
+        let job = self.job;
+        self.idle_memory = None;
+        let _labels = job.count_held(self.labels.bytes())?;
+        let search = job.search(errand).reuse(&mut self.workspace);
+        let report = search.best_first(errand.order(&mut self.labels));
+        job.count(report.stats);
+        self.idle_memory = Some(job.count_held(report.stats.peak_bytes)?);
+        match report.outcome {
+            Outcome::Solved(path) => Ok((route_along(path.states()), report.stats.generated)),
+            Outcome::Stopped(stop) => Err(stop.reason()),
+            Outcome::Unsolvable => {
+                unreachable!("the straight way meets any deadline, at some toll")
+            }
+        }
+    }
+}

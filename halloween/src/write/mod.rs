@@ -1,0 +1,5 @@
+//! Floors and answers as text and pictures.
+
+pub(crate) mod floor;
+pub(crate) mod solution;
+pub(crate) mod svg;

@@ -1,0 +1,124 @@
+//! A solution as text.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use crate::model::cell::Move;
+use crate::model::floor::ghost_name;
+use crate::model::plan::Plan;
+use crate::solve::solution::{Solution, Status};
+
+/// How [`write_solution`] writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// One line: the steps, `-1` if there is no plan, or `?` if a limit stopped the search.
+    #[default]
+    Judge,
+    /// Each ghost's moves, for a person to read. The wording may change.
+    Plan,
+    /// One line with an object: `floor`, `status`, `steps`, `lower_bound` and `paths`. What is not
+    /// known is `null`. Keys may be added.
+    Json,
+    /// A line for each step, as `0:(x,y),(x,y),`, for `mapf-visualizer`. Nothing without a plan.
+    MapfVisualizer,
+}
+
+/// Writes `solution` as that of floor `number`, which counts from 1. `out` should be buffered.
+///
+/// # Errors
+///
+/// If `out` fails.
+///
+/// ```
+/// use halloween::{Format, solve, write_solution};
+///
+/// let mut text = Vec::new();
+/// write_solution(&mut text, 1, &solve(&"2 1 1\naA".parse()?), Format::MapfVisualizer)?;
+/// assert_eq!(text, b"0:(0,0),\n1:(1,0),\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn write_solution(
+    mut out: impl Write,
+    number: usize,
+    solution: &Solution,
+    format: Format,
+) -> io::Result<()> {
+    match (format, solution.steps()) {
+        (Format::Judge, Some(steps)) => writeln!(out, "{steps}"),
+        (Format::Judge, None) if solution.status() == Status::Unsolvable => writeln!(out, "-1"),
+        (Format::Judge, None) => writeln!(out, "?"),
+        (Format::Plan, _) => {
+            writeln!(out, "floor {number}: {solution}")?;
+            solution.plan().map_or(Ok(()), |plan| write_moves(out, plan))
+        }
+        (Format::Json, _) => write_json(out, number, solution),
+        (Format::MapfVisualizer, _) => {
+            solution.plan().map_or(Ok(()), |plan| write_frames(out, plan))
+        }
+    }
+}
+
+fn write_moves(mut out: impl Write, plan: &Plan) -> io::Result<()> {
+    for ghost in 0..plan.ghost_count() {
+        let (start, goal) = (plan.cell(ghost, 0), plan.cell(ghost, plan.steps()));
+        write!(out, "  {} {start} to {goal}", ghost_name(ghost, plan.ghost_count()))?;
+        let moves: Vec<Move> = plan.moves(ghost).collect();
+        for (index, run) in moves.chunk_by(PartialEq::eq).enumerate() {
+            let word = match run[0] {
+                Move::Stay => "wait",
+                Move::Up => "up",
+                Move::Down => "down",
+                Move::Left => "left",
+                Move::Right => "right",
+            };
+            write!(out, "{} {word} {}", if index == 0 { ':' } else { ',' }, run.len())?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn write_frames(mut out: impl Write, plan: &Plan) -> io::Result<()> {
+    (0..=plan.steps()).try_for_each(|step| {
+        write!(out, "{step}:")?;
+        (0..plan.ghost_count()).try_for_each(|ghost| write!(out, "{},", plan.cell(ghost, step)))?;
+        writeln!(out)
+    })
+}
+
+#[derive(Serialize)]
+struct Object<'a> {
+    floor: usize,
+    status: &'static str,
+    steps: Option<usize>,
+    lower_bound: Option<usize>,
+    paths: Option<Vec<Path<'a>>>,
+}
+
+/// One ghost's path, written without a padded copy.
+struct Path<'a>(&'a Plan, usize);
+
+impl Serialize for Path<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.path(self.1).map(|cell| [cell.x, cell.y]))
+    }
+}
+
+fn write_json(mut out: impl Write, floor: usize, solution: &Solution) -> io::Result<()> {
+    let plan = solution.plan();
+    let object = Object {
+        floor,
+        status: match solution.status() {
+            Status::Optimal => "optimal",
+            Status::Unsolvable => "unsolvable",
+            Status::Stopped(_) => "stopped",
+        },
+        steps: plan.map(Plan::steps),
+        lower_bound: solution.lower_bound(),
+        paths: plan.map(|plan| (0..plan.ghost_count()).map(|ghost| Path(plan, ghost)).collect()),
+    };
+    serde_json::to_writer(&mut out, &object)?;
+    writeln!(out)
+}

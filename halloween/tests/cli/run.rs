@@ -1,0 +1,53 @@
+//! Starts the program, in the folder of stored files.
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+pub const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
+pub const TEE: &str = "5 2 2\nBa.bA\n##.##\n";
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+pub fn start(words: &[&str]) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_halloween"));
+    command.args(words).current_dir(STORED);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+pub fn finish(child: Child) -> Run {
+    let output = child.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    Run { code: output.status.code().unwrap(), out, err }
+}
+
+pub fn run_words(words: &[&str], input: &str) -> Run {
+    let mut child = start(words);
+    let mut stdin = child.stdin.take().unwrap();
+    std::thread::scope(|scope| {
+        // The program may end without reading it all.
+        scope.spawn(move || drop(stdin.write_all(input.as_bytes())));
+        finish(child)
+    })
+}
+
+pub fn run(line: &str, input: &str) -> Run {
+    run_words(&line.split_whitespace().collect::<Vec<_>>(), input)
+}
+
+/// The output of a run that must succeed.
+#[track_caller]
+pub fn output(line: &str, input: &str) -> String {
+    let run = run(line, input);
+    assert_eq!(run.code, 0, "{run:?}");
+    run.out
+}
+
+/// Floors with no closing `0 0 0`, so that more can follow.
+pub fn generated(flags: &str) -> String {
+    output(&format!("generate {flags}"), "").replace("0 0 0\n", "")
+}

@@ -1,0 +1,124 @@
+//! `solve`: streaming, limits, threads and errors.
+
+use std::io::{BufRead, BufReader, Write};
+
+use crate::run::{TEE, finish, generated, output, run, run_words, start};
+
+#[test]
+fn an_answer_comes_before_the_next_floor_is_sent() {
+    for threads in ["1", "2"] {
+        let mut child = start(&["--threads", threads, "--algorithm", "bfs"]);
+        let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+        for floor in [TEE.into(), generated("--hard"), TEE.into()] {
+            child.stdin.as_mut().unwrap().write_all(floor.as_bytes()).unwrap();
+            assert_eq!(answers.next().unwrap().unwrap() + "\n", output("", &floor));
+        }
+        assert_eq!(finish(child).code, 0);
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_every_command_quietly() {
+    // A fault that was found first still counts.
+    let faulty = [("check", 1), ("verify - answers.txt", 0), ("verify generated.txt -", 1)];
+    let quiet = ["solve", "show", "show --svg -", "compare", "generate --count 9999"];
+    for (line, code) in quiet.map(|line| (line, 0)).into_iter().chain(faulty) {
+        let mut child = start(&line.split(' ').collect::<Vec<_>>());
+        drop(child.stdout.take());
+        let _ = child.stdin.take().unwrap().write_all(TEE.as_bytes());
+        let run = finish(child);
+        assert_eq!((run.code, &*run.err), (code, ""), "{line}");
+    }
+}
+
+#[test]
+fn bad_input_keeps_the_answers_before_it() {
+    let slow = generated("--hard --count 2");
+    for flags in ["", "--threads 2 --algorithm bidirectional"] {
+        let run = run(flags, &format!("{slow}3 1 1\na*A\n{TEE}"));
+        assert_eq!((run.code, &run.out), (2, &output("", &slow)));
+        assert!(run.err.contains("standard input: line 36: unknown character '*'"), "{run:?}");
+    }
+}
+
+#[test]
+fn a_file_name_is_given_but_not_obeyed() {
+    let run = run_words(&["no\u{1b}[2Jfile"], "");
+    assert!(run.code == 2 && run.err.contains(r"no\u{1b}[2Jfile"), "{run:?}");
+    let run = run_words(&["--format", "x\u{1b}[2J"], "");
+    assert!(run.code == 2 && run.err.contains(r"x\u{1b}[2J"), "{run:?}");
+}
+
+#[test]
+fn skipped_text_and_statistics_go_to_standard_error() {
+    let run = run("--stats", &format!("Title\n{TEE}0 0 0\nmore\n"));
+    assert_eq!((run.code, &*run.out), (0, "5\n"));
+    for words in ["line 1: skipped", "line 5: skipped", "floor 1: A*", "expanded"] {
+        assert!(run.err.contains(words), "{run:?}");
+    }
+}
+
+#[test]
+fn a_limit_stops_one_floor_and_not_the_next() {
+    let floors = generated("--hard --ghosts 12") + TEE;
+    for flags in
+        ["--memory-limit 1MiB --algorithm bfs", "--time-limit 1s", "--time-limit 1 --threads 2"]
+    {
+        let run = run(flags, &floors);
+        assert_eq!((run.code, &*run.out), (3, "?\n5\n"), "{flags}");
+        assert!(run.err.contains("limit was reached; it takes at least"), "{run:?}");
+    }
+}
+
+#[test]
+fn threads_change_no_answer_even_when_a_share_of_the_memory_is_too_little() {
+    let floors = generated("--count 12 --hard --width 12 --height 12");
+    let flags = "--format json --algorithm bidirectional --memory-limit 3MiB";
+    let alone = output(flags, &floors);
+    assert_eq!(run("--algorithm bidirectional --memory-limit 256KiB", &floors).code, 3);
+    for threads in [0, 2, 12] {
+        assert_eq!(output(&format!("{flags} --threads {threads}"), &floors), alone);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_says_what_was_proved() {
+    use std::time::Duration;
+
+    // A signal that comes before the search starts just ends the program, so try again later.
+    let told = [100, 1000, 5000].into_iter().any(|pause| {
+        let mut child = start(&[]);
+        let floors = format!("{TEE}{}{TEE}", generated("--hard --ghosts 12"));
+        child.stdin.take().unwrap().write_all(floors.as_bytes()).unwrap();
+        std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0; 2]).unwrap();
+        std::thread::sleep(Duration::from_millis(pause));
+        let signal = format!("kill -INT {}", child.id());
+        assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+        let run = finish(child);
+        assert_eq!(run.code, 130);
+        run.out == "?\n" && run.err.contains("floor 2: the search was cancelled; it takes at least")
+    });
+    assert!(told);
+}
+
+#[test]
+fn bad_usage_is_status_two() {
+    for line in [
+        "--algorithm dfs",
+        "--time-limit soon",
+        "--time-limit=-1",
+        "--memory-limit lots",
+        "--map room.map",
+        "--map room.map --scen room.scen floors.txt",
+        "--map room.map --scen room.scen --agents 4",
+        "--map room.map --scen room.scen --agents 10001",
+        "floors.txt --agents 2",
+        "verify - -",
+        "show floors.txt --floor 5",
+        "generate --width 4 --height 4",
+    ] {
+        let run = run(line, "");
+        assert!(run.code == 2 && run.out.is_empty() && !run.err.is_empty(), "{line}: {run:?}");
+    }
+}
