@@ -1,0 +1,147 @@
+//! What a second thread does for time, and a second process for memory.
+//!
+//! `cargo bench -p search-examples --bench scale_out [-- WORD]` runs the rows whose name has WORD.
+//! Each run is a process of its own. Time is the least wall-clock time of three runs, so the
+//! machine needs two idle cores. Memory is the peak resident size of a whole process.
+
+use std::hash::Hash;
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use search_core::{Cluster, Ranked, Reversible, Search, Stats};
+use search_examples::{pancakes::Pancakes, tiles::Tiles};
+use wait4::Wait4;
+
+const RUNS: usize = 3;
+const MIB: f64 = (1 << 20) as f64;
+
+const ON_THREADS: [&str; 7] = [
+    "dense explore pancakes 11",
+    "dense explore tiles 4x3",
+    "dense distances pancakes 10",
+    "hashed explore pancakes 11",
+    "hashed explore pancakes 10",
+    "hashed explore tiles 5x2",
+    "hashed bfs pancakes 10",
+];
+const ON_PROCESSES: [&str; 3] =
+    ["hashed explore pancakes 11", "hashed bfs pancakes 10", "dense explore pancakes 11"];
+
+struct Measure {
+    seconds: f64,
+    stored: f64,
+    generated: f64,
+    sent_bytes: f64,
+    resident_bytes: f64,
+}
+
+fn main() -> Result<()> {
+    let args: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["--run", row, mode] => work(row, mode),
+        [] => compare(""),
+        [word] => compare(word),
+        _ => bail!("expected at most one word, to choose rows by"),
+    }
+}
+
+fn compare(word: &str) -> Result<()> {
+    let chosen = |table: &str, row: &str| format!("{table} {row}").contains(word);
+    println!("| Threads | States | Sequential | Two threads | Speed |\n|---|---|---|---|---|");
+    for row in ON_THREADS.into_iter().filter(|row| chosen("threads", row)) {
+        let (mut one, mut two, mut states) = (f64::INFINITY, f64::INFINITY, 0.0);
+        // The two take turns, so that a slow spell of the machine falls on both.
+        for _ in 0..RUNS {
+            let [alone, paired] = [finish(spawn(row, "alone")?)?, finish(spawn(row, "threads")?)?];
+            ensure!(alone.stored == paired.stored, "{row}: counts differ");
+            (one, two, states) = (one.min(alone.seconds), two.min(paired.seconds), alone.stored);
+        }
+        println!("| {row} | {:.1}M | {one:.2} s | {two:.2} s | {:.2}x |", states / 1e6, one / two);
+    }
+    println!(
+        "\n| Processes | One | Larger of two | Memory | Bytes a state | Bytes a message |\n\
+         |---|---|---|---|---|---|"
+    );
+    for row in ON_PROCESSES.into_iter().filter(|row| chosen("processes", row)) {
+        let (alone, [a, b]) = (finish(spawn(row, "alone")?)?, run_pair(row)?);
+        ensure!(alone.stored == a.stored, "{row}: counts differ");
+        let larger = a.resident_bytes.max(b.resident_bytes);
+        let [one, two] = [(alone.resident_bytes, alone.seconds), (larger, a.seconds)]
+            .map(|(bytes, seconds)| format!("{:.0} MiB, {seconds:.1} s", bytes / MIB));
+        let state = (a.resident_bytes + b.resident_bytes) / a.stored;
+        // Half of all moves lead to a state of the other process.
+        let message = (a.sent_bytes + b.sent_bytes) / (a.generated / 2.0);
+        let ratio = larger / alone.resident_bytes;
+        println!("| {row} | {one} | {two} | {ratio:.2}x | {state:.1} | {message:.1} |");
+    }
+    Ok(())
+}
+
+fn spawn(row: &str, mode: &str) -> Result<Child> {
+    let mut command = Command::new(std::env::current_exe()?);
+    Ok(command.args(["--run", row, mode]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?)
+}
+
+fn read_line(child: &mut Child) -> Result<String> {
+    let output = BufReader::new(child.stdout.as_mut().context("no output")?);
+    Ok(output.lines().next().context("a run failed")??)
+}
+
+fn run_pair(row: &str) -> Result<[Measure; 2]> {
+    let [mut a, mut b] = [spawn(row, "0")?, spawn(row, "1")?];
+    let list = [read_line(&mut a)?, read_line(&mut b)?].join(",");
+    for child in [&a, &b] {
+        writeln!(child.stdin.as_ref().context("no input")?, "{list}")?;
+    }
+    Ok([finish(a)?, finish(b)?])
+}
+
+fn finish(mut child: Child) -> Result<Measure> {
+    let numbers: Vec<f64> = read_line(&mut child)?.split(' ').flat_map(str::parse).collect();
+    let [seconds, stored, generated, sent_bytes] = numbers[..] else { bail!("a run failed") };
+    let resident_bytes = child.wait4()?.rusage.maxrss as f64;
+    Ok(Measure { seconds, stored, generated, sent_bytes, resident_bytes })
+}
+
+/// `mode` is `alone`, `threads`, or an index in a cluster.
+fn work(row: &str, mode: &str) -> Result<()> {
+    let words: Vec<_> = row.split(' ').collect();
+    let stats = match words[..] {
+        [storage, task, "pancakes", count] => {
+            search(&Pancakes::new(count.parse()?)?, [storage, task, mode])?
+        }
+        [storage, task, "tiles", size] => search(&size.parse::<Tiles>()?, [storage, task, mode])?,
+        _ => bail!("no such row"),
+    };
+    let Stats { elapsed, stored, generated, sent_bytes, .. } = stats;
+    println!("{} {stored} {generated} {sent_bytes}", elapsed.as_secs_f64());
+    Ok(())
+}
+
+fn search<P>(puzzle: &P, [storage, task, mode]: [&str; 3]) -> Result<Stats>
+where
+    P: Ranked<State = u64, Cost = u32> + Reversible + Hash + Sync,
+{
+    let search = if storage == "dense" { Search::new(puzzle).dense() } else { Search::new(puzzle) };
+    // With a foreign item no goal can be reached, so a search for one must keep every state.
+    let search = if task == "bfs" { search.starts([puzzle.start() | 15]) } else { search };
+    Ok(match (task, mode) {
+        ("explore", "alone") => search.explore(|_, _| ()).stats,
+        ("explore", "threads") => search.parallel_explore(2, |_, _| ()).stats,
+        ("explore", index) => search.cluster_explore(&mut join(index, puzzle)?, |_, _| ())?.stats,
+        ("bfs", "alone") => search.bfs().stats,
+        ("bfs", "threads") => search.parallel_bfs(2).stats,
+        ("bfs", index) => search.cluster_bfs(&mut join(index, puzzle)?)?.stats,
+        (_, "alone") => search.distances()?.stats(),
+        (_, _) => search.parallel_distances(2)?.stats(),
+    })
+}
+
+fn join(index: &str, job: impl Hash) -> Result<Cluster> {
+    let listener = TcpListener::bind("127.0.0.1:0")?;
+    println!("{}", listener.local_addr()?);
+    let list = io::stdin().lines().next().context("no addresses")??;
+    Ok(Cluster::with_listener(listener, list.split(','), index.parse()?, job)?)
+}

@@ -1,0 +1,189 @@
+//! Counts the states at each distance from the goal, at a bit a state plus two layers.
+//!
+//! `cargo run --release --example layers -- pancakes 10`, or `-- tiles 5x2`. Add `--threads 0`
+//! to use every core, or `--cluster` and `--index` to use several machines.
+
+use std::hash::Hash;
+use std::io::Write;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use clap::{Parser, Subcommand};
+use search_core::{Cluster, ClusterError, Exploration, Ranked, Search};
+use search_examples::{pancakes::Pancakes, shell, tiles::Tiles};
+
+/// Prints the size of each breadth-first layer of a puzzle, one a line.
+#[derive(Parser)]
+struct Args {
+    #[command(subcommand)]
+    puzzle: Puzzle,
+    /// Stop rather than hold more than this many MiB
+    #[arg(long, global = true, default_value_t = 4096, value_name = "MIB")]
+    memory_limit: usize,
+    /// Keep every state in a hash table, as for a puzzle that has no ranks
+    #[arg(long, global = true)]
+    hashed: bool,
+    /// Search on this many threads; 0 means one for each core
+    #[arg(long, global = true, default_value_t = 1, value_name = "N")]
+    threads: usize,
+    /// Share the states among processes at these addresses, on a trusted network; process 0 prints
+    #[arg(long, global = true, value_delimiter = ',', value_name = "ADDR,ADDR,...")]
+    cluster: Vec<String>,
+    /// This process's place in that list, from 0
+    #[arg(long, global = true, value_name = "I")]
+    index: Option<usize>,
+    /// How long to wait for the other processes to start
+    #[arg(long, global = true, default_value_t = 10, value_name = "SECONDS")]
+    wait: u64,
+}
+
+#[derive(Subcommand)]
+enum Puzzle {
+    /// A stack of N pancakes
+    Pancakes { n: usize },
+    /// Sliding tiles, with the blank in a corner
+    Tiles {
+        #[arg(value_name = "WxH")]
+        size: Tiles,
+    },
+}
+
+fn main() -> ExitCode {
+    shell::main(|out| run(&Args::parse(), out))
+}
+
+fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    match &args.puzzle {
+        Puzzle::Pancakes { n } => print_layers(&Pancakes::new(*n)?, args, out),
+        Puzzle::Tiles { size } => print_layers(size, args, out),
+    }
+}
+
+fn print_layers<P>(puzzle: &P, args: &Args, out: &mut dyn Write) -> Result<()>
+where
+    P: Ranked<State = u64, Cost = u32> + Hash + Sync,
+{
+    ensure!(args.cluster.is_empty() == args.index.is_none(), "--cluster and --index go together");
+    ensure!(
+        args.cluster.is_empty() || args.threads == 1,
+        "a process of a cluster has one thread: start a process for each core instead of --threads"
+    );
+    let result = explore(puzzle, args);
+    let layers = result.as_ref().map_or_else(ClusterError::layers, |found| &found.layers);
+    if args.index.unwrap_or(0) == 0 {
+        layers.iter().try_for_each(|size| writeln!(out, "{size}"))?;
+    }
+    let count = layers.len();
+    if let Some(reason) = result?.stopped {
+        bail!("stopped after {count} layers: {reason}");
+    }
+    Ok(())
+}
+
+fn explore<P>(puzzle: &P, args: &Args) -> Result<Exploration, ClusterError>
+where
+    P: Ranked<State = u64, Cost = u32> + Hash + Sync,
+{
+    let search = Search::new(puzzle).memory_limit(args.memory_limit.saturating_mul(1 << 20));
+    let search = if args.hashed { search } else { search.dense() };
+    let Some(index) = args.index else {
+        return Ok(search.parallel_explore(args.threads, |_, _| {}));
+    };
+    let mut cluster =
+        Cluster::new(&args.cluster, index, puzzle)?.startup_timeout(Duration::from_secs(args.wait));
+    search.cluster_explore(&mut cluster, |_, _| {})
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use search_core::Checker;
+    use std::net::TcpListener;
+    use std::thread;
+
+    /// OEIS A092113.
+    const NINE_PANCAKES: &str = "1 8 56 391 2278 10666 38015 93585 132697 79379 5804";
+
+    fn layers(words: &str) -> Result<String> {
+        let args = Args::try_parse_from(["layers"].into_iter().chain(words.split(' ')))?;
+        Ok(shell::output(|out| run(&args, out))?.trim_end().replace('\n', " "))
+    }
+
+    #[test]
+    fn counts_small_spaces() {
+        // OEIS A092113, and a ring of twelve boards.
+        assert_eq!(layers("pancakes 5").unwrap(), "1 4 12 35 48 20");
+        assert_eq!(layers("tiles 2x2").unwrap(), "1 2 2 2 2 2 1");
+        assert_eq!(layers("pancakes 1").unwrap(), "1");
+    }
+
+    #[test]
+    fn threads_and_storage_change_nothing() {
+        for options in ["--threads 0", "--threads 7", "--hashed", "--hashed --threads 2"] {
+            assert_eq!(layers(&format!("pancakes 9 {options}")).unwrap(), NINE_PANCAKES);
+        }
+    }
+
+    #[test]
+    fn only_process_0_of_a_cluster_prints() {
+        let free_address = || TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let attempt = || {
+            let list = format!("{},{}", free_address(), free_address());
+            let process = |index| layers(&format!("pancakes 9 --cluster {list} --index {index}"));
+            thread::scope(|scope| {
+                let second = scope.spawn(|| process(1));
+                Ok::<_, anyhow::Error>([process(0)?, second.join().unwrap()?])
+            })
+        };
+        // Another program may take a port in the moment that it is free.
+        assert_eq!(attempt().or_else(|_| attempt()).unwrap(), [NINE_PANCAKES, ""]);
+    }
+
+    #[test]
+    fn refuses_half_a_cluster() {
+        for (options, cause) in [
+            ("--index 0", "go together"),
+            ("--cluster 127.0.0.1:7101", "go together"),
+            ("--cluster 127.0.0.1:7101 --index 1", "an index below 1"),
+            ("--cluster 127.0.0.1:7101 --index 0 --threads 2", "one thread"),
+        ] {
+            let message = layers(&format!("pancakes 5 {options}")).unwrap_err().to_string();
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+
+    #[test]
+    fn refuses_what_is_too_large_or_no_size() {
+        for words in ["pancakes 0", "pancakes 16", "tiles 4x4", "tiles 5x5", "tiles 0x3", "tiles 3"]
+        {
+            assert!(layers(words).is_err(), "{words}");
+        }
+    }
+
+    #[test]
+    fn the_plugins_keep_the_contract() {
+        for count in [6, 16] {
+            Checker::new(Pancakes::new(count).unwrap()).reversible().ranked().run().unwrap();
+        }
+        for size in ["3x2", "1x4", "2x5", "4x4"] {
+            let tiles: Tiles = size.parse().unwrap();
+            Checker::new(&tiles).reversible().ranked().consistent(tiles.manhattan()).run().unwrap();
+        }
+    }
+
+    #[test]
+    #[ignore = "needs SEARCH_DATA"]
+    fn matches_the_published_layers() {
+        let table = std::fs::read_to_string(shell::published("layers.txt")).unwrap();
+        for (title, words) in [
+            ("# 3x3 sliding", "tiles 3x3"),
+            ("# 5x2 sliding", "tiles 5x2"),
+            ("# 9 pancakes", "pancakes 9"),
+            ("# 10 pancakes", "pancakes 10"),
+        ] {
+            let row = table.lines().skip_while(|line| !line.starts_with(title)).nth(1).unwrap();
+            assert_eq!(layers(words).unwrap(), row);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Plugins for search-core, shared by the examples and the benchmarks.
+
+pub mod moving_ai;
+pub mod pancakes;
+pub mod patterns;
+mod permutation;
+pub mod shell;
+pub mod text;
+pub mod tiles;
+pub mod words;

@@ -1,0 +1,38 @@
+//! What the examples' command lines share.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+/// Runs `program` on standard output. An error is printed, unless it is only a closed pipe.
+pub fn main(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> ExitCode {
+    let Err(error) = program(&mut io::stdout().lock()) else { return ExitCode::SUCCESS };
+    if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    _ = writeln!(io::stderr(), "error: {error:#}");
+    ExitCode::from(2)
+}
+
+/// What `program` prints, for a test to read.
+///
+/// # Errors
+///
+/// The program's own.
+pub fn output(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<String> {
+    let mut bytes = Vec::new();
+    program(&mut bytes)?;
+    Ok(String::from_utf8(bytes)?)
+}
+
+/// Where a test finds published data: `name` in the folder that `SEARCH_DATA` gives.
+///
+/// # Panics
+///
+/// If that variable is not set.
+#[must_use]
+pub fn published(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("SEARCH_DATA").expect("SEARCH_DATA is not set")).join(name)
+}
