@@ -1,0 +1,15 @@
+//! The `halloween` library, from outside.
+
+mod answers;
+mod cases;
+mod generator;
+mod limits;
+mod mangled;
+mod promises;
+mod readers;
+mod review;
+
+use halloween::Algorithm;
+
+const ALGORITHMS: [Algorithm; 4] =
+    [Algorithm::Auto, Algorithm::Bfs, Algorithm::Bidirectional, Algorithm::AStar];

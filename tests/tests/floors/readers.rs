@@ -1,0 +1,152 @@
+//! Files as people save them, and broken ones.
+
+use std::io::{self, Read};
+
+use halloween::{Claim, ClaimReader, Floor, FloorReader, ReadError, read_map, read_scenario};
+use search_tests::floor_oracle::drawn;
+
+pub const FLOORS: &str =
+    "6 4 2\n######\n#a  B#\n#b# A#\n######\n7 3 1\n#######\n#A   a#\n#######\n0 0 0\n";
+pub const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n@.TW\n.GSO\n";
+pub const SCENARIO: &str =
+    "version 1\n0\tm.map\t4\t2\t0\t1\t2\t1\t2\n0\tm.map\t4\t2\t2\t1\t0\t1\t2.5\n";
+pub const CLAIMS: &str =
+    "{\"floor\":1,\"status\":\"optimal\",\"steps\":1,\n\"paths\":[[[0,0],[1,0]]]}\n7\n-1\n?\n";
+
+fn floors(bytes: impl Read) -> Result<Vec<Floor>, ReadError> {
+    FloorReader::new(bytes).collect()
+}
+
+fn crowd(
+    map: impl AsRef<[u8]>,
+    scenario: impl AsRef<[u8]>,
+    agents: Option<usize>,
+) -> Result<Floor, ReadError> {
+    read_scenario(scenario.as_ref(), read_map(map.as_ref())?, agents)
+}
+
+fn claims(bytes: impl Read) -> Result<Vec<Claim>, ReadError> {
+    ClaimReader::new(bytes).collect()
+}
+
+fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+    let units =
+        || format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().collect::<Vec<_>>();
+    let ends = ["\r\n", "\r", "\n\n", " \t\n", "\n    "].map(|end| text.replace('\n', end));
+    let others =
+        [text.replacen('\n', "\r\n", 2), format!("\u{feff}{text}"), text.trim_end().into()];
+    let mut forms: Vec<Vec<u8>> = ends.into_iter().chain(others).map(String::into_bytes).collect();
+    forms.push(units().into_iter().flat_map(u16::to_le_bytes).collect());
+    forms.push(units().into_iter().flat_map(u16::to_be_bytes).collect());
+    forms
+}
+
+#[track_caller]
+fn assert_error<T: std::fmt::Debug>(result: Result<T, ReadError>, line: u64, cause: &str) {
+    let error = result.unwrap_err();
+    assert!(error.line() == line && error.message().contains(cause), "{error}");
+}
+
+#[test]
+fn every_reader_takes_every_saved_form() {
+    let expected = floors(FLOORS.as_bytes()).unwrap();
+    assert_eq!(expected[1], drawn("@@@@@@@/@.....@/@@@@@@@", &[[(5, 1), (1, 1)]]));
+    for form in saved_forms(FLOORS) {
+        assert_eq!(floors(&form[..]).unwrap(), expected);
+    }
+    for (map, scenario) in saved_forms(MAP).into_iter().zip(saved_forms(SCENARIO)) {
+        let expected = drawn("@.@@/...@", &[[(0, 1), (2, 1)], [(2, 1), (0, 1)]]);
+        assert_eq!(crowd(map, scenario, None).unwrap(), expected);
+    }
+    let expected = claims(CLAIMS.as_bytes()).unwrap();
+    assert_eq!(expected.len(), 4);
+    for form in saved_forms(CLAIMS) {
+        assert_eq!(claims(&form[..]).unwrap(), expected);
+    }
+}
+
+#[test]
+fn floors_may_be_typed_or_pasted() {
+    let typed = [
+        FLOORS.replace("0 0 0\n", ""),
+        FLOORS.replace("  ", ".."),
+        FLOORS.replace("#\n#", "#\n      \n#"),
+        FLOORS.replace(' ', "\u{a0}"),
+        format!("Sample Input 1\n\n{FLOORS}Sample Output\n4\n"),
+    ];
+    for text in typed {
+        assert_eq!(floors(text.as_bytes()).unwrap(), floors(FLOORS.as_bytes()).unwrap(), "{text}");
+    }
+    let walled_above =
+        FloorReader::new("4 2 1\n#aA#\n    \n2 1 1\naA".as_bytes()).map(Result::unwrap);
+    assert_eq!(walled_above.map(|floor| floor.height()).collect::<Vec<_>>(), [2, 1]);
+    let open = drawn("..../.@../....", &[[(1, 0), (2, 1)]]);
+    assert_eq!("4 3 1\n a  \n #A \n    \n".parse::<Floor>().unwrap(), open);
+}
+
+#[test]
+fn a_broken_floor_names_its_line_and_cause() {
+    let broken = |from, to| floors(FLOORS.replace(from, to).as_bytes());
+    assert_error(broken("A   a", "A a"), 8, "web page");
+    assert_error(broken("A   a", "A    a"), 8, "8 wide");
+    assert_error(broken("A   a", "A \u{1b} a"), 8, r"'\u{1b}'");
+    assert_error(broken("A   a", "A a a"), 8, "repeated");
+    assert_error(broken("A   a", "A b a"), 8, "past the 1 ghost");
+    assert_error(broken("A   a", "    a"), 6, "'A' is missing");
+    assert_error(broken("7 3 1", "7 3"), 6, "three whole numbers");
+    assert_error(broken("6 4 2", "6 4 2 (sample 1)"), 1, "three whole numbers");
+    assert_error(broken("7 3 1", "7 4 1"), 10, "cut off");
+    assert_error(broken("7 3 1", "7 4097 1"), 6, "4096");
+    assert_error(broken("7 3 1", "7 3 27"), 6, "26");
+    assert_error(broken("6 4 2\n", ""), 1, "header is missing");
+    assert_error(floors(&FLOORS.as_bytes()[..20]), 3, "cut off");
+    assert_error(floors(io::empty()), 1, "empty");
+}
+
+#[test]
+fn endless_input_is_refused() {
+    assert_error(floors(io::repeat(b'#')), 1, "longer than");
+    assert_error(read_map(io::repeat(0)), 1, "longer than");
+    assert_error(claims(io::repeat(b'7')), 1, "too long");
+}
+
+#[test]
+fn moving_ai_files_come_in_several_dialects() {
+    let expected = crowd(MAP, SCENARIO, None).unwrap();
+    let scenarios = [
+        SCENARIO.replace("version 1\n", ""),
+        SCENARIO.replace("version 1", "version 1.0"),
+        SCENARIO.replace('\t', " "),
+        SCENARIO.replace("m.map\t4\t2", "my maps/m.map\t0\t0"),
+    ];
+    for scenario in scenarios {
+        assert_eq!(crowd(MAP.replace("type octile\n", ""), scenario, None).unwrap(), expected);
+    }
+    assert_eq!(crowd(MAP, SCENARIO, Some(1)).unwrap().ghosts(), &expected.ghosts()[..1]);
+}
+
+#[test]
+fn a_broken_scenario_names_its_row_and_cause() {
+    let second_row = |row: &str| crowd(MAP, SCENARIO.replace("4\t2\t2\t1\t0\t1", row), None);
+    assert_error(second_row("4 2 0 1 1 1"), 3, "row 2: the start (0,1) is also the start of row 1");
+    assert_error(second_row("4 2 1 1 2 1"), 3, "row 2: the goal (2,1) is also the goal of row 1");
+    assert_error(second_row("4 2 0 0 1 1"), 3, "on a wall");
+    assert_error(second_row("4 2 1 2 1 1"), 3, "off the map; x and y look swapped");
+    assert_error(second_row("0 0 0 0 1 1 1"), 3, "expected nine fields");
+    assert_error(second_row("5 2 2 1 0 1"), 3, "for a 5x2 map");
+    assert_error(crowd(MAP, SCENARIO, Some(3)), 3, "ends after row 2");
+    assert_error(crowd(MAP, SCENARIO, Some(10_001)), 1, "at most 10000");
+    assert_error(crowd(MAP, "0 m 0 0 0 1 2 1 2\n".repeat(10_001), None), 10_001, "at most 10000");
+    assert_error(crowd(MAP.replace(".GSO", ".GS"), SCENARIO, None), 6, "3 wide");
+    assert_error(crowd(MAP.replace("width 4", "width 4097"), SCENARIO, None), 3, "4096");
+}
+
+#[test]
+fn broken_claims_name_their_line_and_cause() {
+    assert_error(claims(&CLAIMS.as_bytes()[..55]), 1, "cut off");
+    let broken = |from, to| claims(CLAIMS.replace(from, to).as_bytes());
+    assert_error(broken("[1,0]", "[1,0,0]"), 2, "bad JSON");
+    assert_error(broken("optimal", "\\u001b[2J"), 1, r"\u{1b}");
+    assert_error(broken("\"steps\":1", "\"steps\":-7"), 1, "-7 is not");
+    assert_error(broken("-1", "-2"), 4, "\"-2\"");
+}

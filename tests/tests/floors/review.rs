@@ -1,0 +1,91 @@
+//! Claims broken in each way, and floors that break each guarantee.
+
+use halloween::{Cell, Claim, ClaimReader, Floor, Solver, Verdict, check, verify};
+use search_core::StopReason;
+
+const TEE: &str = "5 2 2\nBa.bA\n##.##";
+const SHORTEST: &str = r#"{"status":"optimal","steps":5,"lower_bound":5,"paths":[[[1,0],[2,0],[2,1],[2,0],[3,0],[4,0]],[[3,0],[3,0],[2,0],[1,0],[0,0],[0,0]]]}"#;
+
+fn verdict(floor: &str, claim: &str, solver: &Solver<'_>) -> Verdict {
+    let claim = ClaimReader::new(claim.as_bytes()).next().unwrap().unwrap();
+    verify(&floor.parse().unwrap(), &claim, solver)
+}
+
+#[track_caller]
+fn assert_verdict(floor: &str, claim: &str, is_fault: bool, words: &str) {
+    let verdict = verdict(floor, claim, &Solver::new());
+    assert!(verdict.is_fault() == is_fault && verdict.to_string().contains(words), "{verdict:?}");
+}
+
+#[test]
+fn each_broken_rule_is_named_with_its_step_and_ghosts() {
+    assert_verdict(TEE, SHORTEST, false, "legal and shortest");
+    for (from, to, words) in [
+        ("[2,0],[2,1]", "[2,0],[3,0]", "step 2: ghosts a and b swap (2,0) and (3,0)"),
+        ("[2,0],[2,1]", "[2,0],[2,0]", "step 2: ghosts a and b share the cell (2,0)"),
+        ("[[3,0],[3,0]", "[[3,0],[3,1]", "step 1: ghost b walks into the wall at (3,1)"),
+        ("[[3,0],[3,0]", "[[3,0],[3,-1]", "step 1: ghost b leaves the floor"),
+        ("[2,0],[1,0]", "[2,0],[0,0]", "step 3: ghost b jumps from (2,0) to (0,0)"),
+        ("[[[1,0]", "[[[2,0]", "step 0: wrong start: ghost a"),
+        ("[0,0]]]", "[1,0]]]", "step 5: wrong end: ghost b"),
+        (",[0,0]]]", "]]", "wrong length: 5 step(s) take 6 cell(s), but ghost b has 5"),
+        ("\"steps\":5", "\"steps\":4", "wrong length"),
+        ("]]]", "]],[]]", "wrong number of paths"),
+        ("\"lower_bound\":5", "\"lower_bound\":6", "above the plan's own"),
+        ("optimal", "unsolvable", "its own plan is legal"),
+    ] {
+        assert_verdict(TEE, &SHORTEST.replace(from, to), true, words);
+    }
+}
+
+#[test]
+fn a_longer_plan_is_a_fault_only_if_called_shortest() {
+    let longer = r#"{"status":"optimal","paths":[[[0,0],[0,0],[1,0]]]}"#;
+    assert_verdict("2 1 1\naA", longer, true, "not shortest: 2 steps where 1 suffice");
+    assert_verdict("2 1 1\naA", &longer.replace("optimal", "stopped"), false, "not shortest");
+    assert_verdict(TEE, r#"{"status":"stopped","lower_bound":6}"#, true, "bound of 6 is wrong");
+    assert_verdict(TEE, r#"{"status":"stopped","lower_bound":5,"paths":null}"#, false, "holds");
+    assert_verdict(TEE, r#"{"status":"optimal","steps":5}"#, true, "no paths");
+    let own = Claim::from_paths([[Cell::new(0, 0), Cell::new(1, 0)]]);
+    assert!(!verify(&"2 1 1\naA".parse().unwrap(), &own, &Solver::new()).is_fault());
+}
+
+#[test]
+fn numbers_and_claims_of_no_solution_are_tested() {
+    assert_verdict(TEE, "5", false, "right");
+    assert_verdict(TEE, "4", true, "the answer is 5");
+    assert_verdict(TEE, "-1", true, "5 steps solve it");
+    assert_verdict(TEE, r#"{"status":"unsolvable"}"#, true, "5 steps solve it");
+    assert_verdict(TEE, "?", false, "no answer");
+    assert_verdict("3 1 1\na#A", "-1", false, "as claimed");
+    assert_verdict("3 1 1\na#A", "2", true, "unsolvable");
+}
+
+#[test]
+fn a_limit_leaves_a_claim_open() {
+    for claim in [SHORTEST, "5", "-1"] {
+        let verdict = verdict(TEE, claim, &Solver::new().memory_limit(0));
+        assert_eq!(
+            (verdict.is_fault(), verdict.stop_reason()),
+            (false, Some(StopReason::MemoryLimit))
+        );
+    }
+}
+
+#[test]
+fn each_broken_guarantee_is_found_where_it_is() {
+    for (rows, expected) in [
+        ("4 3 1/####/#aA#/####", &["the size is 4x3"][..]),
+        ("4 4 1/####/#aA#/#..#/####", &["2x2 block at (1,1)"]),
+        ("4 4 1/####/#a##/##A#/####", &["corridors at (1,1) and (2,2)"]),
+        ("4 4 1/####/#aA#/#.##/#.##", &["no wall at (1,3)"]),
+        ("5 5 4/#####/#abc#/#D#d#/#CBA#/#####", &["4 ghosts", "walls at (0,0) and (2,2)"]),
+    ] {
+        let found = check(&rows.replace('/', "\n").parse::<Floor>().unwrap());
+        assert_eq!(found.len(), expected.len(), "{found:?}");
+        assert!(
+            found.iter().zip(expected).all(|(it, words)| it.to_string().contains(words)),
+            "{found:?}"
+        );
+    }
+}

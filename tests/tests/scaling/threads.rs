@@ -1,0 +1,182 @@
+//! Several threads give exactly what one gives.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+use fastrand::Rng;
+use search_core::{Ranked, Search, SearchProblem, StopReason, from_fn, try_from_fn};
+use search_examples::{pancakes::Pancakes, tiles::Tiles};
+use search_tests::{graph::Graph, graph_oracle::Truth};
+
+use crate::published::{EIGHT_PUZZLE, HARDEST_BOARD, NINE_PANCAKES, assert_solves_hardest_board};
+
+fn settings() -> impl Iterator<Item = (usize, bool)> {
+    [1, 2, 7].into_iter().flat_map(|threads| [(threads, false), (threads, true)])
+}
+
+fn search<'a, P: Ranked>(problem: P, dense: bool) -> Search<'a, P> {
+    if dense { Search::new(problem).dense() } else { Search::new(problem) }
+}
+
+/// Layer n holds the 2^n numbers from 2^n, and there is no last.
+fn endless_tree() -> impl SearchProblem<State = u64, Action = (), Cost = u32> + Sync {
+    from_fn(1, |&n| [(2 * n, 1), (2 * n + 1, 1)], |_| false)
+}
+
+#[test]
+fn layers_are_the_published_ones_visited_in_one_order() {
+    let (pancakes, tiles) = (Pancakes::new(9).unwrap(), Tiles::new(3, 3).unwrap());
+    let mut order = Vec::new();
+    let alone = Search::new(&pancakes).explore(|&stack, depth| order.push((stack, depth)));
+    for (threads, dense) in settings() {
+        let mut expected = order.iter();
+        let visit = |&stack: &u64, depth| assert_eq!(expected.next(), Some(&(stack, depth)));
+        let found = search(&pancakes, dense).parallel_explore(threads, visit);
+        assert_eq!((&found.layers[..], found.stopped), (&NINE_PANCAKES[..], None));
+        assert_eq!(expected.next(), None);
+        let counts = |stats: search_core::Stats| (stats.expanded, stats.generated, stats.stored);
+        assert_eq!(counts(found.stats), counts(alone.stats));
+        assert_eq!(search(&tiles, dense).parallel_explore(threads, |_, _| ()).layers, EIGHT_PUZZLE);
+    }
+}
+
+#[test]
+fn the_path_is_shortest_and_the_same_at_any_count() {
+    let tiles = Tiles::new(3, 3).unwrap();
+    let hardest = tiles.starting_at(tiles.board(&HARDEST_BOARD).unwrap());
+    let alone = Search::new(&hardest).bfs();
+    for (threads, dense) in settings() {
+        let report = search(&hardest, dense).parallel_bfs(threads);
+        assert_solves_hardest_board(report.path().unwrap().actions());
+        assert_eq!((&report.outcome, report.lower_bound), (&alone.outcome, alone.lower_bound));
+    }
+}
+
+#[test]
+fn distance_tables_hold_the_published_layers() {
+    let pancakes = Pancakes::new(9).unwrap();
+    for (threads, dense) in settings() {
+        let table = search(&pancakes, dense).parallel_distances(threads).unwrap();
+        let check = |stack: &u64, depth| assert_eq!(table.get(stack), Some(depth as u32));
+        assert_eq!(Search::new(&pancakes).dense().explore(check).layers, NINE_PANCAKES);
+        assert_eq!(table.stats().stored, NINE_PANCAKES.iter().sum::<u64>());
+    }
+}
+
+#[test]
+fn wide_random_graphs_match_the_oracle() {
+    let mut rng = Rng::with_seed(6);
+    for case in 0..8 {
+        // Wide enough that threads are used, with free moves and many ties.
+        let nodes = rng.usize(10_000..40_000);
+        let edge = |_| (rng.usize(..nodes), rng.usize(..nodes), rng.u32(case % 2..4));
+        let edges: Vec<_> = (0..nodes * 3).map(edge).collect();
+        let graph = Graph::new(&edges, &[rng.usize(..nodes), rng.usize(..nodes)]);
+        let (truth, alone) = (Truth::of(&graph), Search::new(&graph).bfs());
+        assert_eq!(alone.path().map_or(f64::INFINITY, |p| p.actions().len() as f64), truth.moves);
+        for (threads, dense) in settings() {
+            assert_eq!(search(&graph, dense).parallel_bfs(threads).outcome, alone.outcome);
+            let exploration = search(&graph, dense).parallel_explore(threads, |_, _| ());
+            assert_eq!(exploration.layers, truth.layers(), "case {case}");
+            let table = search(&graph, dense).parallel_distances(threads).unwrap();
+            let distance = |node| table.get(&node).map_or(f64::INFINITY, f64::from);
+            assert!((0..graph.nodes()).map(distance).eq(truth.to_goal.iter().copied()));
+        }
+    }
+}
+
+#[test]
+fn states_on_the_heap_give_the_same_path() {
+    let swaps = |word: &Vec<u8>| {
+        let swapped = |at| [&word[..at], &[word[at + 1], word[at]], &word[at + 2..]].concat();
+        (0..word.len() - 1).map(|at| (swapped(at), 1)).collect::<Vec<_>>()
+    };
+    let reverse = from_fn(b"abcdefgh".to_vec(), swaps, |word| word == b"hgfedcba");
+    let alone = Search::new(&reverse).bfs();
+    assert_eq!(alone.path().unwrap().cost(), 8 * 7 / 2);
+    assert_eq!(Search::new(&reverse).parallel_bfs(3).outcome, alone.outcome);
+}
+
+#[test]
+fn limits_stop_every_kind_of_search() {
+    let pancakes = Pancakes::new(9).unwrap();
+    type Limit = fn(Search<'_, Pancakes>) -> Search<'_, Pancakes>;
+    let limits: [(Limit, _); 4] = [
+        (|search| search.max_expansions(20_000), StopReason::ExpansionLimit),
+        (|search| search.memory_limit(600_000), StopReason::MemoryLimit),
+        (|search| search.max_cost(6), StopReason::CostLimit),
+        (|search| search.time_limit(Duration::ZERO), StopReason::TimeLimit),
+    ];
+    let mut deepest = 0;
+    assert_eq!(Search::new(&pancakes).explore(|&stack, _| deepest = stack).stopped, None);
+    for ((threads, dense), (limit, reason)) in settings().flat_map(|s| limits.map(|l| (s, l))) {
+        let limited = || limit(search(pancakes.clone().starting_at(deepest), dense));
+        assert_eq!(limited().parallel_bfs(threads).stop_reason(), Some(reason));
+        assert_eq!(limited().parallel_distances(threads).err(), Some(reason));
+        let exploration = limited().parallel_explore(threads, |_, _| ());
+        assert_eq!(exploration.stopped, Some(reason));
+        assert!(NINE_PANCAKES.starts_with(&exploration.layers));
+        match reason {
+            StopReason::ExpansionLimit => assert_eq!(exploration.stats.expanded, 20_000),
+            StopReason::MemoryLimit => assert!(exploration.stats.peak_bytes <= 600_000),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_time_limit_stops_an_endless_search() {
+    let search = Search::new(endless_tree()).memory_limit(4 << 30);
+    let report = search.time_limit(Duration::from_millis(50)).parallel_bfs(2);
+    assert_eq!(report.stop_reason(), Some(StopReason::TimeLimit));
+}
+
+#[test]
+fn progress_comes_on_the_caller_s_thread_and_can_cancel() {
+    let (cancel, caller, mut last) = (AtomicBool::new(false), thread::current().id(), 0);
+    let search = Search::new(endless_tree()).cancel_on(&cancel);
+    let search = search.on_progress(Duration::ZERO, |progress| {
+        assert!(thread::current().id() == caller && progress.stats.expanded >= last);
+        last = progress.stats.expanded;
+        cancel.store(progress.lower_bound >= 16, Relaxed);
+    });
+    let report = search.parallel_bfs(3);
+    assert_eq!(report.stop_reason(), Some(StopReason::Cancelled));
+    assert_eq!(report.stats.expanded, last);
+}
+
+#[test]
+fn a_panic_in_the_plugin_reaches_the_caller() {
+    for (threads, bad) in [(1, 50_000), (2, 32_768), (2, 65_535), (7, 50_000)] {
+        let children = |&n: &u64| {
+            if n == bad {
+                panic::resume_unwind(Box::new(n));
+            }
+            [(2 * n, 1), (2 * n + 1, 1)]
+        };
+        let search = Search::new(from_fn(1, children, |_| false));
+        let panic = panic::catch_unwind(AssertUnwindSafe(|| search.parallel_bfs(threads)));
+        assert_eq!(panic.unwrap_err().downcast_ref(), Some(&bad));
+    }
+}
+
+#[test]
+fn a_plugin_s_faults_stop_the_search() {
+    let failing = |&n: &u64| if n == 50_000 { Err("no") } else { Ok([(2 * n, 1), (2 * n + 1, 1)]) };
+    let report = Search::new(try_from_fn(1, failing, |_| false)).parallel_bfs(2);
+    assert_eq!(report.stop_reason(), Some(StopReason::ProblemFailed));
+    let negative = |&n: &i64| [(2 * n, 1), (2 * n + 1, if n == 50_000 { -1 } else { 1 })];
+    let report = Search::new(from_fn(1, negative, |_| false)).parallel_bfs(2);
+    assert_eq!(report.stop_reason(), Some(StopReason::InvalidCost));
+}
+
+#[test]
+fn a_fault_past_the_goal_is_not_met_at_any_count() {
+    let moves = |&n: &i64| [(2 * n, 1), (2 * n + 1, if n == 60_000 { -1 } else { 1 })];
+    let problem = from_fn(1, moves, |&n| n == 80_000);
+    for threads in [1, 2, 7] {
+        assert_eq!(Search::new(&problem).parallel_bfs(threads).path().map(|p| p.cost()), Some(16));
+    }
+}

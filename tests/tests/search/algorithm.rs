@@ -1,0 +1,83 @@
+//! Every search for one path as a value, so that one test runs on them all.
+
+use search_core::{Estimate, Ranked, Report, Reversible, ScalableCost, Search, SearchProblem};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Algorithm {
+    Bfs,
+    BidirectionalBfs,
+    Dijkstra,
+    Astar,
+    IdaStar,
+    BidirectionalAstar,
+    Weighted(f64),
+    Greedy,
+    BestFirst,
+    Beam(usize),
+}
+
+use Algorithm::*;
+
+pub const ALL: [Algorithm; 12] = [
+    Bfs,
+    BidirectionalBfs,
+    Dijkstra,
+    Astar,
+    IdaStar,
+    BidirectionalAstar,
+    Weighted(1.0),
+    Weighted(2.5),
+    Greedy,
+    BestFirst,
+    Beam(2),
+    Beam(usize::MAX),
+];
+
+pub type ReportOf<P> =
+    Report<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
+type Heuristic<'a, P> =
+    &'a dyn Fn(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost>;
+
+impl Algorithm {
+    pub fn finds_cheapest(self) -> bool {
+        [Dijkstra, Astar, IdaStar, BidirectionalAstar, Weighted(1.0), BestFirst].contains(&self)
+    }
+
+    pub fn finds_shortest(self) -> bool {
+        [Bfs, BidirectionalBfs].contains(&self)
+    }
+
+    pub fn guided<P: Reversible<Cost: ScalableCost>>(
+        self,
+        search: Search<'_, P>,
+        to_goal: Heuristic<'_, P>,
+        from_start: Heuristic<'_, P>,
+    ) -> ReportOf<P> {
+        match self {
+            Bfs => search.bfs(),
+            BidirectionalBfs => search.bidirectional_bfs(),
+            Dijkstra => search.dijkstra(),
+            Astar => search.astar(to_goal),
+            IdaStar => search.ida_star(to_goal),
+            BidirectionalAstar => search.bidirectional_astar(to_goal, from_start),
+            Weighted(weight) => search.weighted_astar(weight, to_goal),
+            Greedy => search.greedy(to_goal),
+            BestFirst => search.best_first(|_, cost| cost),
+            Beam(width) => search.beam(width, to_goal),
+        }
+    }
+
+    pub fn blind<P: Reversible<Cost: ScalableCost>>(self, search: Search<'_, P>) -> ReportOf<P> {
+        let zero = |_: &_| Estimate::new(search_core::Cost::zero());
+        self.guided(search, &zero, &zero)
+    }
+}
+
+pub fn stored<'a, P: Ranked>(problem: P, is_dense: bool) -> Search<'a, P> {
+    if is_dense { Search::new(problem).dense() } else { Search::new(problem) }
+}
+
+/// Every algorithm, with hashed storage and with dense.
+pub fn every_way() -> impl Iterator<Item = (Algorithm, bool)> {
+    ALL.into_iter().flat_map(|algorithm| [(algorithm, false), (algorithm, true)])
+}

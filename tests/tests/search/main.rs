@@ -1,0 +1,11 @@
+//! search-core, through its public API.
+
+mod adapters;
+mod algorithm;
+mod checker;
+mod edge_cases;
+mod limits;
+mod one_path;
+mod promises;
+mod reuse;
+mod whole_space;

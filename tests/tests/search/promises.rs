@@ -1,0 +1,292 @@
+//! Every public item of search-core, with its types written out. Programs depend on all of this:
+//! later releases add to this file, and never change what is in it.
+
+use std::error::Error;
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::iter::FusedIterator;
+use std::net::TcpListener;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use search_core::petgraph::graph::{DiGraph, EdgeIndex, EdgeReference, NodeIndex};
+use search_core::{
+    AllPaths, Checker, Cluster, ClusterError, ClusterErrorKind, Cost, Coverage, DistanceTable,
+    Estimate, Exploration, Fault, FromFn, FromGraph, MoveEdge, Outcome, Path, PathCount, Progress,
+    Ranked, Report, Reversible, ScalableCost, Search, SearchProblem, StateGraph, StateNode, Stats,
+    Stop, StopReason, TryFromFn, Workspace, from_fn, from_graph, to_dot, try_from_fn,
+};
+
+/// From 0 to 3, at a cost of 2 a step. It has only the required methods.
+struct Line;
+
+impl SearchProblem for Line {
+    type State = u8;
+    type Action = char;
+    type Cost = u32;
+
+    fn start(&self) -> u8 {
+        0
+    }
+    fn is_goal(&self, &at: &u8) -> bool {
+        at == 3
+    }
+    fn successors(&self, &at: &u8, mut emit: impl FnMut(char, u8, u32)) {
+        (at + 1..4).take(1).for_each(|next| emit('>', next, 2));
+    }
+}
+
+impl Reversible for Line {
+    fn goals(&self) -> impl IntoIterator<Item = u8> {
+        [3]
+    }
+    fn predecessors(&self, &at: &u8, mut emit: impl FnMut(u8, u32)) {
+        at.checked_sub(1).into_iter().for_each(|before| emit(before, 2));
+    }
+}
+
+impl Ranked for Line {
+    fn rank_count(&self) -> usize {
+        4
+    }
+    fn rank(&self, &at: &u8) -> usize {
+        at.into()
+    }
+}
+
+type LineReport = Report<u8, char, u32>;
+type LinePath = Path<u8, char, u32>;
+
+const MINUTE: Duration = Duration::from_secs(60);
+
+fn search<'a>() -> Search<'a, Line> {
+    Search::new(Line)
+}
+
+fn left(&at: &u8) -> u32 {
+    2 * u32::from(3 - at)
+}
+
+#[test]
+fn searches_for_one_path() {
+    let reports: [LineReport; 11] = [
+        search().bfs(),
+        search().bidirectional_bfs(),
+        search().dijkstra(),
+        search().astar::<u32>(left),
+        search().weighted_astar::<u32>(1.5_f64, left),
+        search().greedy::<Option<u32>>(|at: &u8| Some(left(at))),
+        search().best_first::<u32>(|_: &u8, cost: u32| cost),
+        search().beam::<u32>(1_usize, left),
+        search().ida_star::<Estimate<u32>>(|at: &u8| Estimate::new(left(at)).tie_break(0_u32)),
+        search().bidirectional_astar::<u32, Option<u32>>(left, |_: &u8| Some(0)),
+        search().parallel_bfs(1_usize),
+    ];
+    for report in reports {
+        let _: (Option<&LinePath>, bool) = (report.path(), report.is_proved_cheapest());
+        let _: (u32, Stats) = (report.lower_bound, report.stats);
+        let path: LinePath = match report.outcome {
+            Outcome::Solved(path) => path,
+            Outcome::Unsolvable | Outcome::Stopped(_) => panic!("there is a way"),
+        };
+        let parts: (u32, &[u8], &[char]) = (path.cost(), path.states(), path.actions());
+        assert_eq!(parts, (6, &[0, 1, 2, 3][..], &['>'; 3][..]));
+        let _: (Vec<u8>, Vec<char>) = path.into_parts();
+    }
+    assert_eq!(Estimate::<u32>::dead_end(), Estimate::from(None));
+}
+
+#[test]
+fn settings_and_stops() {
+    let (mut workspace, flag) = (Workspace::<u8, u32>::new(), AtomicBool::new(false));
+    // A callback may borrow, and need not be `Send`.
+    let mut seen: std::rc::Rc<(Stats, u32)> = Default::default();
+    let limited: Search<'_, Line> = search()
+        .dense()
+        .starts([1_u8])
+        .reuse(&mut workspace)
+        .time_limit(MINUTE)
+        .memory_limit(1_usize << 20)
+        .max_expansions(1_u64)
+        .max_cost(9_u32)
+        .cancel_on(&flag)
+        .on_progress(MINUTE, |now: &Progress<u32>| seen = (now.stats, now.lower_bound).into());
+    let report: LineReport = limited.dijkstra();
+    assert_eq!(report.stop_reason(), Some(StopReason::ExpansionLimit));
+    let Stats { expanded, generated, stored, peak_bytes, sent_bytes, elapsed, .. } = report.stats;
+    let _: (usize, Duration) = (peak_bytes, elapsed);
+    assert_eq!([expanded, generated, stored, sent_bytes], [1_u64, 1, 2, 0]);
+    let Outcome::Stopped(stop) = report.outcome else { panic!("one expansion is too few") };
+    let _: (&Stop<u8, char, u32>, Option<&LinePath>) = (&stop, stop.closest());
+    assert_eq!((stop.reason(), stop.lower_bound()), (StopReason::ExpansionLimit, 2_u32));
+}
+
+#[test]
+fn searches_of_a_whole_space() -> Result<(), StopReason> {
+    let visit = |_: &u8, _: usize| ();
+    for exploration in [search().explore(visit), search().parallel_explore(1_usize, visit)] {
+        let Exploration { layers, stopped, stats, .. } = exploration;
+        let found: (Vec<u64>, Option<StopReason>, Stats) = (layers, stopped, stats);
+        assert_eq!((found.0, found.1), (vec![1; 4], None));
+    }
+    let tables: [Result<DistanceTable<Line>, StopReason>; 2] =
+        [search().distances(), search().parallel_distances(1_usize)];
+    for table in tables {
+        let table = table?;
+        let found: (Option<u32>, Stats) = (table.get(&1_u8), table.stats());
+        assert_eq!(found.0, Some(4));
+    }
+    let all: Result<AllPaths<u8, char, u32>, StopReason> = search().all_cheapest_paths::<u32>(left);
+    let all = all?;
+    let found: (Option<u32>, PathCount, Stats) = (all.cost(), all.count(), all.stats());
+    assert_eq!((found.0, found.1), (Some(6), PathCount::Exactly(1_u128)));
+    let paths: &mut (dyn FusedIterator<Item = LinePath> + Send + Sync) = &mut all.paths();
+
+    let graph: Result<StateGraph<u8, char, u32>, StopReason> =
+        search().state_graph(paths.next().as_ref());
+    let graph: DiGraph<StateNode<u8>, MoveEdge<char, u32>> = graph?;
+    let StateNode { state, is_goal, on_path, .. } = graph[NodeIndex::new(0)];
+    assert_eq!((state, is_goal, on_path), (0_u8, false, true));
+    let MoveEdge { action, cost, on_path, .. } = graph[EdgeIndex::new(0)];
+    assert_eq!((action, cost, on_path), ('>', 2_u32, true));
+    let dot: String = to_dot::<u8, char, u32>(&graph);
+    assert!(dot.starts_with("digraph"));
+    Ok(())
+}
+
+#[test]
+fn a_cluster_of_one() -> Result<(), Box<dyn Error>> {
+    let listener = TcpListener::bind("127.0.0.1:0")?;
+    let addresses = [listener.local_addr()?];
+    let made: Result<Cluster, ClusterError> =
+        Cluster::with_listener(listener, addresses, 0_usize, "job");
+    let mut cluster: Cluster = made?.startup_timeout(MINUTE).silence_timeout(MINUTE);
+    let report: Result<LineReport, ClusterError> = search().cluster_bfs(&mut cluster);
+    assert_eq!(report?.path().map(Path::cost), Some(6));
+    let exploration: Result<Exploration, ClusterError> =
+        search().cluster_explore(&mut cluster, |_: &u8, _: usize| ());
+    assert_eq!(exploration?.layers, [1; 4]);
+
+    let error: ClusterError = Cluster::new([""; 0], 0_usize, ("job", 1)).unwrap_err();
+    let told: (ClusterErrorKind, usize, &[u64]) = (error.kind(), error.process(), error.layers());
+    assert_eq!(told, (ClusterErrorKind::BadAddress, 0, &[][..]));
+    Ok(())
+}
+
+#[test]
+fn the_checker() {
+    let checker: Checker<'_, Line> = Checker::new(Line).max_states(9_usize).reversible().ranked();
+    let checked: Result<Coverage, Fault<u8, u32>> =
+        checker.admissible::<u32>(left).consistent::<u32>(left).run();
+    let Coverage { states, is_complete, .. } = checked.unwrap();
+    assert_eq!((states, is_complete), (4_usize, true));
+}
+
+#[test]
+fn adapters() {
+    type Goal = fn(&u8) -> bool;
+    type Moves = fn(&u8) -> [(u8, u32); 1];
+    type FailingMoves = fn(&u8) -> Result<[(u8, u32); 1], char>;
+    type EdgeCost = fn(EdgeReference<'_, u32>) -> u32;
+    fn cost_from<P: SearchProblem<Action = A, Cost = u32>, A>(problem: &P) -> u32 {
+        let mut sum = 0;
+        problem.successors(&problem.start(), |_, _, cost| sum += cost);
+        sum
+    }
+
+    let plain: FromFn<u8, Moves, Goal> = from_fn(0, |_| [(1, 2)], |_| true);
+    assert_eq!(cost_from::<_, ()>(&plain), 2);
+    let mut failing: TryFromFn<u8, FailingMoves, Goal, char> =
+        try_from_fn(0, |_| Err('!'), |_| true);
+    assert_eq!((cost_from::<_, ()>(&failing), failing.has_failed()), (0, true));
+    assert_eq!(failing.take_error(), Some('!'));
+    let graph = DiGraph::<(), u32>::from_edges([(0, 1, 2)]);
+    let trip: FromGraph<&DiGraph<(), u32>, EdgeCost> =
+        from_graph(&graph, 0.into(), [1.into()], |edge| *edge.weight());
+    assert_eq!((cost_from::<_, EdgeIndex>(&trip), trip.rank_count()), (2, 2));
+    assert_eq!(trip.goals().into_iter().collect::<Vec<NodeIndex>>(), [1.into()]);
+    let _: [&(dyn Debug + Send + Sync); 3] = [&plain.clone(), &failing.clone(), &trip.clone()];
+}
+
+/// A cost with only the required methods.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+struct Free;
+
+impl Cost for Free {
+    fn zero() -> Self {
+        Free
+    }
+    fn checked_add(self, _: Self) -> Option<Self> {
+        Some(Free)
+    }
+}
+
+impl ScalableCost for Free {
+    fn scaled(self, _: f64) -> Self {
+        Free
+    }
+}
+
+#[test]
+fn provided_methods() {
+    assert_eq!((Free.bucket(), Free.is_clearly_below(Free)), (None::<usize>, false));
+    assert_eq!((Line.heap_bytes(&0), Line.has_failed()), (0_usize, false));
+}
+
+/// What the compiler alone can check.
+const _: () = {
+    const fn cost<A: ScalableCost, B: ScalableCost>() {}
+    const fn problem<P: Reversible<State = u8, Action = char, Cost = u32> + Ranked>() {}
+    const fn shared<T: Debug + Send + Sync>() {}
+    const fn default<T: Default>() {}
+    const fn cloned<T: Clone + Debug + Send + Sync>() {}
+    const fn value<T: Clone + Debug + Eq + Hash + Send + Sync>() {}
+    const fn copied<T: Copy + Debug + Eq + Hash + Send + Sync>() {}
+    const fn error<T: Error + Clone + Eq + Send + Sync + 'static>() {}
+    const fn debug<T: Debug>() {}
+
+    let _ = [cost::<u8, i8>, cost::<u16, i16>, cost::<u32, i32>, cost::<u64, i64>];
+    let _ = [cost::<u128, i128>, cost::<usize, isize>, cost::<f32, f64>];
+    let _ = [problem::<&Line>, problem::<&mut Line>, problem::<Box<Line>>];
+    let _ = [shared::<Cluster>, shared::<DistanceTable<Line>>, shared::<Workspace<u8, u32>>];
+    let _ = [default::<Stats>, default::<Workspace<u8, u32>>, cloned::<AllPaths<u8, char, u32>>];
+    let _ = [value::<LineReport>, value::<Outcome<u8, char, u32>>, value::<Stop<u8, char, u32>>];
+    let _ = [value::<LinePath>, value::<Exploration>, value::<Fault<u8, u32>>];
+    let _ = [value::<StateNode<u8>>, value::<MoveEdge<char, u32>>];
+    let _ = [copied::<Stats>, copied::<Progress<u32>>, copied::<Estimate<u32>>, copied::<Coverage>];
+    let _ = [copied::<StopReason>, copied::<PathCount>, copied::<ClusterErrorKind>];
+    let _ = [error::<StopReason>, error::<Fault<u8, u32>>, error::<ClusterError>];
+    let _ = [debug::<Search<'_, Line>>, debug::<Checker<'_, Line>>];
+
+    let _ = [PathCount::Overflow, PathCount::Infinite];
+    let _ = {
+        use StopReason::*;
+        let limits = [TimeLimit, MemoryLimit, ExpansionLimit, CostLimit, Cancelled, OutOfResources];
+        let faults = [InvalidCost, CostOverflow, RankOutOfRange, MissingMove, ProblemFailed];
+        (limits, faults, BeamExhausted)
+    };
+    let _ = {
+        use ClusterErrorKind::*;
+        [BadAddress, CannotListen, Absent, Lost, Frozen, Mismatch, Stopped, Panicked, Encoding]
+    };
+    let _ = |fault: Fault<u8, u32>| match fault {
+        Fault::NotDeterministic { state, .. }
+        | Fault::UnlistedGoal { state, .. }
+        | Fault::FalseGoal { state, .. }
+        | Fault::InvalidEstimate { state, .. }
+        | Fault::ProblemFailed { state, .. } => state == 0_u8,
+        Fault::InvalidCost { from, to, cost, .. }
+        | Fault::MissingPredecessor { from, to, cost, .. }
+        | Fault::MissingSuccessor { from, to, cost, .. }
+        | Fault::Inconsistent { from, to, cost, .. } => (from, to, cost) == (0_u8, 0_u8, 0_u32),
+        Fault::HashDisagrees { first, second, .. } => [first, second] == [0_u8; 2],
+        Fault::RankOutOfRange { state, rank, .. } => (state, rank) == (0_u8, 0_usize),
+        Fault::RankCollision { first, second, rank, .. } => {
+            (first, second, rank) == (0_u8, 0_u8, 0_usize)
+        }
+        Fault::Overestimate { state, estimate, cost, .. } => {
+            (state, estimate, cost) == (0_u8, None::<u32>, 0_u32)
+        }
+        _ => false,
+    };
+};

@@ -1,0 +1,85 @@
+//! What searches allocate, as the allocator sees it.
+
+use allocation_counter::measure;
+use fastrand::Rng;
+use search_core::{StopReason, Workspace};
+use search_tests::graph::Graph;
+
+use crate::algorithm::{Algorithm, every_way, stored};
+
+fn grid() -> Graph<u32> {
+    Graph::grid(&mut Rng::with_seed(1), 200, 1)
+}
+
+fn uses_the_workspace(way: &(Algorithm, bool)) -> bool {
+    !matches!(way.0, Algorithm::IdaStar | Algorithm::Beam(_))
+}
+
+#[test]
+fn a_repeated_query_allocates_only_its_path_and_gives_the_same_one() {
+    let grid = grid();
+    for (algorithm, is_dense) in every_way().filter(uses_the_workspace) {
+        let mut workspace = Workspace::new();
+        let mut query = || algorithm.blind(stored(&grid, is_dense).reuse(&mut workspace)).outcome;
+        // The queue's buffers take a few rounds to reach their sizes.
+        let first = [(); 4].map(|()| query());
+        let allocated = measure(|| assert_eq!(query(), first[0]));
+        assert!(allocated.bytes_total < 40_000, "{algorithm:?}: {allocated:?}");
+    }
+}
+
+#[test]
+fn a_large_workspace_does_not_fail_a_small_limit() {
+    let (large, small) = (grid(), Graph::new(&[(0, 1, 1)], &[1]));
+    for (algorithm, is_dense) in every_way().filter(uses_the_workspace) {
+        let mut workspace = Workspace::new();
+        let kept = algorithm.blind(stored(&large, is_dense).reuse(&mut workspace)).stats.peak_bytes;
+        for limit in [kept + 100, kept, kept * 3 / 4, kept / 2, 20_000] {
+            let search = stored(&small, !is_dense).reuse(&mut workspace).memory_limit(limit);
+            assert!(algorithm.blind(search).path().is_some(), "{algorithm:?} within {limit}");
+        }
+    }
+}
+
+#[test]
+fn peak_bytes_is_what_the_allocator_saw() {
+    let grid = grid();
+    for (algorithm, is_dense) in every_way().filter(|way| way.0 != Algorithm::IdaStar) {
+        let mut counted = 0;
+        let seen = measure(|| counted = algorithm.blind(stored(&grid, is_dense)).stats.peak_bytes);
+        // While a buffer grows, this allocator holds both the old and the new one.
+        let (counted, seen) = (counted as u64, seen.bytes_max);
+        assert!(
+            (counted..counted * 3 / 2 + 20_000).contains(&seen),
+            "{algorithm:?}: {counted} {seen}"
+        );
+    }
+}
+
+#[test]
+fn ida_star_does_not_allocate_for_each_node() {
+    let grid = grid();
+    let search = || stored(&grid, false).max_expansions(200_000).ida_star(|_| 0);
+    assert!(measure(|| assert_eq!(search().stats.expanded, 200_000)).count_total < 30);
+}
+
+#[test]
+fn a_workspace_survives_a_panic_in_the_plugin() {
+    let grid = grid();
+    for (algorithm, is_dense) in every_way().filter(uses_the_workspace) {
+        let mut workspace = Workspace::new();
+        let search = stored(&grid, is_dense).reuse(&mut workspace);
+        let search = search.on_progress(std::time::Duration::ZERO, |progress| {
+            if progress.stats.expanded > 100 {
+                std::panic::resume_unwind(Box::new(()));
+            }
+        });
+        let doomed = std::panic::AssertUnwindSafe(|| algorithm.blind(search));
+        assert!(std::panic::catch_unwind(doomed).is_err());
+        // A search of another kind comes between, which cannot clear what the panic left.
+        let between = stored(&grid, !is_dense).reuse(&mut workspace).max_expansions(0).dijkstra();
+        assert_eq!(between.stop_reason(), Some(StopReason::ExpansionLimit));
+        let after = algorithm.blind(stored(&grid, is_dense).reuse(&mut workspace));
+        assert_eq!(after.outcome, algorithm.blind(stored(&grid, is_dense)).outcome);
+    }
+}
