@@ -24,13 +24,7 @@ pub struct Plan {
 impl Plan {
     /// No path may be empty.
     pub(crate) fn new(mut paths: Vec<Vec<Cell>>) -> Self {
-        for path in &mut paths {
-            while let [.., before, last] = path[..]
-                && before == last
-            {
-                path.pop();
-            }
-        }
+        paths.iter_mut().for_each(drop_final_waits);
         Self { steps: paths.iter().map(|path| path.len() - 1).max().unwrap_or(0), paths }
     }
 
@@ -80,5 +74,14 @@ impl Plan {
     ) -> impl ExactSizeIterator<Item = Move> + DoubleEndedIterator + Clone {
         (0..self.steps)
             .map(move |step| Move::between(self.cell(ghost, step), self.cell(ghost, step + 1)))
+    }
+}
+
+/// Ends `path` where its ghost stops for good.
+pub(crate) fn drop_final_waits<T: PartialEq>(path: &mut Vec<T>) {
+    while let [.., before, last] = &path[..]
+        && before == last
+    {
+        path.pop();
     }
 }

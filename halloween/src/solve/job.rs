@@ -98,6 +98,11 @@ impl<'j> Job<'j> {
         self.fallback.borrow().as_ref().map(steps_of)
     }
 
+    /// Whether the best routes so far meet the lower bound, and so are shortest.
+    pub fn is_settled(&self) -> bool {
+        self.upper_bound() == Some(self.lower_bound())
+    }
+
     pub fn free_bytes(&self) -> usize {
         self.limits.memory - self.held.get()
     }

@@ -175,9 +175,7 @@ impl<'a> Solver<'a> {
                 (Status::Optimal, Some(routes))
             }
             Ok(None) => (Status::Unsolvable, None),
-            Err(_) if job.upper_bound() == Some(job.lower_bound()) => {
-                (Status::Optimal, job.fallback.take())
-            }
+            Err(_) if job.is_settled() => (Status::Optimal, job.fallback.take()),
             Err(reason) => (Status::Stopped(reason), job.fallback.take()),
         };
         let cells = |route: Vec<_>| route.into_iter().map(|node| graph.cell(node)).collect();

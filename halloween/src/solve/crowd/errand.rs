@@ -8,6 +8,7 @@ use search_core::{Estimate, SearchProblem};
 
 use super::labels::Labels;
 use super::timetable::{FOREVER, Timetable, Visit};
+use crate::model::plan::drop_final_waits;
 use crate::space::cell_graph::{CellGraph, Node, Trip};
 use crate::space::distances::Distances;
 
@@ -108,9 +109,7 @@ pub(super) fn route_along(arrivals: &[Arrival]) -> Vec<Node> {
         route.resize(arrival.time as usize, route.last().copied().unwrap_or(arrival.node));
         route.push(arrival.node);
     }
-    while route.len() > 1 && route[route.len() - 2] == route[route.len() - 1] {
-        route.pop();
-    }
+    drop_final_waits(&mut route);
     route
 }
 

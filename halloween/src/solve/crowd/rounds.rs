@@ -34,11 +34,11 @@ pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Tr
     rounds.aim_at_bound(budget)?;
     // The fewer the ghosts, the likelier that a search of them all is what settles the floor.
     let ghosts = trips.len() as u64;
-    while !rounds.is_settled() {
+    while !job.is_settled() {
         let repair_share = budget * ghosts.min(32) / 32;
         let has_plan = job.upper_bound().is_some();
         rounds.find_any_plan(if has_plan { repair_share / 4 } else { 2 * repair_share })?;
-        if !rounds.is_settled() {
+        if !job.is_settled() {
             let share = budget * 16 / ghosts.clamp(8, 128);
             match rounds.raise_bound(share) {
                 Ok(false) => return Ok(None),
@@ -51,7 +51,7 @@ pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Tr
                 Err(reason) => return Err(reason),
             }
         }
-        if !rounds.is_settled() {
+        if !job.is_settled() {
             rounds.aim_at_bound(2 * repair_share)?;
         }
         budget = (budget * 2).min(1 << 56);
@@ -70,10 +70,6 @@ struct Rounds<'j> {
 }
 
 impl Rounds<'_> {
-    fn is_settled(&self) -> bool {
-        self.scene.job.upper_bound() == Some(self.scene.job.lower_bound())
-    }
-
     fn aim_at_bound(&mut self, mut budget: u64) -> Result<(), StopReason> {
         let job = self.scene.job;
         let plan = self.tight.pursue(&mut self.router, job.lower_bound(), &mut budget)?;
@@ -85,7 +81,7 @@ impl Rounds<'_> {
         let Scene { job, graph, .. } = self.scene;
         let loose = self.loose.get_or_insert_with(|| Repair::new(self.scene));
         let bound = job.lower_bound();
-        while job.upper_bound() != Some(bound) {
+        while !job.is_settled() {
             let deadline = match job.upper_bound() {
                 Some(steps) => steps - (steps - bound).div_ceil(4),
                 None => bound.saturating_mul(4).saturating_add(graph.len() as u32).min(1 << 31),
