@@ -3,6 +3,7 @@
 pub mod floor_oracle;
 pub mod graph;
 pub mod graph_oracle;
+pub mod storage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/guide.md")]

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 use halloween::{Algorithm, Cell, Floor, Generator, Puzzle, Solver, Status};
-use search_core::{Checker, Search};
+use search_core::Checker;
 use search_tests::floor_oracle::{fewest_steps, is_legal, random_floor};
+use search_tests::storage::stored;
 
 use crate::ALGORITHMS;
 
@@ -102,8 +103,7 @@ fn the_plugin_keeps_the_contract_under_either_storage() {
         let puzzle = Puzzle::new(&floor).unwrap();
         Checker::new(&puzzle).max_states(500).reversible().ranked().run().unwrap();
         for is_dense in [false, true] {
-            let search =
-                || if is_dense { Search::new(&puzzle).dense() } else { Search::new(&puzzle) };
+            let search = || stored(&puzzle, is_dense);
             for report in [search().bfs(), search().bidirectional_bfs(), search().astar(|_| 0)] {
                 assert_eq!(report.path().map(|it| it.actions().len()), fewest_steps(&floor));
             }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use search_core::{Outcome, Search, SearchProblem, StopReason, from_fn};
 use search_examples::{pancakes::Pancakes, tiles::Tiles};
-use search_tests::{graph::Graph, graph_oracle::Truth};
+use search_tests::{graph::Graph, graph_oracle::Truth, storage::stored};
 
 use crate::loopback::{members, run};
 use crate::published::{EIGHT_PUZZLE, HARDEST_BOARD, assert_solves_hardest_board};
@@ -22,8 +22,7 @@ fn the_eight_puzzle_has_its_published_layers_and_diameter() {
     let hardest = tiles.starting_at(tiles.board(&HARDEST_BOARD).unwrap());
     for (count, dense) in [1, 2, 3].into_iter().flat_map(|count| [(count, false), (count, true)]) {
         let results = run(&mut members(count), |_, cluster| {
-            let search =
-                |tiles| if dense { Search::new(tiles).dense() } else { Search::new(tiles) };
+            let search = |tiles| stored(tiles, dense);
             let mut visited = 0;
             let exploration = search(&tiles).cluster_explore(cluster, |_, _| visited += 1).unwrap();
             assert_eq!((&exploration.layers[..], exploration.stopped), (&EIGHT_PUZZLE[..], None));
@@ -50,10 +49,7 @@ fn random_graphs_match_the_oracle() {
         let nodes = rng.usize(1..150);
         let (graph, dense) = (Graph::<u32>::random(&mut rng, nodes, 50.0), rng.bool());
         let truth = Truth::of(&graph);
-        let search = || {
-            let search = Search::new(&graph).starts(graph.starts.clone());
-            if dense { search.dense() } else { search }
-        };
+        let search = || stored(&graph, dense).starts(graph.starts.clone());
         let results = run(&mut clusters[case % 4], |_, cluster| {
             let mut visits = Vec::new();
             let visit = |&node: &usize, depth| visits.push((node, depth as f64));

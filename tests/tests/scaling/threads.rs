@@ -6,18 +6,14 @@ use std::thread;
 use std::time::Duration;
 
 use fastrand::Rng;
-use search_core::{Ranked, Search, SearchProblem, StopReason, from_fn, try_from_fn};
+use search_core::{Search, SearchProblem, StopReason, from_fn, try_from_fn};
 use search_examples::{pancakes::Pancakes, tiles::Tiles};
-use search_tests::{graph::Graph, graph_oracle::Truth};
+use search_tests::{graph::Graph, graph_oracle::Truth, storage::stored};
 
 use crate::published::{EIGHT_PUZZLE, HARDEST_BOARD, NINE_PANCAKES, assert_solves_hardest_board};
 
 fn settings() -> impl Iterator<Item = (usize, bool)> {
     [1, 2, 7].into_iter().flat_map(|threads| [(threads, false), (threads, true)])
-}
-
-fn search<'a, P: Ranked>(problem: P, dense: bool) -> Search<'a, P> {
-    if dense { Search::new(problem).dense() } else { Search::new(problem) }
 }
 
 /// Layer n holds the 2^n numbers from 2^n, and there is no last.
@@ -33,12 +29,12 @@ fn layers_are_the_published_ones_visited_in_one_order() {
     for (threads, dense) in settings() {
         let mut expected = order.iter();
         let visit = |&stack: &u64, depth| assert_eq!(expected.next(), Some(&(stack, depth)));
-        let found = search(&pancakes, dense).parallel_explore(threads, visit);
+        let found = stored(&pancakes, dense).parallel_explore(threads, visit);
         assert_eq!((&found.layers[..], found.stopped), (&NINE_PANCAKES[..], None));
         assert_eq!(expected.next(), None);
         let counts = |stats: search_core::Stats| (stats.expanded, stats.generated, stats.stored);
         assert_eq!(counts(found.stats), counts(alone.stats));
-        assert_eq!(search(&tiles, dense).parallel_explore(threads, |_, _| ()).layers, EIGHT_PUZZLE);
+        assert_eq!(stored(&tiles, dense).parallel_explore(threads, |_, _| ()).layers, EIGHT_PUZZLE);
     }
 }
 
@@ -48,7 +44,7 @@ fn the_path_is_shortest_and_the_same_at_any_count() {
     let hardest = tiles.starting_at(tiles.board(&HARDEST_BOARD).unwrap());
     let alone = Search::new(&hardest).bfs();
     for (threads, dense) in settings() {
-        let report = search(&hardest, dense).parallel_bfs(threads);
+        let report = stored(&hardest, dense).parallel_bfs(threads);
         assert_solves_hardest_board(report.path().unwrap().actions());
         assert_eq!((&report.outcome, report.lower_bound), (&alone.outcome, alone.lower_bound));
     }
@@ -58,7 +54,7 @@ fn the_path_is_shortest_and_the_same_at_any_count() {
 fn distance_tables_hold_the_published_layers() {
     let pancakes = Pancakes::new(9).unwrap();
     for (threads, dense) in settings() {
-        let table = search(&pancakes, dense).parallel_distances(threads).unwrap();
+        let table = stored(&pancakes, dense).parallel_distances(threads).unwrap();
         let check = |stack: &u64, depth| assert_eq!(table.get(stack), Some(depth as u32));
         assert_eq!(Search::new(&pancakes).dense().explore(check).layers, NINE_PANCAKES);
         assert_eq!(table.stats().stored, NINE_PANCAKES.iter().sum::<u64>());
@@ -77,10 +73,10 @@ fn wide_random_graphs_match_the_oracle() {
         let (truth, alone) = (Truth::of(&graph), Search::new(&graph).bfs());
         assert_eq!(alone.path().map_or(f64::INFINITY, |p| p.actions().len() as f64), truth.moves);
         for (threads, dense) in settings() {
-            assert_eq!(search(&graph, dense).parallel_bfs(threads).outcome, alone.outcome);
-            let exploration = search(&graph, dense).parallel_explore(threads, |_, _| ());
+            assert_eq!(stored(&graph, dense).parallel_bfs(threads).outcome, alone.outcome);
+            let exploration = stored(&graph, dense).parallel_explore(threads, |_, _| ());
             assert_eq!(exploration.layers, truth.layers(), "case {case}");
-            let table = search(&graph, dense).parallel_distances(threads).unwrap();
+            let table = stored(&graph, dense).parallel_distances(threads).unwrap();
             let distance = |node| table.get(&node).map_or(f64::INFINITY, f64::from);
             assert!((0..graph.nodes()).map(distance).eq(truth.to_goal.iter().copied()));
         }
@@ -112,7 +108,7 @@ fn limits_stop_every_kind_of_search() {
     let mut deepest = 0;
     assert_eq!(Search::new(&pancakes).explore(|&stack, _| deepest = stack).stopped, None);
     for ((threads, dense), (limit, reason)) in settings().flat_map(|s| limits.map(|l| (s, l))) {
-        let limited = || limit(search(pancakes.clone().starting_at(deepest), dense));
+        let limited = || limit(stored(pancakes.clone().starting_at(deepest), dense));
         assert_eq!(limited().parallel_bfs(threads).stop_reason(), Some(reason));
         assert_eq!(limited().parallel_distances(threads).err(), Some(reason));
         let exploration = limited().parallel_explore(threads, |_, _| ());

@@ -6,6 +6,7 @@ use search_core::petgraph::visit::EdgeRef;
 use search_core::{Checker, Search, StopReason, from_fn, from_graph, to_dot, try_from_fn};
 use search_tests::graph::Graph;
 use search_tests::graph_oracle::Truth;
+use search_tests::storage::stored;
 
 #[test]
 fn a_failing_closure_ends_each_search_with_its_own_error() {
@@ -71,8 +72,7 @@ fn petgraph_graphs_are_searched_by_edge_id() {
 fn the_exported_graph_has_every_reachable_move_and_marks_the_path() {
     for seed in 0..300 {
         let graph = Graph::<u32>::random(&mut Rng::with_seed(seed), 10, 10.0);
-        let search =
-            || crate::algorithm::stored(&graph, seed % 2 == 0).starts(graph.starts.clone());
+        let search = || stored(&graph, seed % 2 == 0).starts(graph.starts.clone());
         let report = search().dijkstra();
         let exported = search().state_graph(report.path()).unwrap();
         let (states, actions) =

@@ -1,6 +1,6 @@
 //! Every search for one path as a value, so that one test runs on them all.
 
-use search_core::{Estimate, Ranked, Report, Reversible, ScalableCost, Search, SearchProblem};
+use search_core::{Estimate, Report, Reversible, ScalableCost, Search, SearchProblem};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Algorithm {
@@ -71,10 +71,6 @@ impl Algorithm {
         let zero = |_: &_| Estimate::new(search_core::Cost::zero());
         self.guided(search, &zero, &zero)
     }
-}
-
-pub fn stored<'a, P: Ranked>(problem: P, is_dense: bool) -> Search<'a, P> {
-    if is_dense { Search::new(problem).dense() } else { Search::new(problem) }
 }
 
 /// Every algorithm, with hashed storage and with dense.

@@ -7,8 +7,9 @@ use search_core::{
     Estimate, Outcome, Ranked, Reversible, Search, SearchProblem, StopReason, from_fn,
 };
 use search_tests::graph::{Graph, Weight};
+use search_tests::storage::stored;
 
-use crate::algorithm::{Algorithm, every_way, stored};
+use crate::algorithm::{Algorithm, every_way};
 
 #[track_caller]
 fn cheapest_takes<C: Weight>(graph: &Graph<C>, edges: &[usize], cost: C) {

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use search_core::{Ranked, Reversible, Search, SearchProblem, StopReason, from_fn};
 use search_tests::graph::Graph;
+use search_tests::storage::stored;
 
-use crate::algorithm::{ALL, Algorithm, every_way, stored};
+use crate::algorithm::{ALL, Algorithm, every_way};
 
 /// Two endless planes: one has the start and the other the goal.
 struct Planes;

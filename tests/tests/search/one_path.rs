@@ -4,8 +4,9 @@ use fastrand::Rng;
 use search_core::{Estimate, Outcome, StopReason, Workspace};
 use search_tests::graph::{Graph, Weight, at_most, same};
 use search_tests::graph_oracle::Truth;
+use search_tests::storage::stored;
 
-use crate::algorithm::{Algorithm, ReportOf, every_way, stored};
+use crate::algorithm::{Algorithm, ReportOf, every_way};
 
 /// An admissible heuristic that is seldom consistent, with dead ends and tie keys.
 pub fn estimates<C: Weight>(rng: &mut Rng, distances: &[f64]) -> Vec<Estimate<C>> {

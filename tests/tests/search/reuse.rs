@@ -4,8 +4,9 @@ use allocation_counter::measure;
 use fastrand::Rng;
 use search_core::{StopReason, Workspace};
 use search_tests::graph::Graph;
+use search_tests::storage::stored;
 
-use crate::algorithm::{Algorithm, every_way, stored};
+use crate::algorithm::{Algorithm, every_way};
 
 fn grid() -> Graph<u32> {
     Graph::grid(&mut Rng::with_seed(1), 200, 1)

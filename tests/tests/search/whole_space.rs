@@ -4,8 +4,8 @@ use fastrand::Rng;
 use search_core::{PathCount, Search, StopReason, from_fn};
 use search_tests::graph::{Graph, Weight, same};
 use search_tests::graph_oracle::Truth;
+use search_tests::storage::stored;
 
-use crate::algorithm::stored;
 use crate::one_path::estimates;
 
 /// Random graphs, each with hashed storage and then with dense. Every hundredth is `largest`.
