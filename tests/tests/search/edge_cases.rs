@@ -98,8 +98,9 @@ fn of_parallel_moves_the_cheapest_gives_the_label() {
 fn zero_cost_cycles_end() {
     let edges = [(0, 0, 0_u32), (0, 1, 0), (1, 2, 0), (2, 0, 0), (2, 3, 4)];
     cheapest_takes(&Graph::new(&edges, &[3]), &[1, 2, 4], 4);
+    let graph = Graph::new(&edges, &[4]);
     for (algorithm, is_dense) in every_way() {
-        let report = algorithm.blind(stored(Graph::new(&edges, &[4]), is_dense));
+        let report = algorithm.blind(stored(&graph, is_dense));
         assert_eq!(report.outcome, Outcome::Unsolvable);
     }
 }
