@@ -27,7 +27,7 @@ macro_rules! weights {
     )*};
 }
 
-weights!(u8 u32 u64 i32 f64);
+weights!(u8 u32 u64 i32 f32 f64);
 
 /// Whether `a` is at most `b`, but for rounding.
 #[must_use]

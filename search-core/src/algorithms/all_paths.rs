@@ -6,7 +6,7 @@ use super::judge::Judge;
 use super::run::Run;
 use crate::contract::all_paths::{AllPaths, PathNode, count_paths};
 use crate::contract::cost::Cost;
-use crate::contract::direction::Forward;
+use crate::contract::direction::{Forward, moves_from};
 use crate::contract::estimate::Estimate;
 use crate::contract::problem::SearchProblem;
 use crate::contract::stop_reason::StopReason;
@@ -45,9 +45,18 @@ pub(crate) fn find<P: SearchProblem>(
             frontier.expand::<P, Forward>(run, entry.id, &mut judge, &mut ByTotal)?;
         }
     }
-    if cost.is_none() {
-        judge.verdict()?;
+    // The margin above is generous, so some of the goals may be dearer than the best.
+    let best = goals.iter().copied().min_by_key(|&goal| frontier.nodes.sum(goal));
+    match best {
+        Some(best) => {
+            let nodes = &frontier.nodes;
+            goals.retain(|&goal| nodes.ties_with(best, nodes.sum(goal), Some(goal)));
+            goals.sort_unstable();
+            goals.dedup();
+        }
+        None => judge.verdict()?,
     }
+    let cost = best.map(|best| frontier.nodes.cost(best));
 
     let moves = tight_moves(run, &frontier.nodes)?;
     let (numbers, kept) = number_useful(run, &frontier.nodes, &moves, goals)?;
@@ -79,11 +88,11 @@ fn tight_moves<P: SearchProblem>(
         run.monitor.permit(1)?;
         run.monitor.expanded += 1;
         let mut fault = None;
-        space.problem.successors(state, |action, next, step| {
+        moves_from(space.problem, state, |action, next, step| {
             run.monitor.generated += 1;
-            if let Some(cost) = link.cost.checked_add(step)
+            if let Some(cost) = nodes.sum(from).plus(step)
                 && let Ok(Ok(to)) = space.key(&next).map(|key| nodes.ids.find(key, &next))
-                && !nodes.cost(to).is_clearly_below(cost)
+                && (cost <= nodes.sum(to) || nodes.ties_with(to, cost, Some(from)))
             {
                 fault =
                     fault.or(space.budget.push(&mut moves, TightMove { from, to, action }).err());

@@ -16,7 +16,10 @@ use crate::storage::space::Space;
 pub(crate) struct Arrival<S, C> {
     pub state: S,
     pub key: u64,
+    /// Its cost is a plain sum, which for floats is only near the exact one.
     pub link: Link<C>,
+    /// The cost of the last move.
+    pub step: C,
 }
 
 impl<S, C: Cost> Arrival<S, C> {
@@ -26,16 +29,22 @@ impl<S, C: Cost> Arrival<S, C> {
         state: S,
     ) -> Result<Self, StopReason> {
         space.hold(&state)?;
-        Ok(Self { key: space.key(&state)?, state, link: Link::new(None, C::zero()) })
+        Ok(Self {
+            key: space.key(&state)?,
+            state,
+            link: Link::new(None, C::zero()),
+            step: C::zero(),
+        })
     }
 }
 
 /// Expands node `id` into `arrivals`, which are held, and starts fetching their slots.
+/// It may leave out the moves to node `came_from`.
 #[inline(always)]
 pub(crate) fn gather<P: SearchProblem, D: Direction<P>, H>(
     run: &mut Run<'_, P>,
     nodes: &Nodes<P::State, P::Cost>,
-    id: u32,
+    [id, came_from]: [u32; 2],
     judge: &mut Judge<H, P::Cost>,
     arrivals: &mut Vec<Arrival<P::State, P::Cost>>,
 ) -> Result<(), StopReason> {
@@ -43,7 +52,7 @@ pub(crate) fn gather<P: SearchProblem, D: Direction<P>, H>(
     list_moves::<P, D>(
         run,
         nodes.state(id),
-        nodes.state(link.parent().unwrap_or(id)),
+        nodes.state(came_from),
         #[inline(always)]
         |state, key, step| {
             let Some(cost) = link.cost.checked_add(step) else {
@@ -52,7 +61,9 @@ pub(crate) fn gather<P: SearchProblem, D: Direction<P>, H>(
             };
             nodes.ids.prefetch(key);
             space.hold(&state)?;
-            space.budget.push(arrivals, Arrival { state, key, link: Link::new(Some(id), cost) })
+            space
+                .budget
+                .push(arrivals, Arrival { state, key, link: Link::new(Some(id), cost), step })
         },
     )
 }
@@ -104,6 +115,7 @@ pub(crate) fn note_overflow<S: Eq + Hash, C: Cost, H>(
     state: &S,
     judge: &mut Judge<H, C>,
 ) {
+    judge.has_overflowed = true;
     if nodes.ids.find(key, state).is_err() {
         judge.note_overflow();
     }

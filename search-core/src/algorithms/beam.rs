@@ -1,9 +1,9 @@
 //! Beam search: breadth-first, keeping only the most promising states of each layer.
 
 use super::arrivals::{Arrival, gather};
-use super::judge::{Assessment, Closest, Judge};
+use super::judge::{Closest, Judge};
 use super::run::{Finding, Run};
-use crate::contract::cost::{Cost, Ordered, lower};
+use crate::contract::cost::{Ordered, lower};
 use crate::contract::direction::Forward;
 use crate::contract::estimate::Estimate;
 use crate::contract::problem::SearchProblem;
@@ -12,7 +12,9 @@ use crate::storage::nodes::Nodes;
 
 struct Contender<S, C> {
     arrival: Arrival<S, C>,
-    assessment: Assessment<C>,
+    remaining: C,
+    total: C,
+    tie: u32,
     /// Its place in the order of generation, which settles the last ties.
     serial: usize,
 }
@@ -66,7 +68,8 @@ impl<P: SearchProblem, H: FnMut(&P::State) -> Estimate<P::Cost>> Beam<P, H> {
                 return Ok(Some(self.nodes.trail(goal)));
             }
             for id in layer {
-                gather::<P, Forward, _>(run, &self.nodes, id, &mut self.judge, &mut arrivals)?;
+                let ids = [id, self.nodes.links[id as usize].parent().unwrap_or(id)];
+                gather::<P, Forward, _>(run, &self.nodes, ids, &mut self.judge, &mut arrivals)?;
                 arrivals.drain(..).try_for_each(|arrival| self.enter(run, arrival))?;
             }
         }
@@ -78,14 +81,17 @@ impl<P: SearchProblem, H: FnMut(&P::State) -> Estimate<P::Cost>> Beam<P, H> {
         arrival: Arrival<P::State, P::Cost>,
     ) -> Result<(), StopReason> {
         let known = self.nodes.ids.find(arrival.key, &arrival.state).ok();
-        if known.is_none_or(|id| arrival.link.cost.is_clearly_below(self.nodes.cost(id)))
-            && let Some(assessment) = self.judge.assess(&arrival.state, arrival.link.cost)?
+        let way = self.nodes.sum_along(arrival.link, arrival.step);
+        if known.is_none_or(|id| way < self.nodes.sum(id))
+            && let Some(it) = self.judge.assess(&arrival.state, way)?
         {
+            let (remaining, total, tie) = (it.remaining, it.total.value, it.tie);
             if known.is_none() {
-                let contender = Contender { arrival, assessment, serial: self.contenders.len() };
+                let serial = self.contenders.len();
+                let contender = Contender { arrival, remaining, total, tie, serial };
                 return run.space.budget.push(&mut self.contenders, contender);
             }
-            lower(&mut self.least_ignored, assessment.total);
+            lower(&mut self.least_ignored, total);
         }
         run.space.let_go(&arrival.state);
         Ok(())
@@ -94,26 +100,25 @@ impl<P: SearchProblem, H: FnMut(&P::State) -> Estimate<P::Cost>> Beam<P, H> {
     /// Makes nodes of the `width` best distinct contenders, and drops the rest.
     fn select(&mut self, run: &mut Run<'_, P>, width: usize) -> Result<(), StopReason> {
         let space = run.space;
-        self.contenders.sort_unstable_by_key(|it| {
-            (Ordered(it.assessment.total), it.assessment.tie, it.serial)
-        });
-        let best = self.contenders.first().map(|best| best.assessment.total);
+        self.contenders.sort_unstable_by_key(|it| (Ordered(it.total), it.tie, it.serial));
+        let best = self.contenders.first().map(|best| best.total);
         let bounds = [best, self.least_ignored, self.judge.least_dropped()];
         if let Some(Ordered(bound)) = bounds.into_iter().flatten().map(Ordered).min() {
             run.monitor.prove(bound);
         }
         let mut room = width;
-        for Contender { arrival, assessment, .. } in self.contenders.drain(..) {
-            let Arrival { state, key, link } = arrival;
+        for Contender { arrival, remaining, total, .. } in self.contenders.drain(..) {
+            let Arrival { state, key, link, step } = arrival;
             match self.nodes.ids.find(key, &state) {
                 Err(vacancy) if room > 0 => {
-                    let id = self.nodes.add(vacancy, key, state, link, space.budget)?;
-                    self.closest.offer(id, assessment.remaining);
+                    let way = (link.parent(), self.nodes.sum_along(link, step));
+                    let id = self.nodes.add(vacancy, (key, state), way, space.budget)?;
+                    self.closest.offer(id, remaining);
                     run.monitor.stored += 1;
                     room -= 1;
                     continue;
                 }
-                Err(_) => self.judge.note_drop(StopReason::BeamExhausted, assessment.total),
+                Err(_) => self.judge.note_drop(StopReason::BeamExhausted, total),
                 Ok(_) => {}
             }
             space.let_go(&state);

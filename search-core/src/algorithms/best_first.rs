@@ -1,9 +1,9 @@
 //! Best-first search. Dijkstra, A*, weighted A* and greedy search differ only in their [`Order`].
 
 use super::frontier::{FrontierOf, Order};
-use super::judge::{Assessment, Judge};
+use super::judge::{Assessment, Judge, blind};
 use super::run::{Finding, Run};
-use crate::contract::cost::{Cost, larger, lower};
+use crate::contract::cost::{Cost, Ordered};
 use crate::contract::direction::Forward;
 use crate::contract::estimate::Estimate;
 use crate::contract::problem::SearchProblem;
@@ -23,14 +23,13 @@ pub(crate) struct ByTotal;
 impl<S, C> Order<S, C> for ByTotal {
     #[inline(always)]
     fn place(&mut self, _: &S, assessment: Assessment<C>) -> Option<(C, u32)> {
-        Some((assessment.total, assessment.tie))
+        Some((assessment.total.value, assessment.tie))
     }
 }
 
-/// Any other order.
+/// The caller's own order.
 struct ByPriority<F> {
     priority: F,
-    requeues: bool,
     /// A queue cannot order NaN.
     has_met_nan: bool,
 }
@@ -39,7 +38,7 @@ impl<S, C: Cost, F> Order<S, C> for ByPriority<F>
 where
     F: FnMut(&S, Assessment<C>) -> Option<(C, u32)>,
 {
-    const KEEPS_TOTALS: bool = true;
+    const KEEPS_ESTIMATES: bool = true;
 
     #[inline(always)]
     fn place(&mut self, state: &S, assessment: Assessment<C>) -> Option<(C, u32)> {
@@ -52,10 +51,6 @@ where
     fn recorded(&mut self, _: u32, _: &S, _: Assessment<C>) -> Result<(), StopReason> {
         if self.has_met_nan { Err(StopReason::InvalidCost) } else { Ok(()) }
     }
-
-    fn requeues(&self) -> bool {
-        self.requeues
-    }
 }
 
 pub(crate) fn astar<P: SearchProblem>(
@@ -64,60 +59,74 @@ pub(crate) fn astar<P: SearchProblem>(
     heuristic: impl FnMut(&P::State) -> Estimate<P::Cost>,
 ) -> Finding<P::State> {
     let mut judge = Judge::new(heuristic, &run.monitor);
-    let finding = search::<P, true>(run, frontier, &mut judge, &mut ByTotal);
-    if let (Err(StopReason::CostLimit), Some(least)) = (&finding, judge.least_dropped()) {
+    let starts = run.take_starts();
+    frontier.plant(run, starts, &mut judge, &mut ByTotal)?;
+    let goal = finish_astar(run, frontier, &mut judge);
+    trace(run, frontier, goal)
+}
+
+/// Runs A* on from a queue that is in its order.
+pub(super) fn finish_astar<P: SearchProblem>(
+    run: &mut Run<'_, P>,
+    frontier: &mut FrontierOf<P>,
+    judge: &mut Judge<impl FnMut(&P::State) -> Estimate<P::Cost>, P::Cost>,
+) -> Result<Option<u32>, StopReason> {
+    let goal = expand::<P, true>(run, frontier, judge, &mut ByTotal);
+    if let (Err(StopReason::CostLimit), Some(least)) = (&goal, judge.least_dropped()) {
         run.monitor.prove(least);
     }
-    finding
+    goal
 }
 
 pub(crate) fn by_priority<P: SearchProblem>(
     run: &mut Run<'_, P>,
     frontier: &mut FrontierOf<P>,
-    heuristic: impl FnMut(&P::State) -> Estimate<P::Cost>,
     priority: impl FnMut(&P::State, Assessment<P::Cost>) -> Option<(P::Cost, u32)>,
-    requeues: bool,
 ) -> Finding<P::State> {
-    let mut judge = Judge::new(heuristic, &run.monitor);
-    // Under a cost limit, a cheaper way to a state may bring its dropped successors back.
-    let requeues = requeues || run.monitor.max_cost().is_some();
-    let mut order = ByPriority { priority, requeues, has_met_nan: false };
-    let finding = search::<P, false>(run, frontier, &mut judge, &mut order);
-    // A cheapest path leaves the expanded states at one that is open, or was dropped, at its true
-    // cost. Before the first expansion, some starts may be neither.
-    let mut least = judge.least_dropped();
-    let totals = frontier.nodes.links.iter().zip(&frontier.totals);
-    totals.filter(|(link, _)| !link.is_closed()).for_each(|(_, &total)| lower(&mut least, total));
-    if let Some(least) = least.filter(|_| run.monitor.expanded > 0 || finding.is_ok()) {
+    let mut judge = Judge::new(blind, &run.monitor);
+    let mut order = ByPriority { priority, has_met_nan: false };
+    let starts = run.take_starts();
+    frontier.plant(run, starts, &mut judge, &mut order)?;
+    let goal = expand::<P, false>(run, frontier, &mut judge, &mut order);
+    prove_least_open(run, frontier, &judge);
+    trace(run, frontier, goal)
+}
+
+/// A cheapest path leaves the expanded states at one that is open, or was dropped, at its true cost.
+pub(super) fn prove_least_open<P: SearchProblem, H>(
+    run: &mut Run<'_, P>,
+    frontier: &FrontierOf<P>,
+    judge: &Judge<H, P::Cost>,
+) {
+    let totals = frontier.open_totals().chain(judge.least_dropped());
+    if let Some(Ordered(least)) = totals.map(Ordered).min() {
         run.monitor.prove(least);
     }
-    finding
 }
 
-/// g + weight × h, given the weighted h.
-pub(crate) fn weighted_priority<C: Cost>(assessment: Assessment<C>, weighted: C) -> C {
-    // Any priority from f up to the weighted sum keeps the guarantee, so f stands in on overflow.
-    let priority = assessment.cost.checked_add(weighted);
-    priority.map_or(assessment.total, |priority| larger(priority, assessment.total))
+/// The states up to `goal`, or after a stop those up to the closest state.
+pub(super) fn trace<P: SearchProblem>(
+    run: &mut Run<'_, P>,
+    frontier: &FrontierOf<P>,
+    goal: Result<Option<u32>, StopReason>,
+) -> Finding<P::State> {
+    if goal.is_err() {
+        run.closest = frontier.closest.id().map(|id| frontier.nodes.trail(id));
+    }
+    goal.map(|goal| goal.map(|id| frontier.nodes.trail(id)))
 }
 
-fn search<P: SearchProblem, const PRIORITY_IS_BOUND: bool>(
+/// Expands states until a goal leaves the queue, and returns its id.
+pub(super) fn expand<P: SearchProblem, const PRIORITY_IS_BOUND: bool>(
     run: &mut Run<'_, P>,
     frontier: &mut FrontierOf<P>,
     judge: &mut Judge<impl FnMut(&P::State) -> Estimate<P::Cost>, P::Cost>,
     order: &mut impl Order<P::State, P::Cost>,
-) -> Finding<P::State> {
-    let starts = run.take_starts();
-    frontier.plant(run, starts, judge, order)?;
-    let mut finding = expand_while_few::<P, PRIORITY_IS_BOUND>(run, frontier, judge, order);
-    // Not `==`, which a nightly of Rust 1.97 was seen to compile wrongly for such a `Result`.
-    if let Ok(None) = finding {
-        finding = expand_all::<P, PRIORITY_IS_BOUND>(run, frontier, judge, order);
+) -> Result<Option<u32>, StopReason> {
+    match expand_while_few::<P, PRIORITY_IS_BOUND>(run, frontier, judge, order)? {
+        None => expand_all::<P, PRIORITY_IS_BOUND>(run, frontier, judge, order),
+        goal => Ok(goal),
     }
-    if finding.is_err() {
-        run.closest = frontier.closest.id().map(|id| frontier.nodes.trail(id));
-    }
-    finding.map(|goal| goal.map(|id| frontier.nodes.trail(id)))
 }
 
 /// Returns the id of the first goal to leave the queue, if one does while the search is small.
@@ -163,7 +172,7 @@ fn expand_all<P: SearchProblem, const PRIORITY_IS_BOUND: bool>(
             if run.space.problem.is_goal(frontier.nodes.state(id)) {
                 return Ok(Some(id));
             }
-            frontier.close::<P, Forward, _>(run, id, judge)?;
+            frontier.close::<P, Forward, _, _>(run, id, judge, order)?;
             room -= 1;
             next = if room > 0 { frontier.pop_equal(entry) } else { None };
         }

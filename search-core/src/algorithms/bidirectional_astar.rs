@@ -12,12 +12,13 @@ use crate::contract::direction::{Backward, Forward};
 use crate::contract::estimate::Estimate;
 use crate::contract::problem::{Reversible, SearchProblem};
 use crate::contract::stop_reason::StopReason;
+use crate::contract::sum::Sum;
 use crate::storage::nodes::Nodes;
 use crate::storage::space::Space;
 
 /// The cheapest whole path so far: its cost, and its middle state's id on each side.
 struct Meeting<C> {
-    best: Option<(C, [u32; 2])>,
+    best: Option<(Sum<C>, [u32; 2])>,
     overflowed: bool,
 }
 
@@ -32,8 +33,8 @@ impl<P: SearchProblem, const SIDE: usize> Order<P::State, P::Cost> for Halfway<'
     #[inline(always)]
     fn place(&mut self, _: &P::State, it: Assessment<P::Cost>) -> Option<(P::Cost, u32)> {
         // A smaller priority is still a lower bound, so f stands in when 2g overflows.
-        let doubled = it.cost.checked_add(it.cost).unwrap_or(it.total);
-        Some((larger(it.total, doubled), it.tie))
+        let doubled = it.cost.join(it.cost).unwrap_or(it.total);
+        Some((larger(it.total.value, doubled.value), it.tie))
     }
 
     #[inline(always)]
@@ -47,7 +48,7 @@ impl<P: SearchProblem, const SIDE: usize> Order<P::State, P::Cost> for Halfway<'
             return Ok(());
         }
         let Ok(twin) = self.other.ids.find(self.space.key(state)?, state) else { return Ok(()) };
-        match it.cost.checked_add(self.other.cost(twin)) {
+        match it.cost.join(self.other.sum(twin)) {
             Some(cost) if self.meeting.best.is_none_or(|(best, _)| cost < best) => {
                 self.meeting.best = Some((cost, if SIDE == 0 { [id, twin] } else { [twin, id] }));
             }
@@ -109,11 +110,11 @@ fn meet<P: Reversible>(
         let bound = if forward_is_less { ahead.priority } else { behind.priority };
         let best =
             meeting.best.map(|(cost, _)| cost).filter(|&cost| !run.monitor.is_too_dear(cost));
-        if let Some(cost) = best.filter(|&cost| !bound.is_clearly_below(cost)) {
-            run.monitor.prove(cost);
+        if let Some(cost) = best.filter(|&cost| cost.meets(bound)) {
+            run.monitor.prove(cost.value);
             return Ok(());
         }
-        if run.monitor.is_too_dear(bound) {
+        if run.monitor.max_cost().is_some_and(|max| max.is_clearly_below(bound)) {
             return Err(StopReason::CostLimit);
         }
         run.monitor.prove(bound);
@@ -134,7 +135,7 @@ fn meet<P: Reversible>(
     match meeting.best {
         Some((cost, _)) if run.monitor.is_too_dear(cost) => Err(StopReason::CostLimit),
         Some((cost, _)) => {
-            run.monitor.prove(cost);
+            run.monitor.prove(cost.value);
             Ok(())
         }
         None if meeting.overflowed => Err(StopReason::CostOverflow),

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::one_thread::OneThread;
 use super::run::{Finding, Run};
 use super::tree::{Grower, TreeOf, prove_radius};
-use crate::contract::cost::Cost;
 use crate::contract::direction::{Backward, Forward};
 use crate::contract::problem::{Reversible, SearchProblem};
 use crate::contract::stop_reason::StopReason;
@@ -30,7 +29,7 @@ pub(crate) fn search<P: Reversible>(
         if forward.unexpanded.is_empty() || backward.unexpanded.is_empty() {
             return Ok(None);
         }
-        prove_radius(run, forward.radius.checked_add(backward.radius).unwrap_or(forward.radius))?;
+        prove_radius(run, forward.radius.join(backward.radius).unwrap_or(forward.radius))?;
         meeting = if burden::<P>(forward) <= burden::<P>(backward) {
             grow_layer(run, forward, &OneThread(Forward), backward)?
         } else {

@@ -7,10 +7,12 @@ use std::hash::Hash;
 use std::mem;
 
 use super::run::Run;
-use crate::contract::cost::{Cost, Ordered, is_valid};
+use crate::contract::cost::{Cost, is_valid};
+use crate::contract::direction::{Backward, Direction};
 use crate::contract::problem::{Reversible, SearchProblem};
 use crate::contract::stats::Stats;
 use crate::contract::stop_reason::StopReason;
+use crate::contract::sum::Sum;
 use crate::storage::codes::Codes;
 use crate::storage::hash::hash_of;
 use crate::storage::interner::Interner;
@@ -38,7 +40,7 @@ impl<P: SearchProblem> DistanceTable<P> {
             Some(ranking) => (ranking.rank)(&self.problem, state) as u64,
             None => hash_of(state),
         };
-        self.entries.get(key, state)
+        self.entries.get(key, state).map(|distance| distance.value)
     }
 
     /// The work that building the table took. `stored` is how many states have a distance.
@@ -60,12 +62,12 @@ pub(crate) struct Entries<S, C> {
     /// `None` when `codes` is indexed by rank.
     ids: Option<Interner<S>>,
     codes: Codes,
-    distances: Vec<C>,
+    distances: Vec<Sum<C>>,
 }
 
 impl<S: Eq + Hash, C: Cost> Entries<S, C> {
     #[inline(always)]
-    fn get(&self, key: u64, state: &S) -> Option<C> {
+    fn get(&self, key: u64, state: &S) -> Option<Sum<C>> {
         let index = match &self.ids {
             Some(ids) => ids.find(key, state).ok()? as usize,
             None => key as usize,
@@ -81,26 +83,26 @@ impl<S: Eq + Hash, C: Cost> Entries<S, C> {
         }
     }
 
-    /// Whether an offer is the first for its state, or clearly the best.
+    /// Whether an offer is the first for its state, or the best. Its move leads to `level`.
     #[inline(always)]
-    pub fn would_take(&self, offer: &Offer<S, C>) -> bool {
+    pub fn would_take(&self, offer: &Offer<S, C>, level: Sum<C>) -> bool {
         let known = self.get(offer.key, &offer.state);
-        known.is_none_or(|known| offer.distance.is_some_and(|new| new.is_clearly_below(known)))
+        known.is_none_or(|known| level.plus(offer.step).is_some_and(|new| new < known))
     }
 }
 
-/// A way from a state to a goal. Its distance is `None` if that overflowed.
+/// A move from a state to one whose distance is known.
 pub(crate) struct Offer<S, C> {
     pub state: S,
     key: u64,
-    distance: Option<C>,
+    step: C,
 }
 
 /// The states at one distance, and what listing their predecessors needs to read.
 pub(crate) struct Level<'a, P: SearchProblem> {
     pub space: Space<'a, P>,
     pub entries: &'a Entries<P::State, P::Cost>,
-    distance: P::Cost,
+    pub distance: Sum<P::Cost>,
     /// Whether some state was ever offered a better distance, leaving it in two lists.
     may_be_stale: bool,
 }
@@ -116,7 +118,8 @@ impl<P: Reversible> Level<'_, P> {
                 continue;
             }
             let mut fault = None;
-            space.problem.predecessors(
+            Backward::moves(
+                space.problem,
                 state,
                 #[inline(always)]
                 |state, step| {
@@ -124,8 +127,7 @@ impl<P: Reversible> Level<'_, P> {
                         Ok(key) if is_valid(step) => {
                             self.entries.prefetch(key);
                             let held = space.hold(&state);
-                            let distance = self.distance.checked_add(step);
-                            space.budget.push(offers, Offer { state, key, distance }).and(held)
+                            space.budget.push(offers, Offer { state, key, step }).and(held)
                         }
                         Ok(_) => Err(StopReason::InvalidCost),
                         Err(reason) => Err(reason),
@@ -175,7 +177,7 @@ impl<P: Reversible> Gatherer<P> for InTurn {
 struct Builder<P: SearchProblem> {
     entries: Entries<P::State, P::Cost>,
     /// The code of each distance that is not finished.
-    waiting: BTreeMap<Ordered<P::Cost>, u32>,
+    waiting: BTreeMap<Sum<P::Cost>, u32>,
     /// The states to expand, for each code.
     lists: Vec<Vec<P::State>>,
     /// The code used last. Most offers in a row share a distance.
@@ -183,6 +185,8 @@ struct Builder<P: SearchProblem> {
     may_be_stale: bool,
     /// Offers that overflowed or passed the cost limit. Each needs a better one by the end.
     refused: Offers<P>,
+    /// The distance to which each refused offer's move leads.
+    refused_levels: Vec<Sum<P::Cost>>,
 }
 
 pub(crate) fn build<P: Reversible, G: Gatherer<P>>(
@@ -199,15 +203,16 @@ pub(crate) fn build<P: Reversible, G: Gatherer<P>>(
         last_code: 0,
         may_be_stale: false,
         refused: Vec::new(),
+        refused_levels: Vec::new(),
     };
     for state in space.problem.goals() {
         space.hold(&state)?;
-        builder
-            .take(run, Offer { key: space.key(&state)?, state, distance: Some(P::Cost::zero()) })?;
+        let offer = Offer { key: space.key(&state)?, state, step: P::Cost::zero() };
+        builder.take(run, offer, Sum::zero())?;
     }
     let mut offers = Vec::new();
-    while let Some((&Ordered(distance), &code)) = builder.waiting.first_key_value() {
-        run.monitor.prove(distance);
+    while let Some((&distance, &code)) = builder.waiting.first_key_value() {
+        run.monitor.prove(distance.value);
         // Zero-cost moves refill the list, so a distance is finished only when it stays empty.
         let states = mem::take(&mut builder.lists[code as usize - 1]);
         if states.is_empty() {
@@ -226,27 +231,33 @@ pub(crate) fn build<P: Reversible, G: Gatherer<P>>(
             };
             run.monitor.generated += gatherer.gather(&level, batch, &mut offers)?;
             run.monitor.expanded += batch.len() as u64;
-            builder.take_all(run, &mut offers)?;
+            builder.take_all(run, &mut offers, distance)?;
         }
         states.iter().for_each(|state| space.let_go(state));
         space.budget.free(states);
     }
     // A missing entry means "cannot reach a goal", so a table with holes would lie.
-    match builder.refused.iter().find(|offer| builder.entries.would_take(offer)) {
-        Some(Offer { distance: Some(_), .. }) => Err(StopReason::CostLimit),
+    let mut refused = builder.refused.iter().zip(builder.refused_levels);
+    match refused.find(|&(offer, level)| builder.entries.would_take(offer, level)) {
+        Some((offer, level)) if level.plus(offer.step).is_some() => Err(StopReason::CostLimit),
         Some(_) => Err(StopReason::CostOverflow),
         None => Ok(builder.entries),
     }
 }
 
 impl<P: SearchProblem> Builder<P> {
-    fn take_all(&mut self, run: &mut Run<'_, P>, offers: &mut Offers<P>) -> Result<(), StopReason> {
+    fn take_all(
+        &mut self,
+        run: &mut Run<'_, P>,
+        offers: &mut Offers<P>,
+        level: Sum<P::Cost>,
+    ) -> Result<(), StopReason> {
         let mut offers = offers.drain(..);
         while let Some(offer) = offers.next() {
             if let Some(later) = offers.as_slice().get(16) {
                 self.entries.prefetch(later.key);
             }
-            self.take(run, offer)?;
+            self.take(run, offer, level)?;
         }
         Ok(())
     }
@@ -256,13 +267,16 @@ impl<P: SearchProblem> Builder<P> {
         &mut self,
         run: &mut Run<'_, P>,
         offer: Offer<P::State, P::Cost>,
+        level: Sum<P::Cost>,
     ) -> Result<(), StopReason> {
         let space = run.space;
-        if !self.entries.would_take(&offer) {
+        if !self.entries.would_take(&offer, level) {
             space.let_go(&offer.state);
             return Ok(());
         }
-        let Some(distance) = offer.distance.filter(|&new| !run.monitor.is_too_dear(new)) else {
+        let Some(distance) = level.plus(offer.step).filter(|&new| !run.monitor.is_too_dear(new))
+        else {
+            space.budget.push(&mut self.refused_levels, level)?;
             return space.budget.push(&mut self.refused, offer);
         };
         let code = self.code_for(space, distance)?;
@@ -293,10 +307,10 @@ impl<P: SearchProblem> Builder<P> {
     }
 
     #[inline(always)]
-    fn code_for(&mut self, space: Space<'_, P>, distance: P::Cost) -> Result<u32, StopReason> {
+    fn code_for(&mut self, space: Space<'_, P>, distance: Sum<P::Cost>) -> Result<u32, StopReason> {
         if self.entries.distances.get((self.last_code as usize).wrapping_sub(1)) != Some(&distance)
         {
-            self.last_code = match self.waiting.get(&Ordered(distance)) {
+            self.last_code = match self.waiting.get(&distance) {
                 Some(&code) => code,
                 None => self.new_code(space, distance)?,
             };
@@ -304,13 +318,13 @@ impl<P: SearchProblem> Builder<P> {
         Ok(self.last_code)
     }
 
-    fn new_code(&mut self, space: Space<'_, P>, distance: P::Cost) -> Result<u32, StopReason> {
+    fn new_code(&mut self, space: Space<'_, P>, distance: Sum<P::Cost>) -> Result<u32, StopReason> {
         space.budget.charge(WAITING_ENTRY_BYTES)?;
         space.budget.push(&mut self.entries.distances, distance)?;
         space.budget.push(&mut self.lists, Vec::new())?;
         let code = u32::try_from(self.lists.len()).map_err(|_| StopReason::OutOfResources)?;
         self.entries.codes.allow(code, space.budget)?;
-        self.waiting.insert(Ordered(distance), code);
+        self.waiting.insert(distance, code);
         Ok(code)
     }
 }

@@ -13,6 +13,7 @@ use crate::contract::direction::{Direction, Forward};
 use crate::contract::estimate::Estimate;
 use crate::contract::problem::SearchProblem;
 use crate::contract::stop_reason::StopReason;
+use crate::contract::sum::may_be_below;
 use crate::control::budget::bytes_of;
 use crate::storage::interner::View;
 use crate::storage::nodes::{Link, Nodes};
@@ -29,8 +30,10 @@ pub(crate) struct Frontier<S, C> {
     open: OpenList<C>,
     pending: Vec<Arrival<S, C>>,
     pub closest: Closest<C>,
-    /// Each node's f, if the order [asks for it](Order::KEEPS_TOTALS).
-    pub totals: Vec<C>,
+    /// Each node's h, if the order [asks for it](Order::KEEPS_ESTIMATES).
+    estimates: Vec<C>,
+    /// Closed nodes that have got a cheaper way since. One may be listed several times.
+    deferred: Vec<u32>,
 }
 
 pub(crate) type FrontierOf<P> = Frontier<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
@@ -38,15 +41,21 @@ pub(crate) type FrontierOf<P> = Frontier<<P as SearchProblem>::State, <P as Sear
 /// The order in which states are expanded: all that tells one best-first search from another.
 pub(crate) trait Order<S, C> {
     /// Whether priorities are no lower bounds, so that one must be found from the nodes' f.
-    const KEEPS_TOTALS: bool = false;
+    const KEEPS_ESTIMATES: bool = false;
+    /// Whether [`saw_move`](Self::saw_move) must be called. It needs the estimates kept.
+    const SEES_MOVES: bool = false;
 
     /// The priority and tie key of a state, or `None` to drop it.
     fn place(&mut self, state: &S, assessment: Assessment<C>) -> Option<(C, u32)>;
 
-    /// Whether a cheaper way to a known state puts it in the queue again.
-    fn requeues(&self) -> bool {
+    /// Whether a cheaper way to a known state puts it in the queue again. If not, a closed state
+    /// is deferred.
+    fn requeues(&self, _is_closed: bool) -> bool {
         true
     }
+
+    /// Told of each move between two nodes: h before it, its cost, and h after it.
+    fn saw_move(&mut self, _before: C, _step: C, _after: C) {}
 
     /// Told of each way to a state that is recorded.
     #[inline(always)]
@@ -62,7 +71,8 @@ impl<S, C: Cost> Default for Frontier<S, C> {
             open: OpenList::default(),
             pending: Vec::new(),
             closest: Closest::new(),
-            totals: Vec::new(),
+            estimates: Vec::new(),
+            deferred: Vec::new(),
         }
     }
 }
@@ -81,8 +91,9 @@ impl<S: Clone + Eq + Hash, C: Cost> Frontier<S, C> {
         self.open.clear();
         self.pending.clear();
         self.closest = Closest::new();
-        self.totals.clear();
-        let lists = bytes_of(&self.pending) + bytes_of(&self.totals);
+        self.estimates.clear();
+        self.deferred.clear();
+        let lists = bytes_of(&self.pending) + bytes_of(&self.estimates) + bytes_of(&self.deferred);
         let kept = self.nodes.bytes() + self.open.bytes() + lists;
         if space.budget.charge(kept).is_err() {
             *self = Self::default();
@@ -133,18 +144,24 @@ impl<S: Clone + Eq + Hash, C: Cost> Frontier<S, C> {
         !mem::needs_drop::<S>() && self.nodes.links.len() < CACHED_NODES
     }
 
+    /// Node `id` and the one to which its moves need not be followed, since none can be cheaper.
+    #[inline(always)]
+    fn with_origin<O: Order<S, C>>(&self, id: u32) -> [u32; 2] {
+        [id, self.nodes.links[id as usize].parent().filter(|_| !O::SEES_MOVES).unwrap_or(id)]
+    }
+
     /// Follows each move as it is listed, with no prefetching.
     #[inline(always)]
-    pub fn expand_directly<P: SearchProblem<State = S, Cost = C>>(
+    pub fn expand_directly<P: SearchProblem<State = S, Cost = C>, O: Order<S, C>>(
         &mut self,
         run: &mut Run<'_, P>,
         id: u32,
         judge: &mut Judge<impl FnMut(&S) -> Estimate<C>, C>,
-        order: &mut impl Order<S, C>,
+        order: &mut O,
     ) -> Result<(), StopReason> {
         let (space, before) = (run.space, self.nodes.links.len());
         let link = self.nodes.links[id as usize];
-        let [state, came_from] = [id, link.parent().unwrap_or(id)].map(|id| self.nodes.state(id));
+        let [state, came_from] = self.with_origin::<O>(id).map(|id| self.nodes.state(id));
         let (state, came_from) = (state.clone(), came_from.clone());
         let mut followed = Ok(());
         list_moves::<P, Forward>(run, &state, &came_from, |state, key, step| {
@@ -155,7 +172,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Frontier<S, C> {
                 return Ok(());
             };
             space.hold(&state)?;
-            let arrival = Arrival { state, key, link: Link::new(Some(id), cost) };
+            let arrival = Arrival { state, key, link: Link::new(Some(id), cost), step };
             followed = self.relax(space, arrival, judge, order);
             followed
         })?;
@@ -173,34 +190,37 @@ impl<S: Clone + Eq + Hash, C: Cost> Frontier<S, C> {
         judge: &mut Judge<impl FnMut(&S) -> Estimate<C>, C>,
         order: &mut impl Order<S, C>,
     ) -> Result<(), StopReason> {
-        self.close::<P, D, _>(run, id, judge)?;
+        self.close::<P, D, _, _>(run, id, judge, order)?;
         self.settle(run, judge, order)
     }
 
     /// The first half of an expansion: lists the moves from node `id`.
     #[inline(always)]
-    pub fn close<P: SearchProblem<State = S, Cost = C>, D: Direction<P>, H>(
+    pub fn close<P: SearchProblem<State = S, Cost = C>, D: Direction<P>, H, O: Order<S, C>>(
         &mut self,
         run: &mut Run<'_, P>,
         id: u32,
         judge: &mut Judge<H, C>,
+        _: &O,
     ) -> Result<(), StopReason> {
-        gather::<P, D, _>(run, &self.nodes, id, judge, &mut self.pending)?;
+        gather::<P, D, _>(run, &self.nodes, self.with_origin::<O>(id), judge, &mut self.pending)?;
         self.nodes.links[id as usize].close();
         Ok(())
     }
 
     /// The second half of one or more expansions: follows the moves that were listed.
     #[inline(always)]
-    pub fn settle<P: SearchProblem<State = S, Cost = C>>(
+    pub fn settle<P: SearchProblem<State = S, Cost = C>, O: Order<S, C>>(
         &mut self,
         run: &mut Run<'_, P>,
         judge: &mut Judge<impl FnMut(&S) -> Estimate<C>, C>,
-        order: &mut impl Order<S, C>,
+        order: &mut O,
     ) -> Result<(), StopReason> {
         let (space, before) = (run.space, self.nodes.links.len());
         let mut pending = mem::take(&mut self.pending);
-        self.sift(space, &mut pending);
+        if !O::SEES_MOVES {
+            self.sift(space, &mut pending);
+        }
         for arrival in pending.drain(..) {
             self.relax(space, arrival, judge, order)?;
         }
@@ -223,7 +243,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Frontier<S, C> {
                 let (all, mut kept) = (&mut arrivals[..], 0);
                 for next in 0..all.len() {
                     let (id, cost) = (id_at(all[next].key), all[next].link.cost);
-                    let is_useful = (id > last) | cost.is_clearly_below(links[id.min(last)].cost);
+                    let is_useful = (id > last) | may_be_below(cost, links[id.min(last)].cost);
                     if !is_useful {
                         space.let_go(&all[next].state);
                     }
@@ -244,44 +264,109 @@ impl<S: Clone + Eq + Hash, C: Cost> Frontier<S, C> {
         }
     }
 
-    /// Records and queues an arrival if it is the first or clearly the cheapest at its state.
+    /// Records and queues an arrival if it is the first or the cheapest at its state.
     #[inline(always)]
     fn relax<P: SearchProblem<State = S>, O: Order<S, C>>(
         &mut self,
         space: Space<'_, P>,
-        Arrival { state, key, link }: Arrival<S, C>,
+        Arrival { state, key, link, step }: Arrival<S, C>,
         judge: &mut Judge<impl FnMut(&S) -> Estimate<C>, C>,
         order: &mut O,
     ) -> Result<(), StopReason> {
-        let cost = link.cost;
         let known = self.nodes.ids.find(key, &state);
-        let placed = match known {
-            Ok(id) if !cost.is_clearly_below(self.nodes.cost(id)) => None,
-            _ => judge.assess(&state, cost)?.and_then(|it| Some((it, order.place(&state, it)?))),
+        let way = match known {
+            Ok(id) => self.nodes.improvement(id, link, step),
+            Err(_) => Some(self.nodes.sum_along(link, step)),
         };
+        let placed = match way {
+            Some(way) => {
+                judge.assess(&state, way)?.and_then(|it| Some((it, order.place(&state, it)?)))
+            }
+            None => None,
+        };
+        if O::SEES_MOVES
+            && let Some(parent) = link.parent()
+            && let Some(after) = (placed.map(|(it, _)| it.remaining))
+                .or_else(|| known.ok().map(|id| self.estimates[id as usize]))
+        {
+            order.saw_move(self.estimates[parent as usize], step, after);
+        }
         let Some((assessment, (priority, tie))) = placed else {
             space.let_go(&state);
             return Ok(());
         };
-        let id = match known {
+        let way = (link.parent(), assessment.cost);
+        let (id, is_queued) = match known {
             Ok(id) => {
                 space.let_go(&state);
-                self.nodes.links[id as usize] = link;
-                id
+                let is_closed = self.nodes.links[id as usize].is_closed();
+                self.nodes.replace(id, way);
+                if is_closed && !order.requeues(is_closed) {
+                    self.nodes.links[id as usize].close();
+                    space.budget.push(&mut self.deferred, id)?;
+                }
+                (id, order.requeues(is_closed))
             }
-            Err(vacancy) => self.nodes.add(vacancy, key, state, link, space.budget)?,
+            Err(vacancy) => (self.nodes.add(vacancy, (key, state), way, space.budget)?, true),
         };
-        if O::KEEPS_TOTALS {
-            match self.totals.get_mut(id as usize) {
-                Some(total) => *total = assessment.total,
-                None => space.budget.push(&mut self.totals, assessment.total)?,
+        if O::KEEPS_ESTIMATES {
+            match self.estimates.get_mut(id as usize) {
+                Some(estimate) => *estimate = assessment.remaining,
+                None => space.budget.push(&mut self.estimates, assessment.remaining)?,
             }
         }
         self.closest.offer(id, assessment.remaining);
         order.recorded(id, self.nodes.state(id), assessment)?;
-        if known.is_err() || order.requeues() {
+        if is_queued {
             self.open.push(Entry { priority, tie, id }, space.budget)?;
         }
         Ok(())
+    }
+
+    /// The f of node `id`, if its estimate was kept.
+    fn total(&self, id: u32) -> Option<C> {
+        let estimate = *self.estimates.get(id as usize)?;
+        self.nodes.sum(id).plus(estimate).map(|total| total.value)
+    }
+
+    /// The f of each node that has not been expanded at its present cost.
+    pub fn open_totals(&self) -> impl Iterator<Item = C> {
+        let open = (0..).zip(&self.nodes.links).filter(|(_, link)| !link.is_closed());
+        open.map(|(id, _)| id).chain(self.deferred.iter().copied()).filter_map(|id| self.total(id))
+    }
+
+    /// Queues the deferred nodes whose f `is_due`, and returns whether there were any.
+    pub fn reopen_deferred<P: SearchProblem>(
+        &mut self,
+        run: &Run<'_, P>,
+        is_due: impl Fn(C) -> bool,
+        judge: &mut Judge<impl FnMut(&S) -> Estimate<C>, C>,
+        order: &mut impl Order<S, C>,
+    ) -> Result<bool, StopReason> {
+        let count = self.deferred.len();
+        for index in 0..count {
+            let id = self.deferred[index];
+            if self.nodes.links[id as usize].is_closed() && self.total(id).is_some_and(&is_due) {
+                self.reopen(run, id, judge, order)?;
+            }
+        }
+        self.deferred.retain(|&id| self.nodes.links[id as usize].is_closed());
+        Ok(self.deferred.len() < count)
+    }
+
+    /// Puts back a node that has left the queue.
+    pub fn reopen<P: SearchProblem>(
+        &mut self,
+        run: &Run<'_, P>,
+        id: u32,
+        judge: &mut Judge<impl FnMut(&S) -> Estimate<C>, C>,
+        order: &mut impl Order<S, C>,
+    ) -> Result<(), StopReason> {
+        self.nodes.links[id as usize].reopen();
+        let state = self.nodes.state(id);
+        match judge.assess(state, self.nodes.sum(id))?.and_then(|it| order.place(state, it)) {
+            Some((priority, tie)) => self.open.push(Entry { priority, tie, id }, run.space.budget),
+            None => Ok(()),
+        }
     }
 }

@@ -3,9 +3,12 @@
 use super::judge::{Assessment, Judge};
 use super::run::{Finding, Run};
 use crate::contract::cost::{Cost, is_valid, lower};
+use crate::contract::direction::moves_from;
 use crate::contract::estimate::Estimate;
 use crate::contract::problem::SearchProblem;
 use crate::contract::stop_reason::StopReason;
+use crate::contract::sum::{Rounding, Sum, rounds};
+use crate::control::budget::Budget;
 use crate::storage::trail::Trail;
 
 /// A state that is within the threshold and waits its turn.
@@ -16,10 +19,40 @@ struct Branch<S, C> {
     depth: usize,
 }
 
+/// The stack of branches.
+struct Branches<S, C> {
+    branches: Vec<Branch<S, C>>,
+    /// The rest of each branch's cost. Empty unless costs are floats.
+    roundings: Vec<Rounding>,
+}
+
+impl<S, C: Cost> Branches<S, C> {
+    #[inline(always)]
+    fn push(
+        &mut self,
+        state: S,
+        it: Assessment<C>,
+        depth: usize,
+        budget: &Budget,
+    ) -> Result<(), StopReason> {
+        if rounds::<C>() {
+            budget.push(&mut self.roundings, it.cost.rounding)?;
+        }
+        let branch = Branch { state, cost: it.cost.value, remaining: it.remaining, depth };
+        budget.push(&mut self.branches, branch)
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<(Branch<S, C>, Rounding)> {
+        let rounding = if rounds::<C>() { self.roundings.pop()? } else { Rounding::default() };
+        Some((self.branches.pop()?, rounding))
+    }
+}
+
 struct Deepening<P: SearchProblem, H> {
     judge: Judge<H, P::Cost>,
     trail: Trail<P::State>,
-    branches: Vec<Branch<P::State, P::Cost>>,
+    waiting: Branches<P::State, P::Cost>,
     /// The least f above the threshold: the next threshold.
     least_beyond: Option<P::Cost>,
     closest: ClosestTrail<P::State, P::Cost>,
@@ -40,7 +73,7 @@ pub(crate) fn search<P: SearchProblem>(
     let mut deepening = Deepening {
         judge: Judge::new(heuristic, &run.monitor),
         trail: Trail::new(run.space.budget)?,
-        branches: Vec::new(),
+        waiting: Branches { branches: Vec::new(), roundings: Vec::new() },
         least_beyond: None,
         closest: ClosestTrail { states: Vec::new(), remaining: None, shared: 0 },
     };
@@ -57,13 +90,12 @@ impl<P: SearchProblem, H: FnMut(&P::State) -> Estimate<P::Cost>> Deepening<P, H>
         loop {
             run.monitor.prove(threshold);
             for state in starts.iter().rev().cloned() {
-                let Some(it) = self.judge.assess(&state, P::Cost::zero())? else { continue };
-                if threshold.is_clearly_below(it.total) {
-                    lower(&mut self.least_beyond, it.total);
+                let Some(it) = self.judge.assess(&state, Sum::zero())? else { continue };
+                if it.total.exceeds(threshold) {
+                    lower(&mut self.least_beyond, it.total.value);
                 } else {
                     space.hold(&state)?;
-                    let branch = Branch { state, cost: it.cost, remaining: it.remaining, depth: 0 };
-                    space.budget.push(&mut self.branches, branch)?;
+                    self.waiting.push(state, it, 0, space.budget)?;
                 }
             }
             if self.descend(run, threshold)? {
@@ -82,7 +114,8 @@ impl<P: SearchProblem, H: FnMut(&P::State) -> Estimate<P::Cost>> Deepening<P, H>
     #[inline(never)]
     fn descend(&mut self, run: &mut Run<'_, P>, threshold: P::Cost) -> Result<bool, StopReason> {
         let space = run.space;
-        while let Some(Branch { state, cost, remaining, depth }) = self.branches.pop() {
+        while let Some((Branch { state, cost, remaining, depth }, rounding)) = self.waiting.pop() {
+            let cost = Sum { value: cost, rounding };
             self.trail.states_from(depth).for_each(|left| space.let_go(left));
             self.trail.truncate(depth);
             self.closest.shared = self.closest.shared.min(depth);
@@ -90,9 +123,18 @@ impl<P: SearchProblem, H: FnMut(&P::State) -> Estimate<P::Cost>> Deepening<P, H>
                 space.let_go(&repeated);
                 continue;
             }
-            run.monitor.stored = run.monitor.stored.max((depth + 1 + self.branches.len()) as u64);
+            run.monitor.stored =
+                run.monitor.stored.max((depth + 1 + self.waiting.branches.len()) as u64);
             if space.problem.is_goal(self.trail.get(depth)) {
-                return Ok(true);
+                if !rounds::<P::Cost>() {
+                    return Ok(true);
+                } else if cost.meets(threshold) {
+                    run.monitor.prove(cost.value);
+                    return Ok(true);
+                }
+                // It came this far on the benefit of the doubt, and another may be cheaper.
+                lower(&mut self.least_beyond, cost.value);
+                continue;
             }
             if self.closest.remaining.is_none_or(|least| remaining < least) {
                 self.note_closest(run, remaining)?;
@@ -107,14 +149,15 @@ impl<P: SearchProblem, H: FnMut(&P::State) -> Estimate<P::Cost>> Deepening<P, H>
         &mut self,
         run: &mut Run<'_, P>,
         depth: usize,
-        cost: P::Cost,
+        cost: Sum<P::Cost>,
         threshold: P::Cost,
     ) -> Result<(), StopReason> {
         run.monitor.permit(1)?;
         let space = run.space;
         let came_from = self.trail.get(depth.saturating_sub(1));
         let (mut generated, mut fault) = (0, None);
-        space.problem.successors(
+        moves_from(
+            space.problem,
             self.trail.get(depth),
             #[inline(always)]
             |_, state, step| {
@@ -125,18 +168,17 @@ impl<P: SearchProblem, H: FnMut(&P::State) -> Estimate<P::Cost>> Deepening<P, H>
                 if state == *came_from {
                     return;
                 }
-                let Some(cost) = cost.checked_add(step) else { return self.judge.note_overflow() };
+                let Some(cost) = cost.plus(step) else { return self.judge.note_overflow() };
                 let kept = self.judge.assess(&state, cost).and_then(|assessment| {
-                    let Some(Assessment { remaining, total, .. }) = assessment else {
+                    let Some(it) = assessment else {
                         return Ok(());
                     };
-                    if threshold.is_clearly_below(total) {
-                        lower(&mut self.least_beyond, total);
+                    if it.total.exceeds(threshold) {
+                        lower(&mut self.least_beyond, it.total.value);
                         return Ok(());
                     }
                     space.hold(&state)?;
-                    let branch = Branch { state, cost, remaining, depth: depth + 1 };
-                    space.budget.push(&mut self.branches, branch)
+                    self.waiting.push(state, it, depth + 1, space.budget)
                 });
                 if let Err(reason) = kept {
                     fault = Some(reason);

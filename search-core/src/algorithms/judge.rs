@@ -3,16 +3,17 @@
 use crate::contract::cost::{Cost, is_valid, lower};
 use crate::contract::estimate::Estimate;
 use crate::contract::stop_reason::StopReason;
+use crate::contract::sum::Sum;
 use crate::control::monitor::Monitor;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Assessment<C> {
     /// g: from the start.
-    pub cost: C,
+    pub cost: Sum<C>,
     /// h: to a goal.
     pub remaining: C,
     /// f = g + h.
-    pub total: C,
+    pub total: Sum<C>,
     pub tie: u32,
 }
 
@@ -22,16 +23,28 @@ pub(crate) struct Judge<H, C> {
     dropped: Option<StopReason>,
     /// The least f among the dropped states whose f fits the type.
     least_dropped: Option<C>,
+    /// Whether the cost of some way overflowed, even to a state that has another.
+    pub has_overflowed: bool,
 }
 
 impl<H, C: Cost> Judge<H, C> {
     pub fn new(heuristic: H, monitor: &Monitor<'_, C>) -> Self {
-        Self { heuristic, max_cost: monitor.max_cost(), dropped: None, least_dropped: None }
+        Self {
+            heuristic,
+            max_cost: monitor.max_cost(),
+            dropped: None,
+            least_dropped: None,
+            has_overflowed: false,
+        }
     }
 
     /// `None` for a state that is a dead end, or is dropped.
     #[inline(always)]
-    pub fn assess<S>(&mut self, state: &S, cost: C) -> Result<Option<Assessment<C>>, StopReason>
+    pub fn assess<S>(
+        &mut self,
+        state: &S,
+        cost: Sum<C>,
+    ) -> Result<Option<Assessment<C>>, StopReason>
     where
         H: FnMut(&S) -> Estimate<C>,
     {
@@ -41,16 +54,17 @@ impl<H, C: Cost> Judge<H, C> {
         if !is_valid(remaining) {
             remaining = (remaining < C::zero()).then(C::zero).ok_or(StopReason::InvalidCost)?;
         }
-        let Some(total) = cost.checked_add(remaining) else {
+        let Some(total) = cost.plus(remaining) else {
             self.note_overflow();
             return Ok(None);
         };
-        if self.max_cost.is_some_and(|max| max.is_clearly_below(total)) {
-            self.note_drop(StopReason::CostLimit, total);
+        if self.max_cost.is_some_and(|max| total.exceeds(max)) {
+            self.note_drop(StopReason::CostLimit, total.value);
             return Ok(None);
         }
-        let tie =
-            tie.unwrap_or_else(|| remaining.bucket().unwrap_or(0).try_into().unwrap_or(u32::MAX));
+        let tie = tie
+            .or_else(|| total.tie_key())
+            .unwrap_or_else(|| remaining.bucket().unwrap_or(0).try_into().unwrap_or(u32::MAX));
         Ok(Some(Assessment { cost, remaining, total, tie }))
     }
 
@@ -67,6 +81,11 @@ impl<H, C: Cost> Judge<H, C> {
 
     pub fn least_dropped(&self) -> Option<C> {
         self.least_dropped
+    }
+
+    /// Whether every way was followed, but for those to dead ends.
+    pub fn has_kept_all(&self) -> bool {
+        self.dropped.is_none() && !self.has_overflowed
     }
 
     /// With nothing left to try: `Ok` if that proves there is no path.

@@ -19,4 +19,5 @@ pub(crate) mod parallel;
 pub(crate) mod run;
 #[cfg(feature = "petgraph")]
 pub(crate) mod state_graph;
+pub(crate) mod suboptimal;
 pub(crate) mod tree;

@@ -1,6 +1,5 @@
 //! What every algorithm works with, and how its findings become a report.
 
-use crate::contract::cost::Cost;
 use crate::contract::path::retrace;
 use crate::contract::problem::SearchProblem;
 use crate::contract::report::{Outcome, Report, ReportOf, Stop};
@@ -32,12 +31,11 @@ impl<P: SearchProblem> Run<'_, P> {
         let stopped = |reason, closest| Outcome::Stopped(Stop { reason, lower_bound, closest });
         let outcome = match finding.and_then(|found| found.map(|s| retrace(problem, s)).transpose())
         {
-            Ok(Some(path)) if self.monitor.is_too_dear(path.cost()) => {
+            Ok(Some((path, total))) if self.monitor.is_too_dear(total) => {
                 stopped(StopReason::CostLimit, Some(path))
             }
-            Ok(Some(path)) => {
-                // Float sums taken in another order may differ in their last digit.
-                if !lower_bound.is_clearly_below(path.cost()) {
+            Ok(Some((path, total))) => {
+                if total.meets(lower_bound) {
                     lower_bound = path.cost();
                 }
                 Outcome::Solved(path)
@@ -45,7 +43,8 @@ impl<P: SearchProblem> Run<'_, P> {
             Ok(None) => Outcome::Unsolvable,
             Err(reason) => {
                 let states = self.closest.take().filter(|_| !problem.has_failed());
-                stopped(reason, states.and_then(|states| retrace(problem, states).ok()))
+                let closest = states.and_then(|states| retrace(problem, states).ok());
+                stopped(reason, closest.map(|(path, _)| path))
             }
         };
         Report { outcome, lower_bound, stats: self.monitor.stats() }

@@ -8,6 +8,7 @@ use petgraph::visit::EdgeRef;
 
 use super::run::Run;
 use crate::contract::cost::{Cost, Ordered};
+use crate::contract::direction::moves_from;
 use crate::contract::path::PathOf;
 use crate::contract::problem::SearchProblem;
 use crate::contract::stop_reason::StopReason;
@@ -110,7 +111,7 @@ pub(crate) fn build<P: SearchProblem>(
         run.monitor.permit(1)?;
         let from = NodeIndex::new(done);
         let mut fault = None;
-        space.problem.successors(&graph[from].state.clone(), |action, next, cost| {
+        moves_from(space.problem, &graph[from].state.clone(), |action, next, cost| {
             run.monitor.generated += 1;
             let added = space
                 .budget

@@ -8,6 +8,7 @@ use crate::contract::cost::{Cost, is_valid, lower};
 use crate::contract::direction::Direction;
 use crate::contract::problem::SearchProblem;
 use crate::contract::stop_reason::StopReason;
+use crate::contract::sum::Sum;
 use crate::control::budget::bytes_of;
 use crate::storage::parent_links::ParentLinks;
 use crate::storage::space::Space;
@@ -27,7 +28,7 @@ pub(crate) struct Tree<S, C> {
     /// The cheapest move out of the current layer so far.
     pub cheapest_move: Option<C>,
     /// The sum of each finished layer's cheapest move: a path out of them costs at least this.
-    pub radius: C,
+    pub radius: Sum<C>,
     pub expanded: u64,
 }
 
@@ -68,7 +69,7 @@ impl<S, C: Cost> Tree<S, C> {
             roots: 0,
             unexpanded: 0..0,
             cheapest_move: None,
-            radius: C::zero(),
+            radius: Sum::zero(),
             expanded: 0,
         }
     }
@@ -97,7 +98,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Tree<S, C> {
         self.roots = self.visited.states.len();
         run.monitor.stored += self.roots as u64;
         (self.unexpanded, self.cheapest_move) = (0..self.roots, None);
-        (self.radius, self.expanded) = (C::zero(), 0);
+        (self.radius, self.expanded) = (Sum::zero(), 0);
         Ok(())
     }
 
@@ -117,7 +118,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Tree<S, C> {
     pub fn next_layer(&mut self) {
         // An overflowed sum leaves the old radius, which is still a lower bound.
         let step = self.cheapest_move.take().unwrap_or_else(C::zero);
-        self.radius = self.radius.checked_add(step).unwrap_or(self.radius);
+        self.radius = self.radius.plus(step).unwrap_or(self.radius);
         self.unexpanded = self.unexpanded.end..self.visited.states.len();
     }
 
@@ -250,8 +251,8 @@ impl<C: Cost> Tally<C> {
 /// Records a lower bound, and stops the search once that passes the cost limit.
 pub(crate) fn prove_radius<P: SearchProblem>(
     run: &mut Run<'_, P>,
-    radius: P::Cost,
+    radius: Sum<P::Cost>,
 ) -> Result<(), StopReason> {
-    run.monitor.prove(radius);
+    run.monitor.prove(radius.value);
     if run.monitor.is_too_dear(radius) { Err(StopReason::CostLimit) } else { Ok(()) }
 }

@@ -5,9 +5,10 @@ use std::collections::BinaryHeap;
 
 use super::fault::Fault;
 use super::sample::{FaultOf, Sample, successors};
-use crate::contract::cost::{Cost, Ordered, larger};
+use crate::contract::cost::{Cost, larger};
 use crate::contract::estimate::Estimate;
 use crate::contract::problem::SearchProblem;
+use crate::contract::sum::Sum;
 
 pub(super) type Heuristic<'a, P> =
     dyn FnMut(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost> + 'a;
@@ -35,7 +36,7 @@ pub(super) fn admissibility<P: SearchProblem>(
     for (from, state) in sample.states.iter().enumerate() {
         estimate::<P>(heuristic, state)?;
         if problem.is_goal(state) {
-            queue.push(Reverse((Ordered(P::Cost::zero()), from)));
+            queue.push(Reverse((Sum::<P::Cost>::zero(), from)));
         }
         for (next, cost) in successors(problem, state)? {
             if let Some(to) = sample.id(&next) {
@@ -44,18 +45,17 @@ pub(super) fn admissibility<P: SearchProblem>(
         }
     }
     let mut settled = vec![false; sample.states.len()];
-    while let Some(Reverse((Ordered(cost), id))) = queue.pop() {
+    while let Some(Reverse((total, id))) = queue.pop() {
         if std::mem::replace(&mut settled[id], true) {
             continue;
         }
-        let state = &sample.states[id];
+        let (state, cost) = (&sample.states[id], total.value);
         let estimate = estimate::<P>(heuristic, state)?;
         if estimate.is_none_or(|estimate| cost.is_clearly_below(estimate)) {
             return Err(Fault::Overestimate { state: state.clone(), estimate, cost });
         }
-        let ways =
-            moves_in[id].iter().filter_map(|&(from, step)| Some((cost.checked_add(step)?, from)));
-        queue.extend(ways.map(|(cost, from)| Reverse((Ordered(cost), from))));
+        let ways = moves_in[id].iter().filter_map(|&(from, step)| Some((total.plus(step)?, from)));
+        queue.extend(ways.map(Reverse));
     }
     Ok(())
 }

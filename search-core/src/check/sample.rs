@@ -6,6 +6,7 @@ use std::hash::DefaultHasher;
 
 use super::fault::Fault;
 use crate::contract::cost::is_valid;
+use crate::contract::direction::moves_from;
 use crate::contract::problem::SearchProblem;
 
 pub(super) type FaultOf<P> = Fault<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
@@ -66,7 +67,7 @@ pub(super) fn successors<P: SearchProblem>(
     state: &P::State,
 ) -> Result<Moves<P>, FaultOf<P>> {
     let mut moves = Vec::new();
-    problem.successors(state, |_, next, cost| moves.push((next, cost)));
+    moves_from(problem, state, |_, next, cost| moves.push((next, cost)));
     if problem.has_failed() {
         return Err(Fault::ProblemFailed { state: state.clone() });
     }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::fault::Fault;
 use super::sample::{FaultOf, Moves, Sample, successors};
 use crate::contract::cost::{Cost, is_valid};
+use crate::contract::direction::{Backward, Direction};
 use crate::contract::problem::{Ranked, Reversible, SearchProblem};
 use crate::storage::hash::hash_of;
 
@@ -54,7 +55,7 @@ pub(super) fn determinism<P: SearchProblem>(
 
 pub(super) fn predecessors<P: Reversible>(problem: &P, state: &P::State) -> Moves<P> {
     let mut moves = Vec::new();
-    problem.predecessors(state, |previous, cost| moves.push((previous, cost)));
+    Backward::moves(problem, state, |previous, cost| moves.push((previous, cost)));
     moves
 }
 

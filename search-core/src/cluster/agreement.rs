@@ -10,6 +10,7 @@ use super::error::{ClusterErrorKind, Failure, Halt};
 use super::exchange::Exchange;
 use crate::algorithms::run::Run;
 use crate::contract::cost::lower;
+use crate::contract::direction::moves_from;
 use crate::contract::problem::SearchProblem;
 use crate::contract::stop_reason::StopReason;
 use crate::storage::hash::hash_of;
@@ -99,7 +100,7 @@ fn examine<P: SearchProblem>(
 ) -> Result<(u64, Option<P::Cost>), StopReason> {
     let mut digest = hash_of(&(space.key(state)?, seeks_goal && space.problem.is_goal(state)));
     let mut cheapest = None;
-    space.problem.successors(state, |_, next, cost| {
+    moves_from(space.problem, state, |_, next, cost| {
         digest = hash_of(&(digest, next, format!("{cost:?}")));
         lower(&mut cheapest, cost);
     });

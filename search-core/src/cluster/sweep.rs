@@ -12,9 +12,10 @@ use super::outbox::{Outbox, unpack};
 use super::share::{Address, Arrival, Partition, Share};
 use crate::algorithms::run::Run;
 use crate::algorithms::tree::{Tally, prove_radius};
-use crate::contract::cost::{Cost, lower};
+use crate::contract::cost::lower;
 use crate::contract::direction::Forward;
 use crate::contract::stop_reason::StopReason;
+use crate::contract::sum::Sum;
 
 /// The most states that a process expands in a round.
 const ROUND_STATES: u64 = 8192;
@@ -73,7 +74,7 @@ impl<'a, 'run, P: Portable, V: FnMut(&P::State, usize)> Sweep<'a, 'run, P, V> {
 
     pub fn search(&mut self, starts: &[P::State]) -> Result<Verdict, Halt> {
         self.plant(starts)?;
-        let mut radius = P::Cost::zero();
+        let mut radius = Sum::zero();
         loop {
             let (mut notes, step) = self.take_census()?;
             if let Some(goal) = first_goal(&notes) {
@@ -84,7 +85,7 @@ impl<'a, 'run, P: Portable, V: FnMut(&P::State, usize)> Sweep<'a, 'run, P, V> {
             }
             self.run.space.budget.push(self.layers, unexpanded(&notes))?;
             // An overflowed sum leaves the old radius, which is still a lower bound.
-            radius = step.and_then(|step| radius.checked_add(step)).unwrap_or(radius);
+            radius = step.and_then(|step| radius.plus(step)).unwrap_or(radius);
             if let Err(reason) = prove_radius(self.run, radius) {
                 return Ok(Verdict::Stopped(reason));
             }

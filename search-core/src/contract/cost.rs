@@ -8,6 +8,16 @@ use std::fmt::Debug;
 /// Valid costs are at least [`zero`](Self::zero) and totally ordered, and adding one never makes
 /// a cost smaller.
 ///
+/// # Floats
+///
+/// A move of infinite cost is no move. Floats are added up with their rounding errors, so a total
+/// is the float nearest to the true sum, and the truly cheaper way wins however long the path is.
+///
+/// Whole numbers and short binary fractions, such as 0.25, are taken as exact. Any other cost, such
+/// as 0.1, may be off by the margin of [`is_clearly_below`](Self::is_clearly_below). Two ways tie
+/// if the margins of the moves that they do not share explain their difference, as with 0.1 + 0.2
+/// and 0.3. Ties all count as cheapest paths, meet the same cost limit, and reopen no state.
+///
 /// # Example
 ///
 /// ```
@@ -44,11 +54,34 @@ pub trait Cost: Copy + PartialOrd + Debug {
 
     /// Whether `self` is less than `other` by more than rounding could explain.
     ///
-    /// A search takes a second way to a state only if it is clearly cheaper. The margin is one
-    /// part in 10<sup>12</sup> for `f64`, two in 10<sup>6</sup> for `f32`, and none by default.
+    /// The margin is one part in 10<sup>12</sup> for `f64`, two in 10<sup>6</sup> for `f32`, and
+    /// none by default. With a cost type of your own, two ways tie unless one's total is clearly
+    /// below the other's. For `f32` and `f64` the searches use a [finer rule](Self#floats).
     fn is_clearly_below(self, other: Self) -> bool {
         self < other
     }
+
+    /// Not part of the API: no other crate can make one.
+    #[doc(hidden)]
+    const PRIMITIVE: Option<Primitive<Self>> = None;
+}
+
+/// How to do more than add with a primitive cost.
+#[derive(Clone, Copy, Debug)]
+pub struct Primitive<C> {
+    pub(crate) to_f64: fn(C) -> f64,
+    pub(crate) from_f64: fn(f64) -> C,
+    /// `None` for an integer.
+    pub(crate) precision: Option<Precision>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Precision {
+    pub epsilon: f64,
+    /// The share of itself by which an inexact cost may be off.
+    pub margin: f64,
+    /// A cost that ends in this many zero bits, as an `f64`, is unlikely to have been rounded.
+    pub zeros: u32,
 }
 
 /// A cost that can be multiplied, as [`weighted_astar`](crate::Search::weighted_astar) needs.
@@ -61,6 +94,12 @@ pub trait ScalableCost: Cost {
 macro_rules! integer_costs {
     ($($integer:ty)*) => {$(
         impl Cost for $integer {
+            const PRIMITIVE: Option<Primitive<Self>> = Some(Primitive {
+                to_f64: |cost| cost as f64,
+                from_f64: |number| number as Self,
+                precision: None,
+            });
+
             #[inline]
             fn zero() -> Self {
                 0
@@ -86,8 +125,18 @@ macro_rules! integer_costs {
 }
 
 macro_rules! float_cost {
-    ($float:ty, $noise:expr) => {
+    ($float:ty, margin: $margin:expr, zeros: $zeros:expr) => {
         impl Cost for $float {
+            const PRIMITIVE: Option<Primitive<Self>> = Some(Primitive {
+                to_f64: f64::from,
+                from_f64: |number| number as Self,
+                precision: Some(Precision {
+                    epsilon: Self::EPSILON as f64,
+                    margin: $margin,
+                    zeros: $zeros,
+                }),
+            });
+
             #[inline]
             fn zero() -> Self {
                 0.0
@@ -98,7 +147,7 @@ macro_rules! float_cost {
             }
             #[inline]
             fn is_clearly_below(self, other: Self) -> bool {
-                self < other * (1.0 - $noise)
+                self < other * (1.0 - $margin)
             }
         }
 
@@ -112,13 +161,19 @@ macro_rules! float_cost {
 }
 
 integer_costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
-float_cost!(f32, 2e-6);
-float_cost!(f64, 1e-12);
+float_cost!(f32, margin: 2e-6, zeros: 37);
+float_cost!(f64, margin: 1e-12, zeros: 20);
 
 /// False for a negative cost and for NaN.
 #[inline]
 pub(crate) fn is_valid<C: Cost>(cost: C) -> bool {
     cost >= C::zero()
+}
+
+/// Whether a move of this cost is no move. Only an infinite cost is too large to add nothing to.
+#[inline(always)]
+pub(crate) fn is_infinite<C: Cost>(cost: C) -> bool {
+    cost.checked_add(C::zero()).is_none() && cost > C::zero()
 }
 
 #[inline]

@@ -41,7 +41,7 @@ impl<C: Cost> Estimate<C> {
     }
 
     /// Among states of equal priority, the smaller `key` goes first. Without a key, integer costs
-    /// prefer the smaller estimate, and others the newer state.
+    /// prefer the smaller estimate, and others the newer of truly equal states.
     #[inline]
     pub fn tie_break(mut self, key: u32) -> Self {
         self.tie = Some(key);

@@ -9,3 +9,4 @@ pub(crate) mod problem;
 pub(crate) mod report;
 pub(crate) mod stats;
 pub(crate) mod stop_reason;
+pub(crate) mod sum;

@@ -1,8 +1,10 @@
 //! A way through a state space.
 
 use super::cost::{Cost, is_valid};
+use super::direction::moves_from;
 use super::problem::SearchProblem;
 use super::stop_reason::StopReason;
+use super::sum::Sum;
 
 /// The states visited, the actions between them, and what they cost together.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,7 +18,7 @@ pub(crate) type PathOf<P> =
     Path<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
 
 impl<S, A, C: Cost> Path<S, A, C> {
-    /// The sum of the moves' costs.
+    /// The sum of the moves' costs. For floats, the nearest one to the true sum.
     #[must_use]
     pub fn cost(&self) -> C {
         self.cost
@@ -49,12 +51,12 @@ impl<S, A, C: Cost> Path<S, A, C> {
 pub(crate) fn retrace<P: SearchProblem>(
     problem: &P,
     states: Vec<P::State>,
-) -> Result<PathOf<P>, StopReason> {
+) -> Result<(PathOf<P>, Sum<P::Cost>), StopReason> {
     let mut actions = Vec::with_capacity(states.len().saturating_sub(1));
-    let mut total = P::Cost::zero();
+    let mut total = Sum::zero();
     for pair in states.windows(2) {
         let mut cheapest: Option<(P::Action, P::Cost)> = None;
-        problem.successors(&pair[0], |action, next, cost| {
+        moves_from(problem, &pair[0], |action, next, cost| {
             if next == pair[1] && cheapest.as_ref().is_none_or(|(_, least)| cost < *least) {
                 cheapest = Some((action, cost));
             }
@@ -66,8 +68,8 @@ pub(crate) fn retrace<P: SearchProblem>(
         if !is_valid(cost) {
             return Err(StopReason::InvalidCost);
         }
-        total = total.checked_add(cost).ok_or(StopReason::CostOverflow)?;
+        total = total.plus(cost).ok_or(StopReason::CostOverflow)?;
         actions.push(action);
     }
-    Ok(Path::new(states, actions, total))
+    Ok((Path::new(states, actions, total.value), total))
 }

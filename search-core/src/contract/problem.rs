@@ -11,7 +11,7 @@ use super::cost::Cost;
 /// - [`successors`](Self::successors) is deterministic: equal states get the same moves in the
 ///   same order. Searches keep no actions, and find them again by expanding the path's states.
 /// - Equal states hash alike.
-/// - No cost is negative or NaN.
+/// - No cost is negative or NaN. A move of infinite cost is taken as no move.
 /// - `emit` cannot interrupt `successors`, so time limits act between calls. A problem with
 ///   millions of successors to a state should split its step into several smaller ones.
 ///

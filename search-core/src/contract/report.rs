@@ -48,7 +48,7 @@ impl<S, A, C: Cost> Report<S, A, C> {
     /// that the moves they never listed cost as much as the others, so this is usually false.
     #[must_use]
     pub fn is_proved_cheapest(&self) -> bool {
-        self.path().is_some_and(|path| !self.lower_bound.is_clearly_below(path.cost()))
+        self.path().is_some_and(|path| self.lower_bound >= path.cost())
     }
 }
 

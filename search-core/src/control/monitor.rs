@@ -8,6 +8,7 @@ use super::limits::Limits;
 use crate::contract::cost::{Cost, larger};
 use crate::contract::stats::{Progress, Stats};
 use crate::contract::stop_reason::StopReason;
+use crate::contract::sum::Sum;
 
 /// How often to look: about once a `slice`, and at least once in `longest_stride` expansions.
 #[derive(Clone, Copy)]
@@ -69,8 +70,8 @@ impl<'a, C: Cost> Monitor<'a, C> {
         self.limits.cost
     }
 
-    pub fn is_too_dear(&self, cost: C) -> bool {
-        self.limits.cost.is_some_and(|max| max.is_clearly_below(cost))
+    pub fn is_too_dear(&self, cost: Sum<C>) -> bool {
+        self.limits.cost.is_some_and(|max| cost.exceeds(max))
     }
 
     pub fn lower_bound(&self) -> C {

@@ -3,6 +3,7 @@
 use super::builder::Search;
 use crate::algorithms::judge::{Assessment, blind};
 use crate::algorithms::one_thread::OneThread;
+use crate::algorithms::suboptimal::{self, Greedy, Weighted};
 use crate::algorithms::{beam, best_first, bfs, bidirectional_astar, bidirectional_bfs, ida_star};
 use crate::contract::cost::ScalableCost;
 use crate::contract::direction::Forward;
@@ -63,8 +64,10 @@ impl<P: SearchProblem> Search<'_, P> {
 
     /// A*: a cheapest path, given an admissible heuristic.
     ///
-    /// States are reopened when a clearly cheaper way to them appears, so the heuristic need not
-    /// be consistent. Time and memory for each state are as for [`dijkstra`](Self::dijkstra).
+    /// States are reopened when a cheaper way to them appears, so the heuristic need not be
+    /// consistent. If it is, each state is expanded once, in the time and memory that
+    /// [`dijkstra`](Self::dijkstra) takes for one. If not, the reopening can take time that is
+    /// exponential in the number of states (Martelli, 1977).
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -86,6 +89,10 @@ impl<P: SearchProblem> Search<'_, P> {
     /// [`Report::lower_bound`] has the bound actually proved, which is often tighter. A weight
     /// below 1, or NaN, counts as 1.
     ///
+    /// A state is expanded again only if the bound, or a cost limit, depends on it. So under a
+    /// consistent heuristic each is expanded once, unless the cost type is your own, or weighted
+    /// integer estimates round down by more than a move makes up for, as they can at weight 1.2.
+    ///
     /// ```
     #[doc = include_str!("line.md")]
     /// let report = Search::new(&Line).weighted_astar(2.0, |&at| 9 - at);
@@ -99,20 +106,20 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P::Cost: ScalableCost,
     {
+        if weight <= 1.0 || weight.is_nan() {
+            return self.astar(heuristic);
+        }
         // An infinite weight times a zero estimate would be NaN.
-        let weight = if weight > 1.0 { weight.min(f64::MAX) } else { 1.0 };
-        let priority = |_: &_, it: Assessment<P::Cost>| {
-            Some((best_first::weighted_priority(it, it.remaining.scaled(weight)), it.tie))
-        };
+        let order = Weighted::new(weight.min(f64::MAX));
         self.solve(|run, workspace| {
             let frontier = &mut workspace.frontiers()[0];
-            best_first::by_priority(run, frontier, |state| heuristic(state).into(), priority, true)
+            suboptimal::search(run, frontier, |state| heuristic(state).into(), order)
         })
     }
 
     /// Greedy best-first search: some path, found by always expanding the smallest estimate.
     ///
-    /// Each state is expanded once, unless there is a cost limit.
+    /// Each state is expanded once, unless a cost limit or overflow leaves no path that way.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -123,10 +130,9 @@ impl<P: SearchProblem> Search<'_, P> {
         self,
         mut heuristic: impl FnMut(&P::State) -> E,
     ) -> Report<P::State, P::Action, P::Cost> {
-        let priority = |_: &_, it: Assessment<P::Cost>| Some((it.remaining, it.tie));
         self.solve(|run, workspace| {
             let frontier = &mut workspace.frontiers()[0];
-            best_first::by_priority(run, frontier, |state| heuristic(state).into(), priority, false)
+            suboptimal::search(run, frontier, |state| heuristic(state).into(), Greedy)
         })
     }
 
@@ -148,11 +154,11 @@ impl<P: SearchProblem> Search<'_, P> {
         mut priority: impl FnMut(&P::State, P::Cost) -> E,
     ) -> Report<P::State, P::Action, P::Cost> {
         let priority = |state: &_, it: Assessment<P::Cost>| {
-            let Estimate { remaining, tie } = priority(state, it.cost).into();
-            Some((remaining?, tie.unwrap_or(0)))
+            let Estimate { remaining, tie } = priority(state, it.cost.value).into();
+            Some((remaining?, tie.unwrap_or(it.tie)))
         };
         self.solve(|run, workspace| {
-            best_first::by_priority(run, &mut workspace.frontiers()[0], blind, priority, true)
+            best_first::by_priority(run, &mut workspace.frontiers()[0], priority)
         })
     }
 

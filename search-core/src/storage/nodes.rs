@@ -6,6 +6,7 @@ use super::id_table::Vacancy;
 use super::interner::Interner;
 use crate::contract::cost::Cost;
 use crate::contract::stop_reason::StopReason;
+use crate::contract::sum::{Rounding, Sum, may_be_below, rounds};
 use crate::control::budget::{Budget, bytes_of};
 
 const CLOSED: u32 = 1 << 31;
@@ -48,11 +49,13 @@ impl<C> Link<C> {
 pub(crate) struct Nodes<S, C> {
     pub ids: Interner<S>,
     pub links: Vec<Link<C>>,
+    /// The rest of each link's cost. Empty unless costs are floats.
+    roundings: Vec<Rounding>,
 }
 
 impl<S, C> Default for Nodes<S, C> {
     fn default() -> Self {
-        Self { ids: Interner::default(), links: Vec::new() }
+        Self { ids: Interner::default(), links: Vec::new(), roundings: Vec::new() }
     }
 }
 
@@ -60,10 +63,11 @@ impl<S: Clone + Eq + Hash, C: Cost> Nodes<S, C> {
     pub fn clear(&mut self) {
         self.ids.clear();
         self.links.clear();
+        self.roundings.clear();
     }
 
     pub fn bytes(&self) -> usize {
-        self.ids.bytes() + bytes_of(&self.links)
+        self.ids.bytes() + bytes_of(&self.links) + bytes_of(&self.roundings)
     }
 
     #[inline(always)]
@@ -77,17 +81,79 @@ impl<S: Clone + Eq + Hash, C: Cost> Nodes<S, C> {
     }
 
     #[inline(always)]
+    pub fn sum(&self, id: u32) -> Sum<C> {
+        let rounding =
+            if rounds::<C>() { self.roundings[id as usize] } else { Rounding::default() };
+        Sum { value: self.cost(id), rounding }
+    }
+
+    /// The exact cost of the way whose last move is `link` and costs `step`.
+    #[inline(always)]
+    pub fn sum_along(&self, link: Link<C>, step: C) -> Sum<C> {
+        let before = link.parent().filter(|_| rounds::<C>());
+        before.and_then(|parent| self.sum(parent).plus(step)).unwrap_or(Sum::exact(link.cost))
+    }
+
+    /// The exact cost of a second way to node `id`, if it should replace the first. Any gain is
+    /// free to take while the node is open, but one within rounding is not worth reopening it.
+    #[inline(always)]
+    pub fn improvement(&self, id: u32, link: Link<C>, step: C) -> Option<Sum<C>> {
+        if !may_be_below(link.cost, self.cost(id)) {
+            return None;
+        }
+        let way = self.sum_along(link, step);
+        let is_open = !self.links[id as usize].is_closed();
+        (way < self.sum(id) && (is_open || !self.ties_with(id, way, link.parent()))).then_some(way)
+    }
+
+    /// Whether rounding explains any difference between node `id`'s cost and that of `way`, whose
+    /// last node is `via`. The moves that both ways share explain nothing, so it walks back along
+    /// both until it has found enough doubt, or they meet.
+    pub fn ties_with(&self, id: u32, way: Sum<C>, via: Option<u32>) -> bool {
+        let known = self.sum(id);
+        let Some(gap) = way.gap_to(known).map(f64::abs) else {
+            return !way.value.is_clearly_below(known.value)
+                && !known.value.is_clearly_below(way.value);
+        };
+        if gap > way.rounding.doubt + known.rounding.doubt {
+            return false;
+        }
+        let mut ends = [via, Some(id)];
+        loop {
+            let sums = ends.map(|end| end.map_or(Sum::zero(), |id| self.sum(id)));
+            let passed = (way.rounding.doubt - sums[0].rounding.doubt)
+                + (known.rounding.doubt - sums[1].rounding.doubt);
+            if passed >= gap || ends[0] == ends[1] {
+                return passed >= gap;
+            }
+            let later = usize::from((sums[0], ends[0]) < (sums[1], ends[1]));
+            ends[later] = ends[later].and_then(|id| self.links[id as usize].parent());
+        }
+    }
+
+    #[inline(always)]
     pub fn add(
         &mut self,
         vacancy: Vacancy,
-        key: u64,
-        state: S,
-        link: Link<C>,
+        (key, state): (u64, S),
+        (parent, way): (Option<u32>, Sum<C>),
         budget: &Budget,
     ) -> Result<u32, StopReason> {
         let id = self.ids.add(vacancy, key, state, budget)?;
-        budget.push(&mut self.links, link)?;
+        if rounds::<C>() {
+            budget.push(&mut self.roundings, way.rounding)?;
+        }
+        budget.push(&mut self.links, Link::new(parent, way.value))?;
         Ok(id)
+    }
+
+    /// Gives node `id` a new way, which opens it.
+    #[inline(always)]
+    pub fn replace(&mut self, id: u32, (parent, way): (Option<u32>, Sum<C>)) {
+        self.links[id as usize] = Link::new(parent, way.value);
+        if rounds::<C>() {
+            self.roundings[id as usize] = way.rounding;
+        }
     }
 
     /// The states from a root to `id`.

@@ -49,7 +49,7 @@ fn useful_offers<P: Reversible>(
     for states in states.chunks(<InTurn as Gatherer<P>>::BATCH) {
         generated += InTurn.gather(level, states, &mut pending)?;
         for offer in pending.drain(..) {
-            if level.entries.would_take(&offer) {
+            if level.entries.would_take(&offer, level.distance) {
                 level.space.budget.push(&mut useful, offer)?;
             } else {
                 level.space.let_go(&offer.state);
