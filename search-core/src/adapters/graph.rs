@@ -1,19 +1,30 @@
 //! Problems from petgraph graphs.
 
+use std::any::type_name;
 use std::fmt;
 use std::hash::Hash;
+use std::sync::OnceLock;
 
 use petgraph::Direction::Incoming;
 use petgraph::visit::{EdgeRef, GraphBase, IntoEdges, IntoEdgesDirected, NodeIndexable};
 
 use crate::contract::cost::Cost;
 use crate::contract::problem::{Ranked, Reversible, SearchProblem};
+use crate::storage::hash::{Key, Map};
 
 /// The problem of getting from `start` to any of `goals` in a petgraph graph. Needs the feature
 /// `petgraph`.
 ///
 /// States are node ids and actions are edge ids. The problem is [`Reversible`] if the graph can
-/// list incoming edges, and [`Ranked`] if its nodes have indices. The goal test scans `goals`.
+/// list incoming edges, and [`Ranked`] if its nodes have indices.
+///
+/// `edge_cost` sees each edge as the graph's `edges` gives it, in a backward search too. That takes
+/// a scan of one row for each edge of a `MatrixGraph`, whose incoming edges face the wrong way.
+/// Under petgraph's own adapters, such as `Reversed`, that graph's costs should read weights alone.
+///
+/// A start or goal that is not in the graph counts as a node with no edges. With a `Csr` or a
+/// `List`, this call reads the edges up to the start's to find out. Other nodes that you name, as
+/// to [`Search::starts`](crate::Search::starts), must be in the graph.
 ///
 /// ```
 /// use search_core::petgraph::graph::UnGraph;
@@ -30,7 +41,24 @@ pub fn from_graph<G: IntoEdges, C, F: Fn(G::EdgeRef) -> C>(
     goals: impl IntoIterator<Item = G::NodeId>,
     edge_cost: F,
 ) -> FromGraph<G, F> {
-    FromGraph { graph, start, goals: goals.into_iter().collect(), edge_cost }
+    let is_at_start = |edge: G::EdgeRef| edge.source() == start || edge.target() == start;
+    let is_start_isolated = (is_built_on::<G>("::csr::") || is_built_on::<G>("::adj::"))
+        && !graph.edge_references().any(is_at_start);
+    FromGraph {
+        graph,
+        start,
+        is_start_isolated,
+        goals: goals.into_iter().collect(),
+        goal_set: OnceLock::new(),
+        spare_ranks: OnceLock::new(),
+        edge_cost,
+    }
+}
+
+/// No trait of petgraph says whether a graph has a node, and some of its types panic when asked
+/// about one that they lack. Finding out takes a scan, which the other types are spared.
+fn is_built_on<G>(module: &str) -> bool {
+    type_name::<G>().contains(module)
 }
 
 /// The problem that [`from_graph`] makes.
@@ -39,7 +67,12 @@ pub fn from_graph<G: IntoEdges, C, F: Fn(G::EdgeRef) -> C>(
 pub struct FromGraph<G: GraphBase, F> {
     graph: G,
     start: G::NodeId,
+    is_start_isolated: bool,
     goals: Vec<G::NodeId>,
+    // These two are made on first use, since `from_graph` does not ask for `Hash`.
+    goal_set: OnceLock<Map<G::NodeId, ()>>,
+    /// Ranks for the start and the goals that have no index.
+    spare_ranks: OnceLock<Map<G::NodeId, usize>>,
     edge_cost: F,
 }
 
@@ -57,11 +90,18 @@ where
         self.start
     }
 
-    fn is_goal(&self, node: &G::NodeId) -> bool {
-        self.goals.contains(node)
+    fn is_goal(&self, &node: &G::NodeId) -> bool {
+        if let [goal] = self.goals[..] {
+            return node == goal;
+        }
+        let goals = || self.goals.iter().map(|&goal| (Key(goal), ())).collect();
+        self.goal_set.get_or_init(goals).contains_key(&Key(node))
     }
 
     fn successors(&self, &node: &G::NodeId, mut emit: impl FnMut(G::EdgeId, G::NodeId, C)) {
+        if self.is_start_isolated && node == self.start {
+            return;
+        }
         for edge in self.graph.edges(node) {
             emit(edge.id(), far_end(edge, node), (self.edge_cost)(edge));
         }
@@ -80,7 +120,13 @@ where
 
     fn predecessors(&self, &node: &G::NodeId, mut emit: impl FnMut(G::NodeId, C)) {
         for edge in self.graph.edges_directed(node, Incoming) {
-            emit(far_end(edge, node), (self.edge_cost)(edge));
+            let previous = far_end(edge, node);
+            let forward = if edge.target() == node {
+                Some(edge)
+            } else {
+                self.graph.edges(previous).find(|&edge| far_end(edge, previous) == node)
+            };
+            forward.into_iter().for_each(|edge| emit(previous, (self.edge_cost)(edge)));
         }
     }
 }
@@ -92,15 +138,35 @@ where
     F: Fn(G::EdgeRef) -> C,
 {
     fn rank_count(&self) -> usize {
-        self.graph.node_bound()
+        self.graph.node_bound() + self.spare_ranks().len()
     }
 
     fn rank(&self, &node: &G::NodeId) -> usize {
-        self.graph.to_index(node)
+        self.spare_ranks().get(&Key(node)).copied().unwrap_or_else(|| self.graph.to_index(node))
     }
 }
 
-/// petgraph's graph types do not all turn an undirected edge to face the node that was asked about.
+impl<G: IntoEdges<NodeId: Eq + Hash> + NodeIndexable, F> FromGraph<G, F> {
+    fn spare_ranks(&self) -> &Map<G::NodeId, usize> {
+        self.spare_ranks.get_or_init(|| {
+            let (graph, bound) = (self.graph, self.graph.node_bound());
+            let is_map = is_built_on::<G>("::graphmap::");
+            let may_lack_index = |&end: &G::NodeId| match is_map {
+                true => graph.edges(end).next().is_none(),
+                false => graph.to_index(end) >= bound,
+            };
+            let ends = self.goals.iter().copied().chain([self.start]).filter(may_lack_index);
+            let mut spare: Map<_, _> = ends.map(|end| (Key(end), 0)).collect();
+            if is_map && !spare.is_empty() {
+                (0..bound).for_each(|index| _ = spare.remove(&Key(graph.from_index(index))));
+            }
+            spare.values_mut().zip(bound..).for_each(|(rank, next)| *rank = next);
+            spare
+        })
+    }
+}
+
+/// petgraph's graph types do not all turn an edge to face the node that was asked about.
 fn far_end<E: EdgeRef<NodeId: PartialEq>>(edge: E, near: E::NodeId) -> E::NodeId {
     if edge.source() == near { edge.target() } else { edge.source() }
 }

@@ -14,6 +14,23 @@ pub(crate) fn hash_of<T: Hash + ?Sized>(value: &T) -> u64 {
     (raw ^ (raw >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
+/// A standard map under [`hash_of`].
+#[cfg(feature = "petgraph")]
+pub(crate) type Map<K, V> = fxhash::FxHashMap<Key<K>, V>;
+
+/// A key of a [`Map`], which picks slots by the low bits. This puts well-mixed ones there.
+#[cfg(feature = "petgraph")]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Key<T>(pub T);
+
+#[cfg(feature = "petgraph")]
+impl<T: Hash> Hash for Key<T> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(hash_of(&self.0).rotate_left(32));
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::hash_of;

@@ -5,6 +5,7 @@ mod algorithm;
 mod checker;
 mod edge_cases;
 mod floats;
+mod graphs;
 mod limits;
 mod one_path;
 mod promises;
