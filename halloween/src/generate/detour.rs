@@ -44,11 +44,10 @@ pub(super) fn attempt(
 fn find_spine(mut maze: Maze, count: usize, dice: &mut Dice) -> Option<Spine> {
     let origin = maze.random_inner_cell(dice);
     maze.dig(vec![origin], 0, dice);
-    let floor = maze.floor();
-    let cells = furthest_way(&floor, furthest_way(&floor, origin)[0]);
+    let cells = furthest_way(&maze, furthest_way(&maze, origin)[0]);
     (3 * count..=cells.len().checked_sub(count)?).rev().find_map(|junction| {
         let is_siding = |side: &Cell| {
-            floor.is_corridor(*side) && !cells[junction - 1..=junction + 1].contains(side)
+            maze.is_corridor(*side) && !cells[junction - 1..=junction + 1].contains(side)
         };
         let siding = cells[junction].sides().into_iter().find(is_siding)?;
         Some(Spine { cells: cells.clone(), junction, siding })
@@ -56,12 +55,12 @@ fn find_spine(mut maze: Maze, count: usize, dice: &mut Dice) -> Option<Spine> {
 }
 
 /// The way to `origin` from the cell that is furthest from it, in a tree of corridors.
-fn furthest_way(floor: &Floor, origin: Cell) -> Vec<Cell> {
-    let reached =
-        floor.flood(origin, &mut vec![false; floor.area()], |cell| floor.is_corridor(cell));
+fn furthest_way(maze: &Maze, origin: Cell) -> Vec<Cell> {
+    let mut reached = Vec::new();
+    maze.flood(maze.place(origin), &[], &mut reached);
     let mut way: Vec<Cell> = Vec::new();
     // In a tree, the only neighbour that was reached before a cell is the one that led to it.
-    for cell in reached.into_iter().rev() {
+    for cell in reached.into_iter().rev().map(|place| maze.cell(place)) {
         if way.last().is_none_or(|last| last.sides().contains(&cell)) {
             way.push(cell);
         }

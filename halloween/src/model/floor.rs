@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::{self, Write};
 
+use fixedbitset::FixedBitSet;
+
 use super::cell::Cell;
 
 /// The most columns or rows that a floor may have.
@@ -41,7 +43,7 @@ pub struct Ghost {
 pub struct Floor {
     width: u32,
     height: u32,
-    corridors: Vec<bool>,
+    corridors: FixedBitSet,
     ghosts: Vec<Ghost>,
 }
 
@@ -80,8 +82,11 @@ impl Floor {
         if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
             return Err(FloorError::BadSize { width, height });
         }
-        let mut corridors = Vec::with_capacity(width as usize * height as usize);
-        cells(width, height).map(is_corridor).for_each(|it| corridors.push(it));
+        let mut corridors = FixedBitSet::with_capacity(width as usize * height as usize);
+        cells(width, height)
+            .map(is_corridor)
+            .enumerate()
+            .for_each(|(at, it)| corridors.set(at, it));
         Ok(Self { width, height, corridors, ghosts: Vec::new() })
     }
 
@@ -162,30 +167,8 @@ impl Floor {
         ghost_name(ghost, self.ghosts.len())
     }
 
-    /// Marks and lists the cells that `origin` reaches by sides through unmarked cells that
-    /// `passes` accepts, nearest first.
-    pub(crate) fn flood(
-        &self,
-        origin: Cell,
-        marks: &mut [bool],
-        passes: impl Fn(Cell) -> bool,
-    ) -> Vec<Cell> {
-        marks[self.index(origin)] = true;
-        let (mut reached, mut done) = (vec![origin], 0);
-        while let Some(cell) = reached.get(done) {
-            done += 1;
-            for side in cell.sides() {
-                if self.contains(side) && !marks[self.index(side)] && passes(side) {
-                    marks[self.index(side)] = true;
-                    reached.push(side);
-                }
-            }
-        }
-        reached
-    }
-
     pub(crate) fn corridor_count(&self) -> usize {
-        self.corridors.iter().filter(|&&is_corridor| is_corridor).count()
+        self.corridors.count_ones(..)
     }
 }
 

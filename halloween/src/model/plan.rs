@@ -17,13 +17,23 @@ use super::cell::{Cell, Move};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Plan {
     /// Each path ends where its ghost stops for good, so short trips in a long plan take little room.
-    paths: Vec<Vec<Cell>>,
+    paths: Vec<Vec<PackedCell>>,
     steps: usize,
+}
+
+/// A cell in the size of a node, so that a route can become a path in its own memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PackedCell(u32);
+
+impl From<Cell> for PackedCell {
+    fn from(Cell { x, y }: Cell) -> Self {
+        Self(y << 16 | x)
+    }
 }
 
 impl Plan {
     /// No path may be empty.
-    pub(crate) fn new(mut paths: Vec<Vec<Cell>>) -> Self {
+    pub(crate) fn new(mut paths: Vec<Vec<PackedCell>>) -> Self {
         paths.iter_mut().for_each(drop_final_waits);
         Self { steps: paths.iter().map(|path| path.len() - 1).max().unwrap_or(0), paths }
     }
@@ -48,7 +58,8 @@ impl Plan {
     #[must_use]
     pub fn cell(&self, ghost: usize, step: usize) -> Cell {
         let path = &self.paths[ghost];
-        path[step.min(path.len() - 1)]
+        let PackedCell(packed) = path[step.min(path.len() - 1)];
+        Cell::new(packed & 0xffff, packed >> 16)
     }
 
     /// The `steps() + 1` cells of `ghost`, from its start to its goal.

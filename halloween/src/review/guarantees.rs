@@ -1,6 +1,9 @@
 //! The contest's guarantees about the shape of a floor.
 
+use std::collections::VecDeque;
 use std::fmt;
+
+use fixedbitset::FixedBitSet;
 
 use crate::model::cell::Cell;
 use crate::model::floor::Floor;
@@ -71,8 +74,14 @@ pub fn check(floor: &Floor) -> Vec<Breach> {
 fn split(floor: &Floor, corridors: bool) -> Option<[Cell; 2]> {
     let is_of_kind = |cell| floor.is_corridor(cell) == corridors;
     let first = floor.cells().find(|&cell| is_of_kind(cell))?;
-    let mut reached = vec![false; floor.area()];
-    floor.flood(first, &mut reached, is_of_kind);
+    let (mut reached, mut frontier) =
+        (FixedBitSet::with_capacity(floor.area()), VecDeque::from([first]));
+    reached.insert(floor.index(first));
+    while let Some(cell) = frontier.pop_front() {
+        let sides =
+            cell.sides().into_iter().filter(|&side| floor.contains(side) && is_of_kind(side));
+        frontier.extend(sides.filter(|&side| !reached.put(floor.index(side))));
+    }
     let second = floor.cells().find(|&cell| is_of_kind(cell) && !reached[floor.index(cell)])?;
     Some([first, second])
 }

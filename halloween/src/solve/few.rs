@@ -17,7 +17,7 @@ pub(super) fn sweep_for<'a>(
     graph: &'a CellGraph,
     trips: &'a [Trip],
 ) -> Option<Sweep<'a>> {
-    Sweep::fitting(graph, trips).filter(|sweep| sweep.bytes() < job.free_bytes() / 2)
+    Sweep::fitting(graph, trips).filter(|sweep| sweep.bytes() < job.room() / 2)
 }
 
 pub(super) fn solve(

@@ -28,6 +28,8 @@ pub(super) struct Observer<'a> {
 pub(super) struct Limits<'a> {
     pub time: Option<Duration>,
     pub memory: usize,
+    /// The part of `memory` that may really be held.
+    pub share: Option<usize>,
     pub cancel: Option<&'a AtomicBool>,
     pub observer: Option<Observer<'a>>,
 }
@@ -37,6 +39,7 @@ pub(super) struct Job<'j> {
     started: Instant,
     last_report: Cell<Duration>,
     held: Cell<usize>,
+    room: Cell<usize>,
     totals: Cell<Stats>,
     lower_bound: Cell<u32>,
     pub method: Cell<&'static str>,
@@ -63,6 +66,7 @@ impl<'j> Job<'j> {
             started: Instant::now(),
             last_report: Cell::default(),
             held: Cell::default(),
+            room: limits.memory.into(),
             totals: Cell::default(),
             lower_bound: Cell::default(),
             method: Cell::new("set-up"),
@@ -72,7 +76,13 @@ impl<'j> Job<'j> {
 
     #[cfg(test)]
     pub fn unlimited() -> Self {
-        Self::new(Limits { time: None, memory: usize::MAX, cancel: None, observer: None })
+        Self::new(Limits {
+            time: None,
+            memory: usize::MAX,
+            share: None,
+            cancel: None,
+            observer: None,
+        })
     }
 
     pub fn lower_bound(&self) -> u32 {
@@ -103,8 +113,24 @@ impl<'j> Job<'j> {
         self.upper_bound() == Some(self.lower_bound())
     }
 
+    /// Whether running out of memory must end the job, since with all of it that might not happen.
+    pub fn has_only_a_share(&self) -> bool {
+        self.limits.share.is_some()
+    }
+
+    /// The memory to choose methods by: the limit less the graph. A share does not change it, nor
+    /// does the size of any buffer, so neither can change the plan.
+    pub fn room(&self) -> usize {
+        self.room.get()
+    }
+
     pub fn free_bytes(&self) -> usize {
-        self.limits.memory - self.held.get()
+        self.limits.memory.min(self.limits.share.unwrap_or(usize::MAX)) - self.held.get()
+    }
+
+    pub fn hold_graph(&self, bytes: usize) -> Result<Held<'_>, StopReason> {
+        self.room.set(self.limits.memory.saturating_sub(bytes));
+        self.count_held(bytes)
     }
 
     /// Counts `bytes` that are about to be allocated, and checks that the system would give them.
@@ -116,6 +142,16 @@ impl<'j> Job<'j> {
             std::hint::black_box(&mut probe);
         }
         self.count_held(bytes)
+    }
+
+    /// Makes `held` count `bytes`. If they do not fit, it stays as it was.
+    pub fn resize(&self, held: &mut Held<'_>, bytes: usize) -> Result<(), StopReason> {
+        match bytes.checked_sub(held.bytes) {
+            Some(more) => std::mem::forget(self.hold(more)?),
+            None => self.held.set(self.held.get() - (held.bytes - bytes)),
+        }
+        held.bytes = bytes;
+        Ok(())
     }
 
     /// Counts `bytes` that are allocated already.
@@ -213,6 +249,10 @@ impl<'j> Job<'j> {
             (observer.callback)(stats, self.lower_bound().max(lower_bound) as usize, upper_bound);
         }
     }
+}
+
+pub(super) fn bytes_of(routes: &Routes) -> usize {
+    routes.iter().map(|route| size_of_val(&route[..])).sum()
 }
 
 pub(super) fn steps_of(routes: &Routes) -> u32 {

@@ -37,9 +37,7 @@ fn whole_steps(graph: &Arc<CellGraph>, trips: &[Trip]) -> Option<Puzzle> {
 /// A search of `puzzle` with a bit for each rank, if two such bitmaps leave most of the memory free.
 fn blind_search<'j>(job: &'j Job<'_>, puzzle: &'j Puzzle) -> Search<'j, &'j Puzzle> {
     let search = job.bounding_search(puzzle);
-    if puzzle.rank_count() as u64
-        <= MOST_DENSE_RANKS.min((job.free_bytes() as u64).saturating_mul(2))
-    {
+    if puzzle.rank_count() as u64 <= MOST_DENSE_RANKS.min((job.room() as u64).saturating_mul(2)) {
         search.dense()
     } else {
         search

@@ -73,6 +73,7 @@ pub struct Solver<'a> {
     algorithm: Algorithm,
     time_limit: Option<Duration>,
     memory_limit: usize,
+    memory_share: Option<usize>,
     cancel: Option<&'a AtomicBool>,
     observer: Option<(Duration, Mutex<Callback<'a>>)>,
 }
@@ -86,6 +87,7 @@ impl<'a> Solver<'a> {
             algorithm: Algorithm::Auto,
             time_limit: None,
             memory_limit: DEFAULT_MEMORY_BYTES,
+            memory_share: None,
             cancel: None,
             observer: None,
         }
@@ -104,8 +106,19 @@ impl<'a> Solver<'a> {
     }
 
     /// Stops rather than hold more than `bytes` in the cell graph, the tables and the searches.
+    /// The limit also decides which methods are tried, and so which of the shortest plans is found.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.memory_limit = bytes;
+        self
+    }
+
+    /// Works exactly as under the whole [memory limit](Self::memory_limit), but stops at the first
+    /// need for more than `bytes`.
+    ///
+    /// This is for floors that are solved side by side. Give each a share, and solve again alone
+    /// any that stops for memory: the plans are then the same however many ran at once.
+    pub fn memory_share(mut self, bytes: usize) -> Self {
+        self.memory_share = Some(bytes);
         self
     }
 
@@ -137,6 +150,7 @@ impl<'a> Solver<'a> {
         let job = Job::new(Limits {
             time: self.time_limit,
             memory: self.memory_limit,
+            share: self.memory_share,
             cancel: self.cancel,
             observer,
         });
@@ -155,13 +169,15 @@ impl<'a> Solver<'a> {
         if floor.ghosts().iter().all(|ghost| ghost.start == ghost.goal) {
             return Ok((
                 Status::Optimal,
-                Some(Plan::new(floor.ghosts().iter().map(|ghost| vec![ghost.goal]).collect())),
+                Some(Plan::new(
+                    floor.ghosts().iter().map(|ghost| vec![ghost.goal.into()]).collect(),
+                )),
             ));
         }
         let building = job.hold(CellGraph::bytes_to_build(floor))?;
         let graph = Arc::new(CellGraph::build(floor, || job.go_on())?);
         drop(building);
-        let _graph = job.hold(graph.bytes())?;
+        let _graph = job.hold_graph(graph.bytes())?;
         let trips = graph.trips(floor);
         let answer = match self.algorithm {
             Algorithm::Auto => auto::solve(job, &graph, &trips),
@@ -178,7 +194,7 @@ impl<'a> Solver<'a> {
             Err(_) if job.is_settled() => (Status::Optimal, job.fallback.take()),
             Err(reason) => (Status::Stopped(reason), job.fallback.take()),
         };
-        let cells = |route: Vec<_>| route.into_iter().map(|node| graph.cell(node)).collect();
+        let cells = |route: Vec<_>| route.into_iter().map(|node| graph.cell(node).into()).collect();
         Ok((status, routes.map(|routes| Plan::new(routes.into_iter().map(cells).collect()))))
     }
 }
@@ -196,6 +212,7 @@ impl fmt::Debug for Solver<'_> {
             .field("algorithm", &self.algorithm)
             .field("time_limit", &self.time_limit)
             .field("memory_limit", &self.memory_limit)
+            .field("memory_share", &self.memory_share)
             .finish_non_exhaustive()
     }
 }

@@ -75,7 +75,8 @@ impl CellGraph {
     }
 
     pub fn bytes(&self) -> usize {
-        self.edges.edge_count() * size_of::<Node>() + self.len() * NODE_BYTES
+        // petgraph grew its list of edges by doubling.
+        self.edges.edge_count().next_power_of_two() * size_of::<Node>() + self.len() * NODE_BYTES
     }
 
     #[inline(always)]

@@ -64,16 +64,18 @@ fn write_moves(mut out: impl Write, plan: &Plan) -> io::Result<()> {
     for ghost in 0..plan.ghost_count() {
         let (start, goal) = (plan.cell(ghost, 0), plan.cell(ghost, plan.steps()));
         write!(out, "  {} {start} to {goal}", ghost_name(ghost, plan.ghost_count()))?;
-        let moves: Vec<Move> = plan.moves(ghost).collect();
-        for (index, run) in moves.chunk_by(PartialEq::eq).enumerate() {
-            let word = match run[0] {
+        let (mut moves, mut separator) = (plan.moves(ghost).peekable(), ':');
+        while let Some(direction) = moves.next() {
+            let count = 1 + std::iter::from_fn(|| moves.next_if_eq(&direction)).count();
+            let word = match direction {
                 Move::Stay => "wait",
                 Move::Up => "up",
                 Move::Down => "down",
                 Move::Left => "left",
                 Move::Right => "right",
             };
-            write!(out, "{} {word} {}", if index == 0 { ':' } else { ',' }, run.len())?;
+            write!(out, "{separator} {word} {count}")?;
+            separator = ',';
         }
         writeln!(out)?;
     }

@@ -42,7 +42,7 @@ pub(crate) fn search<P: SearchProblem>(
     };
     let finding = beam.search(run, width);
     if finding.is_err() {
-        run.closest = beam.closest.id().map(|id| beam.nodes.trail(id));
+        run.closest = beam.closest.id().and_then(|id| beam.nodes.trail(run.space, id).ok());
     }
     finding
 }
@@ -65,7 +65,7 @@ impl<P: SearchProblem, H: FnMut(&P::State) -> Estimate<P::Cost>> Beam<P, H> {
             if let Some(goal) =
                 layer.clone().find(|&id| space.problem.is_goal(self.nodes.state(id)))
             {
-                return Ok(Some(self.nodes.trail(goal)));
+                return self.nodes.trail(space, goal).map(Some);
             }
             for id in layer {
                 let ids = [id, self.nodes.links[id as usize].parent().unwrap_or(id)];

@@ -111,9 +111,9 @@ pub(super) fn trace<P: SearchProblem>(
     goal: Result<Option<u32>, StopReason>,
 ) -> Finding<P::State> {
     if goal.is_err() {
-        run.closest = frontier.closest.id().map(|id| frontier.nodes.trail(id));
+        run.closest = frontier.closest.id().and_then(|id| frontier.nodes.trail(run.space, id).ok());
     }
-    goal.map(|goal| goal.map(|id| frontier.nodes.trail(id)))
+    goal?.map(|id| frontier.nodes.trail(run.space, id)).transpose()
 }
 
 /// Expands states until a goal leaves the queue, and returns its id.

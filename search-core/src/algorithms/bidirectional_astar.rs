@@ -69,14 +69,13 @@ pub(crate) fn search<P: Reversible>(
     let verdict = meet(run, sides, to_goal, from_start, &mut meeting);
     let [forward, backward] = sides;
     let best = meeting.best.map(|(_, [ahead, behind])| {
-        let mut states = forward.nodes.trail(ahead);
-        states.extend(backward.nodes.trail(behind).into_iter().rev().skip(1));
-        states
+        run.space.path(|| forward.nodes.ancestry(ahead), || backward.nodes.ancestry(behind).skip(1))
     });
     match verdict {
-        Ok(()) => Ok(best),
+        Ok(()) => best.transpose(),
         Err(reason) => {
-            run.closest = best.or_else(|| forward.closest.id().map(|id| forward.nodes.trail(id)));
+            let closest = || forward.closest.id().map(|id| forward.nodes.trail(run.space, id));
+            run.closest = best.or_else(closest).and_then(Result::ok);
             Err(reason)
         }
     }

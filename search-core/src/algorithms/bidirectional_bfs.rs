@@ -22,9 +22,9 @@ pub(crate) fn search<P: Reversible>(
     // Sides alternate by whole layers. Alternating by state can meet on a longer path first.
     loop {
         if let Some((ahead, behind)) = meeting {
-            let mut states = forward.trail(ahead);
-            states.extend(backward.ancestry(behind).skip(1));
-            return Ok(Some(states));
+            return space
+                .path(|| forward.ancestry(ahead), || backward.ancestry(behind).skip(1))
+                .map(Some);
         }
         if forward.unexpanded.is_empty() || backward.unexpanded.is_empty() {
             return Ok(None);

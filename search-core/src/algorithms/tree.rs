@@ -130,17 +130,9 @@ impl<S: Clone + Eq + Hash, C: Cost> Tree<S, C> {
     }
 
     /// The states from `id` back to its root.
-    pub fn ancestry(&self, id: usize) -> impl Iterator<Item = S> {
+    pub fn ancestry(&self, id: usize) -> impl Iterator<Item = &S> {
         let ids = self.parents.iter().flat_map(move |parents| parents.ancestry(id, self.roots));
-        ids.map(|id| self.visited.states[id].clone())
-    }
-
-    /// The states from a root to `id`.
-    pub fn trail(&self, id: usize) -> Vec<S> {
-        let mut trail = Vec::with_capacity(16);
-        self.ancestry(id).for_each(|state| trail.push(state));
-        trail.reverse();
-        trail
+        ids.map(|id| &self.visited.states[id])
     }
 
     /// Adds a candidate unless its state is known. Parents must come in rising order.

@@ -87,7 +87,7 @@ impl<S, A, C: Cost> Stop<S, A, C> {
 
     /// A path to a goal if one was seen but not accepted; otherwise a path to the state with the
     /// smallest estimate. Without a heuristic no state is closer than the start, and the
-    /// breadth-first searches give `None`.
+    /// breadth-first searches give `None`. So does a path of over a MiB that passes the memory limit.
     #[must_use]
     pub fn closest(&self) -> Option<&Path<S, A, C>> {
         self.closest.as_ref()

@@ -122,7 +122,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     ///
     /// This counts the capacity of the search's arenas, tables and queues, and what
     /// [`SearchProblem::heap_bytes`] reports for the states in them. It does not count the problem,
-    /// the heuristic, the path returned, or the scratch space for sorting one bucket of a queue.
+    /// the heuristic, or the first MiB of the path returned.
     ///
     /// ```
     #[doc = include_str!("line.md")]

@@ -1,10 +1,13 @@
 //! The states that a best-first search has reached, each with the cheapest known way to it.
 
 use std::hash::Hash;
+use std::iter;
 
 use super::id_table::Vacancy;
 use super::interner::Interner;
+use super::space::Space;
 use crate::contract::cost::Cost;
+use crate::contract::problem::SearchProblem;
 use crate::contract::stop_reason::StopReason;
 use crate::contract::sum::{Rounding, Sum, may_be_below, rounds};
 use crate::control::budget::{Budget, bytes_of};
@@ -156,12 +159,17 @@ impl<S: Clone + Eq + Hash, C: Cost> Nodes<S, C> {
         }
     }
 
+    /// The states from `id` back to its root.
+    pub fn ancestry(&self, id: u32) -> impl Iterator<Item = &S> {
+        iter::successors(Some(id), |&id| self.links[id as usize].parent()).map(|id| self.state(id))
+    }
+
     /// The states from a root to `id`.
-    pub fn trail(&self, id: u32) -> Vec<S> {
-        let ancestry = || std::iter::successors(Some(id), |&id| self.links[id as usize].parent());
-        let mut trail = Vec::with_capacity(ancestry().count());
-        trail.extend(ancestry().map(|id| self.state(id).clone()));
-        trail.reverse();
-        trail
+    pub fn trail<P: SearchProblem<State = S>>(
+        &self,
+        space: Space<'_, P>,
+        id: u32,
+    ) -> Result<Vec<S>, StopReason> {
+        space.path(|| self.ancestry(id), iter::empty)
     }
 }

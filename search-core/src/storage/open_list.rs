@@ -13,6 +13,7 @@ use crate::control::budget::{Budget, bytes_of};
 const RING: usize = 1024;
 /// Tiny searches end before buckets would pay for their set-up.
 const HEAP_ONLY_PUSHES: usize = 512;
+const LARGE_BUCKET: usize = 1 << 17;
 
 #[derive(Clone, Copy)]
 struct Item {
@@ -167,7 +168,11 @@ impl<C: Cost> OpenList<C> {
             return;
         }
         self.take_bucket(slot);
-        self.current.items.sort_by_key(|item| Reverse(item.tie));
+        // A stable sort takes scratch space, which a large bucket must not add to the memory.
+        match self.current.items.len() {
+            ..=LARGE_BUCKET => self.current.items.sort_by_key(|item| Reverse(item.tie)),
+            _ => self.current.items.sort_unstable_by_key(|item| (Reverse(item.tie), item.id)),
+        }
     }
 
     fn next_bucket(&self) -> usize {

@@ -6,6 +6,9 @@ use crate::contract::problem::{Ranked, SearchProblem};
 use crate::contract::stop_reason::StopReason;
 use crate::control::budget::Budget;
 
+/// A path this small is not counted, so that a search that has filled its memory can still give one.
+const FREE_PATH_BYTES: usize = 1 << 20;
+
 /// [`Ranked`] as a value, which is how `.dense()` can return the builder's own type.
 pub(crate) struct Ranking<P: SearchProblem> {
     pub count: usize,
@@ -94,6 +97,29 @@ impl<P: SearchProblem> Space<'_, P> {
         self.budget.push(items, item)?;
         items.truncate(len);
         Ok(())
+    }
+
+    /// Copies the states of a path. `back` lists them from one of them back to the first, and
+    /// `onward` lists the rest.
+    pub fn path<'s, I: Iterator<Item = &'s P::State>, J: Iterator<Item = &'s P::State>>(
+        &self,
+        back: impl Fn() -> I,
+        onward: impl Fn() -> J,
+    ) -> Result<Vec<P::State>, StopReason>
+    where
+        P::State: 's,
+    {
+        let step_bytes = size_of::<P::State>() + size_of::<P::Action>();
+        let (len, bytes) = back().chain(onward()).fold((0, 0_usize), |(len, bytes), state| {
+            (len + 1, bytes + step_bytes + self.problem.heap_bytes(state))
+        });
+        let mut path = Vec::new();
+        self.budget
+            .allocate(bytes.saturating_sub(FREE_PATH_BYTES), || path.try_reserve_exact(len).ok())?;
+        path.extend(back().cloned());
+        path.reverse();
+        path.extend(onward().cloned());
+        Ok(path)
     }
 
     /// How an expansion ended, given the first fault that its `emit` noted.

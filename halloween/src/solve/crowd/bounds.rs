@@ -55,21 +55,24 @@ impl<'j> Library<'j> {
         }
     }
 
+    /// Starts afresh once the tables crowd out the searches. No [`Bound`] may be in use.
+    pub fn tidy(&mut self) {
+        if self.bytes > self.job.room() / 3 {
+            *self = Self::new(self.job, self.graph);
+        }
+    }
+
     /// Each member's bound on the way to its one of `targets`. Tables of pairs and of threes are
     /// added where they cost less than a search of `budget` does.
     pub fn bounds(&mut self, targets: &[Node], budget: u64) -> Result<Vec<Bound>, StopReason> {
-        if self.bytes > self.job.free_bytes() {
-            *self = Self::new(self.job, self.graph);
-        }
         let (cells, count) = (self.graph.len(), targets.len());
         let is_swept = Sweep::fitting(self.graph, &[Trip { start: 0, goal: 0 }; 2]).is_some();
         let entries_for_one_move = if is_swept { 20 } else { 1 };
-        let free_bytes = self.job.free_bytes();
         let is_worth = |ghosts: usize, tables: usize| {
             let bytes = GroupTable::bytes(cells, ghosts).saturating_mul(2 * tables);
             ghosts < count
                 && bytes as u64 / 2 <= budget.saturating_mul(entries_for_one_move)
-                && bytes <= free_bytes / 4
+                && bytes <= self.job.room() / 4
         };
         let has_pairs = is_worth(2, count * (count - 1) / 2);
         let has_trios = is_worth(3, count * (count - 1) * count.saturating_sub(2) / 6)

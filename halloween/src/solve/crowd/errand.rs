@@ -104,7 +104,8 @@ impl Errand<'_> {
 
 /// The node at each step along `arrivals`.
 pub(super) fn route_along(arrivals: &[Arrival]) -> Vec<Node> {
-    let mut route: Vec<Node> = Vec::new();
+    let mut route: Vec<Node> =
+        Vec::with_capacity(arrivals.last().map_or(0, |last| last.time as usize + 1));
     for arrival in arrivals {
         route.resize(arrival.time as usize, route.last().copied().unwrap_or(arrival.node));
         route.push(arrival.node);
@@ -125,7 +126,9 @@ mod tests {
         let (graph, trips) = sample(1, 5, 5, 1);
         let (trip, mut timetable) = (trips[0], Timetable::new(graph.len()));
         let beside_start = graph.neighbours(trip.start).next().unwrap();
-        timetable.add(0, &[beside_start, beside_start, trip.start, beside_start]);
+        timetable
+            .add(0, &[beside_start, beside_start, trip.start, beside_start], |_| Ok::<(), ()>(()))
+            .unwrap();
         let distances = &Distances::to(&graph, trip.goal, || Ok::<(), ()>(())).unwrap();
         let errand = Errand {
             graph: &graph,

@@ -27,7 +27,7 @@ impl<'j> Guides<'j> {
         graph: &'j CellGraph,
         trips: &'j [Trip],
     ) -> Result<Self, StopReason> {
-        let room = (job.free_bytes() / 2 / Distances::bytes(graph)).min(trips.len());
+        let room = (job.room() / 2 / Distances::bytes(graph)).min(trips.len());
         let memory = job.hold((room + 1) * Distances::bytes(graph))?;
         let mut guides =
             Self { job, graph, trips, kept: Vec::new(), ways: Vec::new(), _memory: memory };

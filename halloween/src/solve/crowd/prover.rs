@@ -8,7 +8,7 @@ use search_core::{Estimate, Outcome, Report, SearchProblem, StopReason};
 use super::bounds::Library;
 use super::squad::{Formation, Squad, placements};
 use crate::solve::few;
-use crate::solve::job::{Answer, Job, Routes, steps_of};
+use crate::solve::job::{Answer, Held, Job, Routes, bytes_of, steps_of};
 use crate::space::cell_graph::{CellGraph, Trip};
 use crate::space::distances::UNREACHABLE;
 
@@ -19,7 +19,7 @@ pub(super) struct Prover<'j> {
     graph: &'j Arc<CellGraph>,
     trips: &'j [Trip],
     library: Library<'j>,
-    settled: BTreeMap<Vec<usize>, Routes>,
+    settled: BTreeMap<Vec<usize>, (Routes, Held<'j>)>,
     /// How far past the bound each group's deadline had got when its budget ran out.
     slacks: BTreeMap<Vec<usize>, u32>,
 }
@@ -45,7 +45,7 @@ impl<'j> Prover<'j> {
     /// Raises the job's lower bound until `group`, which is sorted, has routes within it.
     /// `ExpansionLimit` says that `budget` ran out first.
     pub fn settle(&mut self, group: &[usize], budget: &mut u64) -> Answer {
-        if let Some(routes) = self.settled.get(group) {
+        if let Some((routes, _)) = self.settled.get(group) {
             return Ok(Some(routes.clone()));
         }
         let trips: Vec<Trip> = group.iter().map(|&ghost| self.trips[ghost]).collect();
@@ -61,7 +61,9 @@ impl<'j> Prover<'j> {
         }?;
         if let Some(routes) = &routes {
             self.job.prove(steps_of(routes));
-            self.settled.insert(group.to_vec(), routes.clone());
+            // Twice, for the copy that is handed out.
+            let memory = self.job.hold(2 * bytes_of(routes))?;
+            self.settled.insert(group.to_vec(), (routes.clone(), memory));
         }
         Ok(routes)
     }
@@ -70,6 +72,7 @@ impl<'j> Prover<'j> {
         let (job, graph) = (self.job, &**self.graph);
         let (starts, goals): (Vec<_>, Vec<_>) = trips.iter().map(|it| (it.start, it.goal)).unzip();
         let whole_budget = *budget;
+        self.library.tidy();
         let ahead = self.library.bounds(&goals, whole_budget)?;
         let squad = |behind, deadline, budget| {
             Squad::new(job, graph, trips, [&ahead, behind], deadline, budget)

@@ -19,6 +19,7 @@ use crate::space::cell_graph::{CellGraph, Node, Trip};
 const EVICTIONS_BEFORE_NOISE: u32 = 30;
 /// Keeps the sum of a route's tolls within 32 bits, for any route that is likely.
 const MOST_COUNTED_EVICTIONS: u32 = 4096;
+const QUARREL_BYTES: usize = 40;
 
 #[derive(Clone, Copy)]
 pub(super) struct Scene<'j> {
@@ -40,15 +41,16 @@ pub(super) struct Repair<'j> {
     tolls: Vec<u32>,
     noise: fastrand::Rng,
     placed_steps: usize,
-    memory: Option<Held<'j>>,
+    memory: Held<'j>,
 }
 
 impl<'j> Repair<'j> {
-    pub fn new(scene: Scene<'j>) -> Self {
+    pub fn new(scene: Scene<'j>) -> Result<Self, StopReason> {
+        let memory = scene.job.hold(Timetable::bytes_when_new(scene.graph.len()))?;
         let count = scene.trips.len();
         let mut waiting: Vec<usize> = (0..count).collect();
         waiting.sort_by_key(|&ghost| Reverse(scene.guides.ways[ghost]));
-        Self {
+        Ok(Self {
             scene,
             timetable: Timetable::new(scene.graph.len()),
             routes: vec![Vec::new(); count],
@@ -58,8 +60,8 @@ impl<'j> Repair<'j> {
             tolls: vec![1; count],
             noise: fastrand::Rng::with_seed(0),
             placed_steps: 0,
-            memory: None,
-        }
+            memory,
+        })
     }
 
     /// Works on until there is a plan within `deadline`, or `budget` is spent.
@@ -79,7 +81,6 @@ impl<'j> Repair<'j> {
             if *budget == 0 {
                 return Ok(None);
             }
-            self.count_memory()?;
             let (distances, trip) = (&*guides.of(ghost)?, trips[ghost]);
             let errand = Errand {
                 graph,
@@ -92,19 +93,19 @@ impl<'j> Repair<'j> {
             let (route, work) = router.run(&errand)?;
             *budget = budget.saturating_sub(work + route.len() as u64);
             self.waiting.pop_front();
-            self.place(ghost, route);
+            self.place(ghost, route)?;
         }
         Ok(Some(self.routes.clone()))
     }
 
     /// Takes over routes that a group of ghosts has found together.
-    pub fn adopt(&mut self, group: &[usize], routes: &Routes) {
+    pub fn adopt(&mut self, group: &[usize], routes: &Routes) -> Result<(), StopReason> {
         group.iter().for_each(|&ghost| self.lift(ghost));
         self.waiting.retain(|ghost| !group.contains(ghost));
-        group.iter().zip(routes).for_each(|(&ghost, route)| self.place(ghost, route.clone()));
+        group.iter().zip(routes).try_for_each(|(&ghost, route)| self.place(ghost, route.clone()))
     }
 
-    fn place(&mut self, ghost: usize, route: Vec<Node>) {
+    fn place(&mut self, ghost: usize, route: Vec<Node>) -> Result<(), StopReason> {
         let mut crossed = self.timetable.crossed_by(&route);
         crossed.sort_by_key(|&other| self.scene.guides.ways[other]);
         for other in crossed {
@@ -118,9 +119,15 @@ impl<'j> Repair<'j> {
             self.tolls[other] =
                 if count > EVICTIONS_BEFORE_NOISE { self.noise.u32(toll / 2..=toll) } else { toll };
         }
-        self.timetable.add(ghost, &route);
         self.placed_steps += route.capacity();
+        // The routes count three times: for the copy that is handed out, and for the last such copy.
+        let others =
+            3 * self.placed_steps * size_of::<Node>() + self.quarrels.len() * QUARREL_BYTES;
+        let mut hold = |timetable| self.scene.job.resize(&mut self.memory, others + timetable);
+        hold(self.timetable.bytes())?;
+        self.timetable.add(ghost, &route, hold)?;
         self.routes[ghost] = route;
+        Ok(())
     }
 
     fn lift(&mut self, ghost: usize) {
@@ -131,15 +138,5 @@ impl<'j> Repair<'j> {
             // Evicted ghosts go first: a quarrel is easier to settle before more ghosts crowd in.
             self.waiting.push_front(ghost);
         }
-    }
-
-    fn count_memory(&mut self) -> Result<(), StopReason> {
-        const QUARREL_BYTES: usize = 40;
-        // The routes count twice, for the copy that is handed out.
-        let routes = 2 * self.placed_steps * size_of::<Node>();
-        self.memory = None;
-        let bytes = self.timetable.bytes() + routes + self.quarrels.len() * QUARREL_BYTES;
-        self.memory = Some(self.scene.job.count_held(bytes)?);
-        Ok(())
     }
 }

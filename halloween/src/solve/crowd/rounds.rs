@@ -24,8 +24,8 @@ pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Tr
     let scene = Scene { job, graph, trips, guides: &guides };
     let mut rounds = Rounds {
         scene,
-        router: Router::new(job, graph.len()),
-        tight: Repair::new(scene),
+        router: Router::new(job, graph.len())?,
+        tight: Repair::new(scene)?,
         loose: None,
         prover: Prover::new(job, graph, trips),
     };
@@ -44,7 +44,9 @@ pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Tr
                 Ok(false) => return Ok(None),
                 Ok(true) | Err(StopReason::ExpansionLimit) => {}
                 Err(StopReason::MemoryLimit | StopReason::OutOfResources)
-                    if job.has_time_limit() || rounds_without_prover < ROUNDS_WITHOUT_PROVER =>
+                    if !job.has_only_a_share()
+                        && (job.has_time_limit()
+                            || rounds_without_prover < ROUNDS_WITHOUT_PROVER) =>
                 {
                     rounds_without_prover += 1;
                 }
@@ -79,7 +81,10 @@ impl Rounds<'_> {
 
     fn find_any_plan(&mut self, mut budget: u64) -> Result<(), StopReason> {
         let Scene { job, graph, .. } = self.scene;
-        let loose = self.loose.get_or_insert_with(|| Repair::new(self.scene));
+        let loose = match &mut self.loose {
+            Some(loose) => loose,
+            none => none.insert(Repair::new(self.scene)?),
+        };
         let bound = job.lower_bound();
         while !job.is_settled() {
             let deadline = match job.upper_bound() {
@@ -120,7 +125,7 @@ impl Rounds<'_> {
             }
         }
         if let Some((group, routes)) = largest {
-            self.tight.adopt(&group, &routes);
+            self.tight.adopt(&group, &routes)?;
         }
         if matches!(verdict, Ok(true)) && group.len() < trips.len() {
             // Too many ghosts for one squad. This is slow, but ends in an answer or at a limit.

@@ -7,28 +7,39 @@ use super::labels::Labels;
 use crate::solve::job::{Held, Job};
 use crate::space::cell_graph::Node;
 
+const FIRST_SPANS: usize = 1024;
+
 pub(super) struct Router<'j> {
     job: &'j Job<'j>,
     workspace: Workspace<Arrival, u64>,
     labels: Labels,
+    label_memory: Held<'j>,
     /// The workspace between searches. During one, the search counts it.
     idle_memory: Option<Held<'j>>,
 }
 
 impl<'j> Router<'j> {
-    pub fn new(job: &'j Job<'j>, cells: usize) -> Self {
-        Self { job, workspace: Workspace::new(), labels: Labels::new(cells), idle_memory: None }
+    pub fn new(job: &'j Job<'j>, cells: usize) -> Result<Self, StopReason> {
+        let label_memory = job.hold(Labels::bytes(cells, FIRST_SPANS))?;
+        let labels = Labels::new(cells, FIRST_SPANS);
+        Ok(Self { job, workspace: Workspace::new(), labels, label_memory, idle_memory: None })
     }
 
     /// The route of least toll, and the work that it took.
     pub fn run(&mut self, errand: &Errand<'_>) -> Result<(Vec<Node>, u64), StopReason> {
         let job = self.job;
         self.idle_memory = None;
-        let _labels = job.count_held(self.labels.bytes())?;
         let search = job.search(errand).reuse(&mut self.workspace);
         let report = search.best_first(errand.order(&mut self.labels));
         job.count(report.stats);
         self.idle_memory = Some(job.count_held(report.stats.peak_bytes)?);
+        if self.labels.is_full && report.stop_reason().is_none() {
+            drop(report);
+            let spans = 2 * self.labels.spans();
+            job.resize(&mut self.label_memory, Labels::bytes(errand.graph.len(), spans))?;
+            self.labels.grow(spans);
+            return self.run(errand);
+        }
         match report.outcome {
             Outcome::Solved(path) => Ok((route_along(path.states()), report.stats.generated)),
             Outcome::Stopped(stop) => Err(stop.reason()),

@@ -1,8 +1,13 @@
 //! Who is on each cell when, for ghosts whose routes do not collide.
 
+use std::collections::BTreeSet;
+
 use crate::space::cell_graph::Node;
 
 pub(super) const FOREVER: u32 = u32::MAX - 1;
+const FIRST_VISITS: usize = 4;
+/// What an allocator adds to a block.
+const HEADER_BYTES: usize = 16;
 
 /// A ghost's time on one cell, both ends included.
 #[derive(Clone, Copy)]
@@ -18,18 +23,23 @@ pub(super) struct Timetable {
     numbers: Vec<u32>,
     /// In order of time.
     lists: Vec<Vec<Visit>>,
-    room: usize,
+    /// What the lists take on the heap.
+    list_bytes: usize,
 }
 
 impl Timetable {
     pub fn new(cells: usize) -> Self {
-        Self { numbers: vec![0; cells], lists: vec![Vec::new()], room: 0 }
+        Self { numbers: vec![0; cells], lists: vec![Vec::new()], list_bytes: 0 }
+    }
+
+    pub fn bytes_when_new(cells: usize) -> usize {
+        cells * size_of::<u32>()
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.numbers[..])
+        Self::bytes_when_new(self.numbers.len())
             + self.lists.capacity() * size_of::<Vec<Visit>>()
-            + self.room * size_of::<Visit>()
+            + self.list_bytes
     }
 
     #[inline(always)]
@@ -37,18 +47,35 @@ impl Timetable {
         &self.lists[self.numbers[node as usize] as usize]
     }
 
-    /// `route` must collide with no other.
-    pub fn add(&mut self, ghost: usize, route: &[Node]) {
+    /// `route` must collide with no other. `hold` is asked for the new total before anything grows,
+    /// and its error leaves the timetable unfit for use.
+    pub fn add<E>(
+        &mut self,
+        ghost: usize,
+        route: &[Node],
+        mut hold: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<(), E> {
         for (node, visit) in visits_along(ghost, route) {
             if self.numbers[node as usize] == 0 {
+                if self.lists.len() == self.lists.capacity() {
+                    hold(self.bytes() + size_of_val(&self.lists[..]))?;
+                    self.lists.reserve_exact(self.lists.len());
+                }
                 self.numbers[node as usize] = self.lists.len() as u32;
                 self.lists.push(Vec::new());
             }
-            let list = &mut self.lists[self.numbers[node as usize] as usize];
-            self.room -= list.capacity();
+            let number = self.numbers[node as usize] as usize;
+            let len = self.lists[number].len();
+            if len == self.lists[number].capacity() {
+                // The block that a list outgrows is counted on, since the allocator may find no use for it.
+                self.list_bytes += (2 * len).max(FIRST_VISITS) * size_of::<Visit>() + HEADER_BYTES;
+                hold(self.bytes())?;
+                self.lists[number].reserve_exact(len.max(FIRST_VISITS));
+            }
+            let list = &mut self.lists[number];
             list.insert(list.partition_point(|other| other.first < visit.first), visit);
-            self.room += list.capacity();
         }
+        Ok(())
     }
 
     pub fn remove(&mut self, ghost: usize, route: &[Node]) {
@@ -60,20 +87,18 @@ impl Timetable {
 
     /// The ghosts that `route` collides with, each once.
     pub fn crossed_by(&self, route: &[Node]) -> Vec<usize> {
-        let (mut crossed, mut stops) = (Vec::new(), visits_along(0, route).peekable());
+        let (mut crossed, mut stops) = (BTreeSet::new(), visits_along(0, route).peekable());
         while let Some((node, own)) = stops.next() {
             let next = stops.peek().map(|&(next, _)| next);
             let visits = self.visits(node);
             let later = &visits[visits.partition_point(|other| other.last < own.first)..];
             for other in later.iter().take_while(|other| other.first <= own.last + 1) {
                 if other.first <= own.last || Some(other.came_from) == next {
-                    crossed.push(other.ghost as usize);
+                    crossed.insert(other.ghost as usize);
                 }
             }
         }
-        crossed.sort_unstable();
-        crossed.dedup();
-        crossed
+        crossed.into_iter().collect()
     }
 }
 
