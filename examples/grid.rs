@@ -3,15 +3,17 @@
 //!
 //! `cargo run --release --example grid -- MAP SCEN`
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
+use halloween::{Ghost, ScenarioReader, read_map};
 use search_core::{Outcome, Ranked, Reversible, Search, SearchProblem, Workspace};
-use search_examples::moving_ai::{Cell, Map};
-use search_examples::{shell, text};
+use search_examples::octile::{Cell, Map};
+use search_examples::shell;
 
 const LANDMARKS: usize = 16;
 
@@ -103,15 +105,19 @@ impl Landmarks {
 fn main() -> ExitCode {
     shell::main(|out| {
         let Args { map, scen } = Args::parse();
-        let map = Map::parse(&text::read(&map)?).context(map.display().to_string())?;
-        travel(&map, &text::read(&scen)?, out).context(scen.display().to_string())
+        let (map_name, scen_name) = (map.display().to_string(), scen.display().to_string());
+        let floor =
+            read_map(File::open(map).context(map_name.clone())?).context(map_name.clone())?;
+        let rows = ScenarioReader::new(File::open(scen).context(scen_name.clone())?, &floor);
+        travel(&Map::new(&floor)?, rows.map_name(&map_name), out).context(scen_name)
     })
 }
 
-fn travel(map: &Map, scenario: &str, out: &mut dyn Write) -> Result<()> {
+fn travel(map: &Map, mut rows: ScenarioReader<impl Read>, out: &mut dyn Write) -> Result<()> {
     let (mut workspace, mut landmarks, mut expanded) = (Workspace::new(), None, 0);
-    for trip in map.trips(scenario) {
-        let trip = trip.map(|(start, goal)| Trip { map, start, goal })?;
+    while let Some(Ghost { start, goal }) = rows.next().transpose()? {
+        rows.take_notes().iter().try_for_each(|note| writeln!(io::stderr(), "{note}"))?;
+        let trip = Trip { map, start: map.cell(start), goal: map.cell(goal) };
         // Landmarks are built once the searches have done as much work as that takes.
         if landmarks.is_none() && expanded > (LANDMARKS * map.area()) as u64 {
             landmarks = Some(Landmarks::around(map, trip.goal)?);
@@ -138,7 +144,9 @@ mod tests {
     const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n.@.T.\n.@.@@\n....G\n";
 
     fn lengths(map: &str, scenario: &str) -> Result<String> {
-        shell::output(|out| travel(&Map::parse(map)?, scenario, out))
+        let floor = read_map(map.as_bytes())?;
+        let rows = ScenarioReader::new(scenario.as_bytes(), &floor);
+        shell::output(|out| travel(&Map::new(&floor)?, rows, out))
     }
 
     #[test]
@@ -151,23 +159,19 @@ mod tests {
 
     #[test]
     fn bad_input_is_named() {
+        let wide = format!("height 1\nwidth 2049\nmap\n{}", ".".repeat(2049));
         for (map, scenario, message) in [
-            (MAP, "0 m 5 3 1 0 2 0 6", "line 1: (1, 0) is blocked or off the map"),
-            (MAP, "\n0 m 5 3 0 0 5 0 6", "line 2: (5, 0) is blocked or off the map"),
-            (MAP, "0 m 9 9 0 0 2 0 6", "line 1: the row is for another map, of 9x9"),
-            (MAP, "0 m 5 3 0 0", "line 1: expected 9 fields, found 6"),
-            ("width 9999", "", "line 1: a side must be from 1 to 2048"),
-            ("width 2\nheight 2\nmap\n..", "", "the file ends after 1 of its 2 rows"),
-            ("width 2\nheight 2\nmap\n.?", "", "line 4: unknown terrain '?'"),
-            ("width 2\nheight 2\nmap\n...", "", "line 4: the row has 3 cells, not 2"),
+            (MAP, "\n0 m 5 3 1 0 2 0 6", "line 2: row 1: the start (1,0) is on a wall"),
+            (&wide, "", "a side may be at most 2048"),
         ] {
-            assert_eq!(format!("{:#}", lengths(map, scenario).unwrap_err()), message);
+            let error = lengths(map, scenario).unwrap_err().to_string();
+            assert!(error.starts_with(message), "{error}");
         }
     }
 
     #[test]
     fn the_plugin_keeps_the_contract() {
-        let map = &Map::parse(&MAP.replace(".@.@@", "...@@")).unwrap();
+        let map = &Map::new(&read_map(MAP.replace(".@.@@", "...@@").as_bytes()).unwrap()).unwrap();
         let (trip, landmarks) =
             (Trip { map, start: 0, goal: 14 }, Landmarks::around(map, 2).unwrap());
         let checker = search_core::Checker::new(&trip).reversible().ranked();
@@ -178,7 +182,9 @@ mod tests {
     #[ignore = "needs SEARCH_DATA"]
     fn matches_the_published_lengths() {
         let check = |name, parity: usize| {
-            let read = |end| text::read(&shell::published(&format!("octile/{name}{end}"))).unwrap();
+            let read = |end| {
+                std::fs::read_to_string(shell::published(&format!("octile/{name}{end}"))).unwrap()
+            };
             let scenario = read(".scen");
             let rows: Vec<_> = scenario.lines().skip(1 + parity).step_by(2).collect();
             let found = lengths(&read(""), &rows.join("\n")).unwrap();

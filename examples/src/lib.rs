@@ -1,6 +1,6 @@
 //! Plugins for search-core, shared by the examples and the benchmarks.
 
-pub mod moving_ai;
+pub mod octile;
 pub mod pancakes;
 pub mod patterns;
 mod permutation;

@@ -25,7 +25,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | read floors | [`FloorReader`], [`read_map`] and [`read_scenario`], or `parse` |
+//! | read floors | [`FloorReader`], `parse`, or [`read_map`] with [`read_scenario`] or [`ScenarioReader`] |
 //! | solve one | [`solve`], or a [`Solver`] for limits and progress |
 //! | print or draw the answer | [`write_solution`], [`write_svg`] |
 //! | test another program's answers | [`ClaimReader`], [`verify`] |
@@ -51,7 +51,8 @@ pub use model::plan::Plan;
 pub use read::claims::ClaimReader;
 pub use read::error::{Note, ReadError};
 pub use read::floors::FloorReader;
-pub use read::moving_ai::{read_map, read_scenario};
+pub use read::map::read_map;
+pub use read::scenario::{ScenarioReader, read_scenario};
 pub use review::guarantees::{Breach, check};
 pub use review::verdict::{Verdict, verify};
 pub use search_core;

@@ -49,11 +49,12 @@ impl fmt::Display for ReadError {
 
 impl Error for ReadError {}
 
-/// Text that a reader skipped. It displays as `line 1: what`, in wording that may change.
+/// Something that a reader skipped or overlooked. It displays as `line 1: what`, in wording that
+/// may change.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
     pub(super) line: u64,
-    pub(super) what: &'static str,
+    pub(super) what: String,
 }
 
 impl Note {

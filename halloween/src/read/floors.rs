@@ -8,14 +8,19 @@ use std::str::FromStr;
 use super::error::{Note, ReadError};
 use super::header::{self, Header};
 use super::lines::Lines;
-use super::rows::Rows;
+use super::rows::{Rows, could_be_row};
+use super::skipped::Skipped;
 use crate::model::floor::Floor;
 
 /// Reads the floors of a file one at a time, each as soon as its last row arrives.
 ///
+/// A floor is a line that begins with three whole numbers, and the rows below it. All other text is
+/// skipped with a [note](Self::take_notes), unless it is plainly a piece of a floor: a broken
+/// header, one row too many, or rows that lost their header.
+///
 /// It accepts UTF-8, or UTF-16 with a byte order mark; any line ends; blank lines, indentation and
-/// trailing blanks; dots or no-break spaces for corridors; a title; and no closing `0 0 0`.
-/// After an error it yields nothing more.
+/// trailing blanks; dots or any kind of space for corridors; and no closing `0 0 0`. After an error
+/// it yields nothing more.
 ///
 /// ```
 /// use halloween::FloorReader;
@@ -29,14 +34,15 @@ use crate::model::floor::Floor;
 pub struct FloorReader<R> {
     lines: Lines<R>,
     notes: Vec<Note>,
-    has_begun: bool,
+    /// The header of the floor before.
+    last: Option<Header>,
     has_ended: bool,
 }
 
 impl<R: Read> FloorReader<R> {
     /// Reads from `reader`, which needs no buffering.
     pub fn new(reader: R) -> Self {
-        Self { lines: Lines::new(reader), notes: Vec::new(), has_begun: false, has_ended: false }
+        Self { lines: Lines::new(reader), notes: Vec::new(), last: None, has_ended: false }
     }
 
     /// Notes for a person on the text skipped since the last call.
@@ -46,50 +52,61 @@ impl<R: Read> FloorReader<R> {
 
     fn read_floor(&mut self) -> Result<Option<Floor>, ReadError> {
         let Some(header) = self.read_header()? else { return Ok(None) };
+        self.last = Some(header);
         let mut rows = Rows::new(header);
         while !rows.is_complete() {
             let line = self.lines.next()?.ok_or_else(|| self.lines.error(rows.cut_off()))?;
             rows.push(&line)?;
-            // Only the next line tells a blank line that has spaces in it from a row of corridors.
-            if rows.is_complete()
-                && rows.has_doubtful_blanks()
-                && let Some(next) = self.lines.next_filled()?
-            {
-                if next.text.trim_start().starts_with('#') {
-                    rows.drop_blanks();
-                }
-                self.lines.put_back(next);
+            if rows.is_complete() && rows.has_blanks() {
+                self.settle_blanks(&mut rows, header)?;
             }
         }
         rows.into_floor().map(Some)
     }
 
+    /// Only what follows a floor tells its rows of corridors from stray lines of spaces.
+    fn settle_blanks(&mut self, rows: &mut Rows, header: Header) -> Result<(), ReadError> {
+        let Some(below) = self.lines.next()? else { return Ok(()) };
+        let doubt = rows.check_no_spare_blank(&below);
+        self.lines.put_back(below);
+        let Some(next) = self.lines.next_filled()? else { return doubt };
+        let has_more_rows = could_be_row(&next, header);
+        self.lines.put_back(next);
+        if has_more_rows {
+            rows.drop_blanks();
+            return Ok(());
+        }
+        doubt
+    }
+
     fn read_header(&mut self) -> Result<Option<Header>, ReadError> {
-        let is_first = !std::mem::replace(&mut self.has_begun, true);
-        let mut title = None;
+        let mut skipped = Skipped::default();
         while let Some(line) = self.lines.next_filled()? {
-            if is_first && header::is_title(&line.text) {
-                title.get_or_insert(line);
-                continue;
+            if header::is_meant(&line.text) {
+                self.notes.extend(skipped.note());
+                let header = header::parse(&line)?;
+                if header.is_none() && self.lines.has_text_at_hand() {
+                    self.notes.push(line.note("skipped the text after 0 0 0"));
+                }
+                return Ok(header);
             }
-            if let Some(title) = title {
-                self.notes
-                    .push(Note { line: title.number, what: "skipped text above the first header" });
+            if let (Some(last), None) = (self.last, skipped.first())
+                && could_be_row(&line, last)
+            {
+                let hint = "; the header is missing, or the one before gives too few rows";
+                return Err(header::expected(&line, hint));
             }
-            let header = header::parse(&line)?;
-            if header.is_none() && self.lines.has_text_at_hand() {
-                self.notes.push(Note { line: line.number, what: "skipped the text after 0 0 0" });
-            }
-            return Ok(header);
+            skipped.push(line)?;
         }
-        match title {
-            // No header ever came, so say what is wrong with the line that stood in its place.
-            Some(title) => header::parse(&title),
-            None if is_first => Err(self
-                .lines
-                .error("the input is empty; expected a header: width, height, ghosts")),
-            None => Ok(None),
+        match (self.last, skipped.first()) {
+            (Some(_), _) => self.notes.extend(skipped.note()),
+            (None, Some(first)) => return Err(header::expected(first, "")),
+            (None, None) => {
+                let cause = "the input is empty; expected a header: width, height, ghosts";
+                return Err(self.lines.error(cause));
+            }
         }
+        Ok(None)
     }
 }
 

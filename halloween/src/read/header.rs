@@ -13,19 +13,18 @@ pub(super) struct Header {
     pub ghosts: usize,
 }
 
+/// Whether a line begins with two numbers, and so is meant as a header even if it is a broken one.
+pub(super) fn is_meant(text: &str) -> bool {
+    let is_number = |word: &&str| whole_number(word.trim_start_matches(['-', '+'])).is_some();
+    text.split_whitespace().take(2).filter(is_number).count() == 2
+}
+
 /// `None` for `0 0 0`.
 pub(super) fn parse(line: &Line) -> Result<Option<Header>, ReadError> {
-    let numbers: Option<Vec<usize>> = line.text.split_whitespace().map(whole_number).collect();
+    let numbers: Option<Vec<usize>> =
+        without_comment(&line.text).split_whitespace().map(whole_number).collect();
     let Some(&[width, height, ghosts]) = numbers.as_deref() else {
-        let hint = if looks_like_row(&line.text) {
-            "; the header is missing, or the one before gives too few rows"
-        } else {
-            ""
-        };
-        let found = quoted(&line.text);
-        return Err(line.error(format!(
-            "expected a header of three whole numbers (width, height, ghosts), found {found}{hint}"
-        )));
+        return Err(expected(line, ""));
     };
     if (width, height, ghosts) == (0, 0, 0) {
         return Ok(None);
@@ -46,27 +45,24 @@ pub(super) fn parse(line: &Line) -> Result<Option<Header>, ReadError> {
     Ok(Some(Header { line: line.number, indent, width, height, ghosts }))
 }
 
+/// The error for a line that stands where a header should.
+pub(super) fn expected(line: &Line, hint: &str) -> ReadError {
+    let found = quoted(&line.text);
+    line.error(format!(
+        "expected a header of three whole numbers (width, height, ghosts), found {found}{hint}"
+    ))
+}
+
+/// The numbers at the start of a line. A damaged one, such as `2.5` or `2x`, is kept whole.
+fn without_comment(text: &str) -> &str {
+    let rest = text.trim_start_matches(|mark: char| mark.is_ascii_digit() || mark.is_whitespace());
+    let numbers = &text[..text.len() - rest.len()];
+    let goes_on = rest.trim_start_matches(['.', ',']).starts_with(char::is_alphanumeric);
+    if goes_on && !numbers.ends_with(char::is_whitespace) { text } else { numbers }
+}
+
 /// Digits too many for the type give its largest value, which every limit then refuses.
 pub(super) fn whole_number(word: &str) -> Option<usize> {
-    word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().unwrap_or(usize::MAX))
-}
-
-/// Whether a line above the first header is prose, and not a broken header or a row that lost one.
-pub(super) fn is_title(text: &str) -> bool {
-    let numbers = text.split_whitespace().map_while(whole_number).count();
-    numbers < 2 && !looks_like_numbers(text) && !looks_like_row(text)
-}
-
-pub(super) fn looks_like_numbers(text: &str) -> bool {
-    text.contains(|mark: char| mark.is_ascii_digit()) && !text.contains(char::is_alphabetic)
-}
-
-fn looks_like_row(text: &str) -> bool {
-    let text = text.trim();
-    let is_mark = |mark: char| {
-        matches!(mark, '#' | '.') || mark.is_ascii_alphabetic() || mark.is_whitespace()
-    };
-    // A Markdown heading has a wall at one end only, and words.
-    let has_word = text.split(|mark: char| !mark.is_ascii_lowercase()).any(|run| run.len() > 2);
-    text.chars().all(is_mark) && text.contains(['#', '.']) && !has_word
+    let is_digits = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+    is_digits.then(|| word.parse().unwrap_or(usize::MAX))
 }

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::error::ReadError;
+use super::error::{Note, ReadError};
 
 /// Room for the widest row in no-break spaces, and for its indentation.
 const LONGEST_LINE_BYTES: usize = 1 << 16;
@@ -25,6 +25,7 @@ pub(crate) struct Lines<R> {
     after_carriage_return: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Line {
     pub number: u64,
     pub text: String,
@@ -38,6 +39,10 @@ impl Line {
     pub fn error(&self, cause: impl Into<String>) -> ReadError {
         ReadError::new(self.number, cause)
     }
+
+    pub fn note(&self, what: impl Into<String>) -> Note {
+        Note { line: self.number, what: what.into() }
+    }
 }
 
 impl<R: Read> Lines<R> {
@@ -49,6 +54,11 @@ impl<R: Read> Lines<R> {
             unread: None,
             after_carriage_return: false,
         }
+    }
+
+    /// The number of the last line read.
+    pub fn number(&self) -> u64 {
+        self.number
     }
 
     /// An error at the last line read.
@@ -89,7 +99,8 @@ impl<R: Read> Lines<R> {
         self.number += 1;
         let text = String::from_utf8_lossy(&self.bytes);
         // Joining files leaves their byte order marks at the starts of lines.
-        Ok(Some(Line { number: self.number, text: text.trim_start_matches('\u{feff}').to_owned() }))
+        let text = text.trim_start_matches('\u{feff}').chars().map(half_width).collect();
+        Ok(Some(Line { number: self.number, text }))
     }
 
     pub fn put_back(&mut self, line: Line) {
@@ -108,5 +119,13 @@ impl<R: Read> Lines<R> {
     /// Whether more text has arrived already. It never waits, since the writer may be waiting for us.
     pub fn has_text_at_hand(&self) -> bool {
         !String::from_utf8_lossy(self.reader.buffer()).trim().is_empty()
+    }
+}
+
+/// East Asian keyboards type full-width copies of the ASCII characters, in the same order.
+fn half_width(mark: char) -> char {
+    match mark {
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(mark) - 0xff01) as u8 + b'!'),
+        _ => mark,
     }
 }

@@ -2,8 +2,11 @@
 
 pub(crate) mod claims;
 pub(crate) mod error;
+mod fields;
 pub(crate) mod floors;
 mod header;
 mod lines;
-pub(crate) mod moving_ai;
+pub(crate) mod map;
 mod rows;
+pub(crate) mod scenario;
+mod skipped;

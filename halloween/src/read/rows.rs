@@ -1,25 +1,71 @@
 //! The rows of one floor: which blanks are corridors, and where the letters are.
 
+use fixedbitset::FixedBitSet;
+
 use super::error::ReadError;
-use super::header::{Header, looks_like_numbers};
+use super::header::{self, Header};
 use super::lines::Line;
 use crate::model::cell::Cell;
-use crate::model::floor::{Floor, Ghost, letter};
+use crate::model::floor::{Floor, Ghost, LETTERS, letter};
 
 const SPACES_HINT: &str = "copying from a web page often collapses runs of spaces, and editors \
                            drop those at the end of a line; dots can stand for corridors";
+
+/// What one character of a row stands for.
+pub(super) enum Mark {
+    Wall,
+    Corridor,
+    Letter(char),
+}
+
+impl Mark {
+    pub fn of(mark: char) -> Option<Self> {
+        match mark {
+            '#' => Some(Self::Wall),
+            '.' | ' ' => Some(Self::Corridor),
+            'a'..='z' | 'A'..='Z' => Some(Self::Letter(mark)),
+            // A tab is left out, since its width is unknown.
+            _ => (mark.is_whitespace() && !mark.is_control()).then_some(Self::Corridor),
+        }
+    }
+}
+
+/// A letter's place in the order a, A, b, B and so on.
+pub(super) fn letter_index(letter: char) -> usize {
+    2 * usize::from(letter.to_ascii_lowercase() as u8 - b'a')
+        + usize::from(letter.is_ascii_uppercase())
+}
+
+/// Whether `line` would fit in the floor under `header`.
+pub(super) fn could_be_row(line: &Line, header: Header) -> bool {
+    let marks = line.text.trim();
+    let fits = |mark: char| match Mark::of(mark) {
+        Some(Mark::Letter(letter)) => letter_index(letter) < 2 * header.ghosts,
+        other => other.is_some(),
+    };
+    (marks.chars().count()..=line.text.chars().count()).contains(&header.width)
+        && marks.chars().all(fits)
+}
 
 /// A row without the blanks at its ends, which may be corridors, indentation or nothing.
 struct Row {
     line: u64,
     before: usize,
-    marks: Vec<u8>,
+    walls: FixedBitSet,
     after: usize,
 }
 
 impl Row {
+    fn marks(&self) -> usize {
+        self.walls.len()
+    }
+
+    fn is_blank(&self) -> bool {
+        self.marks() == 0
+    }
+
     fn end(&self) -> usize {
-        self.before + self.marks.len()
+        self.before + self.marks()
     }
 
     fn len(&self) -> usize {
@@ -27,35 +73,57 @@ impl Row {
     }
 
     fn has_wall_at_each_end(&self) -> bool {
-        self.marks.first() == Some(&b'#') && self.marks.last() == Some(&b'#')
+        self.walls.contains(0) && self.walls.contains(self.marks() - 1)
     }
+}
+
+/// Where a letter was found: its line, and its place among that row's marks.
+#[derive(Clone, Copy)]
+struct Place {
+    line: u64,
+    offset: usize,
 }
 
 pub(super) struct Rows {
     header: Header,
     rows: Vec<Row>,
+    letters: [Option<Place>; 2 * LETTERS],
     is_walled: bool,
     skips_blanks: bool,
 }
 
 impl Rows {
     pub fn new(header: Header) -> Self {
-        Self { header, rows: Vec::new(), is_walled: true, skips_blanks: false }
+        let letters = [None; 2 * LETTERS];
+        Self { header, rows: Vec::new(), letters, is_walled: true, skips_blanks: false }
     }
 
     pub fn is_complete(&self) -> bool {
         self.rows.len() == self.header.height
     }
 
-    /// Whether rows of blanks are all that keeps this from having a wall at each side.
-    pub fn has_doubtful_blanks(&self) -> bool {
-        !self.is_walled
-            && self.rows.iter().all(|row| row.marks.is_empty() || row.has_wall_at_each_end())
+    pub fn has_blanks(&self) -> bool {
+        self.rows.iter().any(Row::is_blank)
     }
 
     pub fn drop_blanks(&mut self) {
-        self.rows.retain(|row| !row.marks.is_empty());
-        (self.is_walled, self.skips_blanks) = (true, true);
+        self.rows.retain(|row| !row.is_blank());
+        self.is_walled = self.rows.iter().all(Row::has_wall_at_each_end);
+        self.skips_blanks = true;
+    }
+
+    /// Fails if the line below the floor could as well be a row as a blank one further up.
+    pub fn check_no_spare_blank(&self, below: &Line) -> Result<(), ReadError> {
+        let len = below.text.chars().count();
+        let mut inner = self.rows.iter().rev().skip_while(|row| row.is_blank());
+        match inner.find(|row| below.is_blank() && row.is_blank() && row.len() == len) {
+            Some(row) => Err(below.error(format!(
+                "either this line of spaces or line {} is a row of corridors, but not both; \
+                 write that row with dots",
+                row.line
+            ))),
+            None => Ok(()),
+        }
     }
 
     pub fn cut_off(&self) -> String {
@@ -67,29 +135,51 @@ impl Rows {
     }
 
     pub fn push(&mut self, line: &Line) -> Result<(), ReadError> {
-        let text = line.text.trim();
-        if looks_like_numbers(text) && !text.contains(['#', '.']) {
+        if header::is_meant(&line.text) {
             return Err(line.error(self.cut_off()));
         }
+        let text = line.text.trim();
         let before = line.text.chars().take_while(|mark| mark.is_whitespace()).count();
-        let marks = text.chars().zip(before + 1..).map(|(mark, column)| match mark {
-            ' ' | '.' | '\u{a0}' | '\u{2007}' | '\u{202f}' => Ok(b'.'),
-            '#' | 'a'..='z' | 'A'..='Z' => Ok(mark as u8),
-            _ => Err(line.error(format!(
-                "unknown character {mark:?} in column {column}; a row has only '#', spaces or dots, and the ghosts' letters"
-            ))),
-        });
-        let marks: Vec<u8> = marks.collect::<Result<_, _>>()?;
-        let after = line.text.chars().count() - before - marks.len();
-        let row = Row { line: line.number, before, marks, after };
-        if row.marks.len() > self.header.width {
-            return Err(self.wrong_width(&row, row.marks.len()));
+        let mut walls = FixedBitSet::with_capacity(text.chars().count());
+        for (offset, mark) in text.chars().enumerate() {
+            match Mark::of(mark) {
+                Some(Mark::Wall) => walls.insert(offset),
+                Some(Mark::Corridor) => {}
+                Some(Mark::Letter(name)) => {
+                    self.place(name, Place { line: line.number, offset })?
+                }
+                None => {
+                    return Err(line.error(format!(
+                        "unknown character {mark:?} in column {}; a row has only '#', spaces or \
+                         dots, and the ghosts' letters",
+                        before + offset + 1
+                    )));
+                }
+            }
         }
-        if !row.marks.is_empty() || (!self.skips_blanks && self.blank_is_row(row.len())) {
+        let after = line.text.chars().count() - before - walls.len();
+        let row = Row { line: line.number, before, walls, after };
+        if row.marks() > self.header.width {
+            return Err(self.wrong_width(&row, row.marks()));
+        }
+        if !row.is_blank() || (!self.skips_blanks && self.blank_is_row(row.len())) {
             self.is_walled &= row.has_wall_at_each_end();
             self.rows.push(row);
         }
         Ok(())
+    }
+
+    fn place(&mut self, name: char, place: Place) -> Result<(), ReadError> {
+        let Header { line, ghosts, .. } = self.header;
+        let fault = match self.letters[..2 * ghosts].get_mut(letter_index(name)) {
+            None => format!("is past the {ghosts} ghost(s) that the header on line {line} gives"),
+            Some(Some(first)) => format!("is repeated; it is first on line {}", first.line),
+            Some(free) => {
+                *free = Some(place);
+                return Ok(());
+            }
+        };
+        Err(ReadError::new(place.line, format!("the letter {name:?} {fault}")))
     }
 
     /// A line of blanks is a row of corridors if it is wide enough and the floor can have one there.
@@ -107,7 +197,7 @@ impl Rows {
         let first_column = |row: &Row| margin.map_or(0, |margin| row.before.saturating_sub(margin));
         let is_corridor = |cell: Cell| {
             let row = &self.rows[cell.y as usize];
-            row.marks.get((cell.x as usize).wrapping_sub(first_column(row))) != Some(&b'#')
+            !row.walls.contains((cell.x as usize).wrapping_sub(first_column(row)))
         };
         let ghosts = self.ghosts(first_column)?;
         Floor::new(width as u32, height as u32, is_corridor)
@@ -118,14 +208,14 @@ impl Rows {
     /// How many blanks on the left are indentation, or `None` if no blank at a row's end counts.
     fn margin(&self) -> Result<Option<usize>, ReadError> {
         let Header { width, indent, .. } = self.header;
-        let Some(narrow) = self.rows.iter().find(|row| row.marks.len() != width) else {
+        let Some(narrow) = self.rows.iter().find(|row| row.marks() != width) else {
             return Ok(None);
         };
         let is_rectangle = self.rows.iter().all(|row| row.len() == narrow.len());
         if self.is_walled && !is_rectangle {
-            return Err(self.wrong_width(narrow, narrow.marks.len()));
+            return Err(self.wrong_width(narrow, narrow.marks()));
         }
-        let filled = || self.rows.iter().filter(|row| !row.marks.is_empty());
+        let filled = || self.rows.iter().filter(|row| !row.is_blank());
         let left = filled().map(|row| row.before).min().unwrap_or(0);
         let right = filled().map(Row::end).max().unwrap_or(0);
         // With a whole column blank, the header's indentation is the best guide to the rows'.
@@ -133,7 +223,7 @@ impl Rows {
         let margin =
             indent.min(shortest.saturating_sub(width)).max(right.saturating_sub(width)).min(left);
         for row in &self.rows {
-            if !row.marks.is_empty() && row.end() > margin + width {
+            if !row.is_blank() && row.end() > margin + width {
                 return Err(self.wrong_width(row, row.end() - margin));
             }
             if row.len() < margin + width {
@@ -156,42 +246,20 @@ impl Rows {
     }
 
     fn ghosts(&self, first_column: impl Fn(&Row) -> usize) -> Result<Vec<Ghost>, ReadError> {
-        let Header { line, ghosts: count, .. } = self.header;
-        let mut places = vec![[None; 2]; count];
-        for (y, row) in (0..).zip(&self.rows) {
-            let marks = (first_column(row) as u32..).zip(&row.marks);
-            for (x, &mark) in marks.filter(|(_, mark)| mark.is_ascii_alphabetic()) {
-                let name = char::from(mark);
-                let Some(ends) = places.get_mut(usize::from(mark.to_ascii_lowercase() - b'a'))
-                else {
-                    let cause = format!(
-                        "the letter {name:?} is past the {count} ghost(s) that the header on line {line} gives"
-                    );
-                    return Err(ReadError::new(row.line, cause));
-                };
-                let end = &mut ends[usize::from(mark.is_ascii_uppercase())];
-                if let Some((_, first)) = end.replace((Cell::new(x, y), row.line)) {
-                    return Err(ReadError::new(
-                        row.line,
-                        format!("the letter {name:?} is repeated; it is first on line {first}"),
-                    ));
-                }
-            }
-        }
-        let ghost = |(index, ends): (usize, &[Option<(Cell, u64)>; 2])| {
-            let name = letter(index).unwrap_or('?');
-            match *ends {
-                [Some((start, _)), Some((goal, _))] => Ok(Ghost { start, goal }),
-                [None, _] => Err(ReadError::new(
-                    line,
-                    format!("the ghost {name:?} is missing from this floor"),
-                )),
-                [_, None] => Err(ReadError::new(
-                    line,
-                    format!("the goal {:?} is missing from this floor", name.to_ascii_uppercase()),
-                )),
-            }
+        let find = |role: &str, name: char| {
+            let Some(Place { line, offset }) = self.letters[letter_index(name)] else {
+                let cause = format!("the {role} {name:?} is missing from this floor");
+                return Err(ReadError::new(self.header.line, cause));
+            };
+            let y = self.rows.partition_point(|row| row.line < line);
+            Ok(Cell::new((first_column(&self.rows[y]) + offset) as u32, y as u32))
         };
-        places.iter().enumerate().map(ghost).collect()
+        let ghost = |name: char| {
+            Ok(Ghost {
+                start: find("ghost", name)?,
+                goal: find("goal", name.to_ascii_uppercase())?,
+            })
+        };
+        (0..self.header.ghosts).filter_map(letter).map(ghost).collect()
     }
 }

@@ -89,7 +89,7 @@ pub struct Limits {
     /// The longest to search on one floor, such as 2s or 500ms
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub time_limit: Option<Duration>,
-    /// The most memory to search with, such as 512MiB [default: 2GiB, or half the machine's]
+    /// The most memory to use, such as 512MiB [default: 2GiB, or half the machine's]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory_limit: Option<usize>,
 }
@@ -225,10 +225,19 @@ impl From<Format> for halloween::Format {
 
 /// A bare number is seconds.
 fn parse_time(text: &str) -> Result<Duration, String> {
-    match text.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
-        Err(_) => humantime::parse_duration(text).map_err(|error| error.to_string()),
+    if let Ok(seconds) = text.parse() {
+        return Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string());
     }
+    let packed: String = text.split_whitespace().collect();
+    if packed.is_empty() {
+        return Err("expected a time such as 2s".into());
+    }
+    // humantime can panic when it adds up parts such as `1s` and `500ms`, so it gets one at a time.
+    let parts = packed.as_bytes().chunk_by(|a, b| !(a.is_ascii_alphabetic() && b.is_ascii_digit()));
+    parts.map(String::from_utf8_lossy).try_fold(Duration::ZERO, |sum, part| {
+        let part = humantime::parse_duration(&part).map_err(|error| error.to_string())?;
+        sum.checked_add(part).ok_or_else(|| "the time is too long".into())
+    })
 }
 
 fn parse_size(text: &str) -> Result<usize, String> {

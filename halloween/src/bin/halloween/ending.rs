@@ -2,11 +2,13 @@
 
 use std::ffi::OsStr;
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::ExitCode;
 
 use halloween::search_core::StopReason;
+
+use crate::meter;
 
 /// A command that ran its course. Over several floors, the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,5 +82,5 @@ pub fn printable(argument: &OsStr) -> String {
 
 /// Unlike `eprintln`, this does not panic if standard error is closed.
 pub fn say(message: impl Display) {
-    let _ = io::stderr().write_all(format!("halloween: {message}\n").as_bytes());
+    meter::write_over(&format!("halloween: {message}\n"));
 }

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use halloween::{Floor, FloorReader, read_map, read_scenario};
+use halloween::{Floor, FloorReader, Note, ScenarioReader, read_map};
 
 use crate::args::Source;
 use crate::ending::{Failure, name_of, say};
@@ -47,8 +47,10 @@ pub fn tasks(source: &Source, other: Option<&Path>) -> Result<Tasks, Failure> {
 fn scenario(map: &Path, scen: &Path, agents: Option<usize>) -> Result<Tasks, Failure> {
     let started = Instant::now();
     let walls = read_map(open(map)?).map_err(|error| Failure::in_file(map, error))?;
-    let floor =
-        read_scenario(open(scen)?, walls, agents).map_err(|error| Failure::in_file(scen, error))?;
+    let mut reader = ScenarioReader::new(open(scen)?, &walls).map_name(&map.to_string_lossy());
+    let floor = reader.read_floor(agents);
+    pass_on(scen, reader.take_notes());
+    let floor = floor.map_err(|error| Failure::in_file(scen, error))?;
     let spent = reading_time(started, map.is_file() && scen.is_file());
     Ok(Box::new([Ok(Task { number: 1, floor, spent })].into_iter()))
 }
@@ -59,7 +61,7 @@ fn floor_file(path: PathBuf) -> Result<Tasks, Failure> {
     Ok(Box::new((1..).map_while(move |number| {
         let started = Instant::now();
         let floor = reader.next();
-        reader.take_notes().iter().for_each(|note| say(format!("{}: {note}", name_of(&path))));
+        pass_on(&path, reader.take_notes());
         Some(match floor? {
             Ok(floor) => Ok(Task { number, floor, spent: reading_time(started, is_file) }),
             Err(error) if path.extension().is_some_and(|it| it == "map" || it == "scen") => {
@@ -71,6 +73,10 @@ fn floor_file(path: PathBuf) -> Result<Tasks, Failure> {
             Err(error) => Err(Failure::in_file(&path, error)),
         })
     })))
+}
+
+fn pass_on(path: &Path, notes: Vec<Note>) {
+    notes.iter().for_each(|note| say(format!("{}: {note}", name_of(path))));
 }
 
 /// Reading a file is part of the set-up. Waiting for another program or a person is not.

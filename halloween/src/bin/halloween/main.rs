@@ -4,26 +4,23 @@ mod args;
 mod commands;
 mod ending;
 mod input;
+mod memory;
 mod meter;
 mod session;
+mod usage;
 
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use args::{Cli, Command};
-use ending::{Ending, Failure, printable, say};
+use ending::{Ending, Failure, say};
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| {
-        // clap quotes a bad argument as it is, so have it refuse an escaped copy instead.
-        let escaped = std::env::args_os().map(|argument| printable(&argument));
-        Cli::try_parse_from(escaped).err().unwrap_or(error).exit()
-    });
     // Kept outside the commands, so that a fault still counts if the pipe closes after it.
     let mut ending = Ending::Done;
-    let result = match cli.command.unwrap_or(Command::Solve(cli.solve)) {
+    let result = match usage::parse(std::env::args_os().collect()) {
         Command::Solve(args) => commands::solve::run(&args, &mut ending),
         Command::Show(args) => commands::show::run(&args, &mut ending),
         Command::Verify(args) => commands::verify::run(&args, &mut ending),

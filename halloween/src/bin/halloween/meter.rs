@@ -1,43 +1,80 @@
 //! The line that shows a long search's progress.
 
-use std::sync::{Mutex, PoisonError};
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use crossterm::execute;
+use crossterm::style::Print;
+use crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
 use halloween::Progress;
-use indicatif::{HumanCount, ProgressBar};
 
 pub const INTERVAL: Duration = Duration::from_millis(100);
 const QUIET_START: Duration = Duration::from_secs(1);
 
-/// The bar is made on first need, since most runs are over in milliseconds.
-#[derive(Default)]
-pub struct Meter(Mutex<Option<ProgressBar>>);
+#[derive(Clone, Copy, PartialEq)]
+enum Line {
+    /// Ctrl-C would end the program at once, and leave the line behind.
+    Forbidden,
+    Hidden,
+    Shown,
+}
 
-impl Meter {
-    pub fn show(&self, floor: usize, Progress { stats, lower_bound, upper_bound, .. }: &Progress) {
-        if stats.elapsed >= QUIET_START {
-            let mut bar = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            let best = upper_bound.map(|steps| format!(" (best plan {steps})")).unwrap_or_default();
-            bar.get_or_insert_with(new_bar).set_message(format!(
-                "floor {floor}: at least {lower_bound} steps{best}, {} states, {}, {} s",
-                HumanCount(stats.stored),
-                ByteSize(stats.peak_bytes as u64),
-                stats.elapsed.as_secs(),
-            ));
-            bar.iter().for_each(ProgressBar::tick);
-        }
-    }
+static LINE: Mutex<Line> = Mutex::new(Line::Forbidden);
 
-    /// Keeps the line off the screen while `print` runs.
-    pub fn hidden<T>(&self, print: impl FnOnce() -> T) -> T {
-        let mut bar = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        bar.take().iter().for_each(ProgressBar::finish_and_clear);
-        print()
+pub fn is_available() -> bool {
+    io::stderr().is_terminal() && !is_dumb_terminal()
+}
+
+pub fn is_dumb_terminal() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+}
+
+/// Lets the line show while `work` runs, and erases it afterwards.
+pub fn during<T>(work: impl FnOnce() -> T) -> T {
+    *lock() = Line::Hidden;
+    let result = work();
+    *erased() = Line::Forbidden;
+    result
+}
+
+pub fn show(floor: usize, Progress { stats, lower_bound, upper_bound, .. }: &Progress) {
+    let mut line = lock();
+    if stats.elapsed >= QUIET_START && *line != Line::Forbidden {
+        let best = upper_bound.map(|steps| format!(" (best plan {steps})")).unwrap_or_default();
+        draw(&format!(
+            "floor {floor}: at least {lower_bound} steps{best}, {:.1} million states, {}, {} s",
+            stats.stored as f64 / 1e6,
+            ByteSize(stats.peak_bytes as u64),
+            stats.elapsed.as_secs(),
+        ));
+        *line = Line::Shown;
     }
 }
 
-fn new_bar() -> ProgressBar {
-    let style = indicatif::ProgressStyle::with_template("{spinner} {wide_msg}");
-    ProgressBar::new_spinner().with_style(style.expect("the template is fixed"))
+/// Writes `text` to standard error in place of the line.
+pub fn write_over(text: &str) {
+    let _line = erased();
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+fn lock() -> MutexGuard<'static, Line> {
+    LINE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn erased() -> MutexGuard<'static, Line> {
+    let mut line = lock();
+    if *line == Line::Shown {
+        draw("");
+        *line = Line::Hidden;
+    }
+    line
+}
+
+/// The cursor is left at the start, so that the echo of Ctrl-C cannot wrap onto another line.
+fn draw(text: &str) {
+    let (start, clear) = (Print('\r'), Clear(ClearType::UntilNewLine));
+    let mut out = io::BufWriter::new(io::stderr().lock());
+    let _ = execute!(out, start, DisableLineWrap, Print(text), clear, EnableLineWrap, start);
 }

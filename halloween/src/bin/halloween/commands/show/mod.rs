@@ -8,23 +8,19 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use halloween::{Floor, Plan, Status, write_svg};
+use same_file::Handle;
 
 use crate::args::{Show, Source};
 use crate::ending::{Ending, Failure, say};
 use crate::input::{self, Task};
+use crate::meter;
 use crate::session::Session;
 use frame::{Frames, Look};
 
 pub fn run(args: &Show, ending: &mut Ending) -> Result<(), Failure> {
     let session = Session::start(args.limits)?;
-    let Source { file, map, scen, .. } = &args.source;
-    if let Some(out) = args.svg.as_ref().and_then(|path| path.canonicalize().ok())
-        && [file, map, scen]
-            .into_iter()
-            .flatten()
-            .any(|it| it.canonicalize().is_ok_and(|it| it == out))
-    {
-        return Err(Failure::in_file(&out, "the picture would overwrite this input"));
+    if let Some(out) = args.svg.as_deref().filter(|out| is_input(out, &args.source)) {
+        return Err(Failure::in_file(out, "the picture would overwrite this input"));
     }
     let task = find_floor(args)?;
     let solution = session.attend(|| session.solver(&task).solve(&task.floor));
@@ -32,17 +28,29 @@ pub fn run(args: &Show, ending: &mut Ending) -> Result<(), Failure> {
         say(format!("floor {}: {solution}", task.number));
     }
     ending.raise(Ending::after(solution.stop_reason()));
-    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     match (&args.svg, solution.plan()) {
         _ if session.is_interrupted() => ending.raise(Ending::Interrupted),
         (Some(path), plan) => save_svg(path, &task.floor, plan)?,
-        (None, Some(plan)) if io::stdout().is_terminal() && !is_dumb => {
+        (None, Some(plan)) if io::stdout().is_terminal() && !meter::is_dumb_terminal() => {
             ending.raise(player::play(&session, &Frames::new(&task.floor, plan))?);
         }
         (None, Some(plan)) => print_frames(&Frames::new(&task.floor, plan))?,
         (None, None) => {}
     }
     Ok(())
+}
+
+/// Whether the floor is read from the file `out`, under any name or as standard input.
+fn is_input(out: &Path, Source { file, map, scen, .. }: &Source) -> bool {
+    let stream = Path::new("-");
+    // Opening a named pipe to compare it would wait for its other end.
+    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let Some(out) = Some(out).filter(|&out| out != stream).and_then(open) else { return false };
+    let first = map.as_deref().or(file.as_deref()).unwrap_or(stream);
+    let inputs = [first].into_iter().chain(scen.as_deref());
+    inputs
+        .filter_map(|path| if path == stream { Handle::stdin().ok() } else { open(path) })
+        .any(|input| input == out)
 }
 
 fn find_floor(args: &Show) -> Result<Task, Failure> {

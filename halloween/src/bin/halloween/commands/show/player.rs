@@ -1,6 +1,6 @@
 //! Plays frames on the terminal, under the keyboard's control.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -27,10 +27,19 @@ pub fn play(session: &Session, frames: &Frames<'_>) -> Result<Ending, Failure> {
     for &signal in TERM_SIGNALS {
         signal_hook::flag::register(signal, Arc::clone(&is_told_to_end))?;
     }
-    Ok(session.attend(|| {
+    let terminals_at_first = terminals();
+    let is_closed = || terminals() != terminals_at_first;
+    let ending = session.attend(|| {
         let _screen = Screen::enter()?;
-        Player { frames, step: 0, is_paused: false }.run(&is_told_to_end)
-    })?)
+        let player = Player { frames, step: 0, is_paused: false };
+        player.run(|| is_told_to_end.load(SeqCst) || is_closed())
+    });
+    Ok(if is_closed() { Ending::Interrupted } else { ending? })
+}
+
+/// A terminal that is closed stops being one, whether or not a signal says so.
+fn terminals() -> [bool; 2] {
+    [io::stdin().is_terminal(), io::stdout().is_terminal()]
 }
 
 /// The best look that a window of this size allows.
@@ -82,12 +91,12 @@ struct Player<'a> {
 }
 
 impl Player<'_> {
-    fn run(mut self, is_told_to_end: &AtomicBool) -> io::Result<Ending> {
+    fn run(mut self, must_end: impl Fn() -> bool) -> io::Result<Ending> {
         let pace =
             Duration::from_millis((20_000 / self.frames.steps().max(1)).clamp(50, 300) as u64);
         let mut next_step = Instant::now() + Duration::from_secs(1);
         self.draw()?;
-        while !is_told_to_end.load(SeqCst) {
+        while !must_end() {
             if event::poll(LONGEST_WAIT)? {
                 if let Event::Key(key) = event::read()?
                     && key.kind != KeyEventKind::Release

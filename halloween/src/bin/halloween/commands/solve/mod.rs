@@ -20,7 +20,7 @@ pub fn run(args: &Solve, ending: &mut Ending) -> Result<(), Failure> {
     let mut out = BufWriter::new(io::stdout().lock());
     for answer in Answers::new(tasks, &session, args.algorithm.into(), args.threads.into()) {
         let (number, solution) = answer?;
-        session.meter.hidden(|| print(&mut out, args, number, &solution))?;
+        print(&mut out, args, number, &solution)?;
         ending.raise(Ending::after(solution.stop_reason()));
         if session.is_interrupted() {
             ending.raise(Ending::Interrupted);

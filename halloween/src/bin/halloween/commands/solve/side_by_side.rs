@@ -17,6 +17,9 @@ use crate::session::Session;
 const TIME_ALONE: Duration = Duration::from_millis(10);
 /// How far reading may run ahead of printing.
 const WAITING_PER_THREAD: usize = 8;
+/// The memory limit for each cell of the floors that wait. They and their plans are not counted,
+/// so this keeps them to a small part of it.
+const BYTES_PER_WAITING_CELL: usize = 128;
 
 type Answer = Result<(usize, Solution), Failure>;
 
@@ -27,7 +30,8 @@ pub struct Answers {
     tasks: Tasks,
     time_alone: Duration,
     /// Once threads have started: where each answer will arrive, in the order of the floors.
-    arrivals: Option<Receiver<Receiver<Answer>>>,
+    /// A large floor takes up further places, which are empty.
+    arrivals: Option<Receiver<Option<Receiver<Answer>>>>,
 }
 
 impl Answers {
@@ -43,31 +47,40 @@ impl Answers {
         let mut solver = session.solver(task).algorithm(self.algorithm);
         let is_trial = self.threads != 1;
         if is_trial {
-            solver = solver.time_limit(
-                self.time_alone.min(session.limits.time_limit.unwrap_or(Duration::MAX)),
-            );
+            let time = self.time_alone.min(session.limits.time_limit.unwrap_or(Duration::MAX));
+            // A time limit changes how a solver goes on after a lack of memory, but a share ends it.
+            solver = solver.time_limit(time).memory_share(session.memory.limit);
         }
         let solution = session.attend(|| solver.solve(&task.floor));
         self.time_alone = self.time_alone.saturating_sub(solution.stats().elapsed);
-        (!is_trial || solution.stop_reason() != Some(StopReason::TimeLimit)).then_some(solution)
+        let is_final = matches!(solution.stop_reason(), None | Some(StopReason::Cancelled));
+        (!is_trial || is_final).then_some(solution)
     }
 
     /// The threads are never joined: the reader may be waiting for input that nobody needs.
     fn start_threads(&mut self, first: Task) -> Result<(), Box<dyn std::error::Error>> {
-        let pool = ThreadPoolBuilder::new().num_threads(self.threads).build()?;
+        let memory = &self.session.memory;
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        let size = if self.threads == 0 { cores() } else { self.threads }.min(memory.most_threads);
+        let pool = ThreadPoolBuilder::new().num_threads(size).build()?;
         let crew = Arc::new(Crew {
             session: Arc::clone(&self.session),
             algorithm: self.algorithm,
-            size: pool.current_num_threads(),
+            size,
             memory: RwLock::default(),
         });
-        let (queue, arrivals) = mpsc::sync_channel(crew.size * WAITING_PER_THREAD);
+        let places = size * WAITING_PER_THREAD;
+        let cells_per_place = memory.limit / BYTES_PER_WAITING_CELL / places + 1;
+        let (queue, arrivals) = mpsc::sync_channel(places);
         let rest = mem::replace(&mut self.tasks, Box::new(iter::empty()));
         thread::Builder::new().spawn(move || {
             for task in iter::once(Ok(first)).chain(rest) {
+                let cells = task.as_ref().map_or(0, |it| it.floor.width() * it.floor.height());
+                let further = (cells as usize / cells_per_place).min(places + 1);
                 let ((answer, arrival), crew) = (mpsc::channel(), Arc::clone(&crew));
                 pool.spawn_fifo(move || drop(answer.send(task.map(|task| crew.solve(task)))));
-                if queue.send(arrival).is_err() {
+                let mut taken = iter::once(Some(arrival)).chain((0..further).map(|_| None));
+                if taken.any(|place| queue.send(place).is_err()) {
                     break;
                 }
             }
@@ -82,7 +95,7 @@ impl Iterator for Answers {
 
     fn next(&mut self) -> Option<Answer> {
         if let Some(arrivals) = &self.arrivals {
-            let arrival = arrivals.recv().ok()?;
+            let arrival = arrivals.iter().flatten().next()?;
             return self.session.attend(|| arrival.recv().ok());
         }
         let task = match self.tasks.next()? {
@@ -108,13 +121,17 @@ struct Crew {
 }
 
 impl Crew {
-    /// A floor that outgrows its share starts again alone, so threads never cost an answer.
+    /// A floor that outgrows its share starts again alone, so threads never change an answer.
     fn solve(&self, mut task: Task) -> (usize, Solution) {
         let solver = |task: &Task| self.session.solver(task).algorithm(self.algorithm);
         let share = self.memory.read().unwrap_or_else(PoisonError::into_inner);
-        let shared = solver(&task).memory_limit(self.session.memory / self.size).solve(&task.floor);
+        let bytes = self.session.memory.limit / self.size;
+        let shared = solver(&task).memory_share(bytes).solve(&task.floor);
         drop(share);
-        if shared.stop_reason() != Some(StopReason::MemoryLimit) {
+        if !matches!(
+            shared.stop_reason(),
+            Some(StopReason::MemoryLimit | StopReason::OutOfResources)
+        ) {
             return (task.number, shared);
         }
         task.spent += shared.stats().elapsed;
