@@ -19,12 +19,12 @@ pub(crate) struct MidStep {
     pub turn: usize,
     pub places: Box<[Node]>,
     /// Sorted pairs of a ghost yet to move, and the node from which another has entered its cell.
-    barred: Vec<(usize, Node)>,
+    barred: Box<[(usize, Node)]>,
 }
 
 impl MidStep {
     fn between_steps(places: impl Iterator<Item = Node>) -> Self {
-        Self { turn: 0, places: places.collect(), barred: Vec::new() }
+        Self { turn: 0, places: places.collect(), barred: Box::default() }
     }
 
     fn barred_from(&self, ghost: usize) -> Option<Node> {
@@ -45,8 +45,11 @@ impl MidStep {
         added: Option<(usize, Node)>,
     ) -> Self {
         let kept = self.barred.iter().copied().filter(|&(barred, _)| Some(barred) != lifted);
-        let mut changed =
-            Self { turn, places: self.places.clone(), barred: kept.chain(added).collect() };
+        let bars = kept.chain(added);
+        // Growing and then shrinking the list would leave gaps in the heap that nothing counts.
+        let mut barred = Vec::with_capacity(bars.clone().count());
+        barred.extend(bars);
+        let mut changed = Self { turn, places: self.places.clone(), barred: barred.into() };
         changed.places[ghost] = node;
         changed.barred.sort_unstable();
         changed
@@ -100,12 +103,8 @@ impl SearchProblem for Turns<'_> {
     fn heap_bytes(&self, state: &MidStep) -> usize {
         // The allocator's own header is a good share of so small a block.
         const HEADER_BYTES: usize = 16;
-        let bars = if state.barred.is_empty() {
-            0
-        } else {
-            HEADER_BYTES + size_of_val(&state.barred[..]).max(64)
-        };
-        HEADER_BYTES + size_of_val(&*state.places).next_multiple_of(16) + bars
+        let blocks = [size_of_val(&*state.places), size_of_val(&*state.barred)];
+        blocks.iter().filter(|&&it| it > 0).map(|it| HEADER_BYTES + it.next_multiple_of(16)).sum()
     }
 }
 

@@ -3,6 +3,8 @@
 mod args;
 mod commands;
 mod ending;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod glibc;
 mod input;
 mod memory;
 mod meter;

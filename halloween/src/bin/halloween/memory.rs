@@ -12,7 +12,7 @@ const PROGRAM_BYTES: u64 = 16 << 20;
 pub struct Memory {
     pub limit: usize,
     /// Each thread has a stack and buffers, which the limit does not count.
-    pub most_threads: usize,
+    most_threads: usize,
 }
 
 impl Memory {
@@ -23,7 +23,22 @@ impl Memory {
         let most_threads = (16 + (limit >> 23)).min(granted >> 26).max(1);
         let [limit, most_threads] =
             [limit, most_threads].map(|it| it.try_into().unwrap_or(usize::MAX));
-        Self { limit, most_threads }
+        let memory = Self { limit, most_threads };
+        memory.share_among(1);
+        memory
+    }
+
+    /// Prepares for up to `threads`, and says how many there is room for.
+    pub fn share_among(&self, threads: usize) -> usize {
+        let threads = threads.min(self.most_threads);
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        {
+            crate::glibc::fit(self.limit, threads);
+            if granted_bytes().is_some() {
+                crate::glibc::use_one_pool();
+            }
+        }
+        threads
     }
 }
 

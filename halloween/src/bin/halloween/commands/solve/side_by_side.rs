@@ -61,7 +61,7 @@ impl Answers {
     fn start_threads(&mut self, first: Task) -> Result<(), Box<dyn std::error::Error>> {
         let memory = &self.session.memory;
         let cores = || thread::available_parallelism().map_or(1, usize::from);
-        let size = if self.threads == 0 { cores() } else { self.threads }.min(memory.most_threads);
+        let size = memory.share_among(if self.threads == 0 { cores() } else { self.threads });
         let pool = ThreadPoolBuilder::new().num_threads(size).build()?;
         let crew = Arc::new(Crew {
             session: Arc::clone(&self.session),
