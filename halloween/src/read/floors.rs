@@ -12,7 +12,8 @@ use super::rows::{Rows, could_be_row};
 use super::skipped::Skipped;
 use crate::model::floor::Floor;
 
-/// Reads the floors of a file one at a time, each as soon as its last row arrives.
+/// Reads the floors of a file one at a time, each as soon as its last row arrives. One with a row
+/// of nothing but spaces waits for the next line, which tells that row from a blank line.
 ///
 /// A floor is a line that begins with three whole numbers, and the rows below it. All other text is
 /// skipped with a [note](Self::take_notes), unless it is plainly a piece of a floor: a broken

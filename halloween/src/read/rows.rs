@@ -114,9 +114,9 @@ impl Rows {
 
     /// Fails if the line below the floor could as well be a row as a blank one further up.
     pub fn check_no_spare_blank(&self, below: &Line) -> Result<(), ReadError> {
-        let len = below.text.chars().count();
+        let is_spare = below.is_blank() && self.blank_is_row(below.text.chars().count());
         let mut inner = self.rows.iter().rev().skip_while(|row| row.is_blank());
-        match inner.find(|row| below.is_blank() && row.is_blank() && row.len() == len) {
+        match inner.find(|row| is_spare && row.is_blank()) {
             Some(row) => Err(below.error(format!(
                 "either this line of spaces or line {} is a row of corridors, but not both; \
                  write that row with dots",

@@ -1,6 +1,9 @@
 //! The commands besides `solve`.
 
-use crate::run::{TEE, output, run, run_words};
+use std::fs::{self, File};
+use std::process::Command;
+
+use crate::run::{PROGRAM, TEE, output, run, run_words};
 
 #[test]
 fn generated_floors_pass_the_check_and_their_plans_verify() {
@@ -8,7 +11,7 @@ fn generated_floors_pass_the_check_and_their_plans_verify() {
     for flags in ["--seed 3", "--seed 4 --hard"] {
         let floors = output(&format!("generate --count 10 {flags}"), "");
         assert_eq!(output("check", &floors).matches(": ok\n").count(), 10);
-        std::fs::write(&file, &floors).unwrap();
+        fs::write(&file, &floors).unwrap();
         let plans = output("--format json", &floors);
         let run = run_words(&["verify", file.path().to_str().unwrap(), "-"], &plans);
         assert_eq!((run.code, run.out.matches("legal and shortest").count()), (0, 10));
@@ -56,14 +59,26 @@ fn show_draws_each_ghost_and_each_step() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("plan.svg");
     assert_eq!(run_words(&["show", "--svg", path.to_str().unwrap()], TEE).code, 0);
-    let picture = std::fs::read_to_string(&path).unwrap();
-    std::fs::write(&path, TEE).unwrap();
-    let name = path.to_str().unwrap();
-    assert_eq!(run_words(&["show", name, "--svg", name], "").code, 2);
-    assert_eq!(std::fs::read_to_string(name).unwrap(), TEE);
+    let picture = fs::read_to_string(&path).unwrap();
     assert_eq!(picture.matches("<animateTransform").count(), 2);
     assert!(picture.contains(r#"display="inline">step 0 of 5"#) && picture.contains("step 5 of 5"));
     assert!(output("show --svg -", "3 1 1\na#A\n").contains("no plan"));
+}
+
+#[test]
+fn a_picture_is_not_written_over_its_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let [floor, link] = ["floor", "link"].map(|name| folder.path().join(name));
+    fs::write(&floor, TEE).unwrap();
+    fs::hard_link(&floor, &link).unwrap();
+    for words in
+        [&["floor", "--svg", "floor"][..], &["floor", "--svg", "link"], &["--svg", "floor"]]
+    {
+        let mut show = Command::new(PROGRAM);
+        show.arg("show").args(words).current_dir(&folder).stdin(File::open(&floor).unwrap());
+        assert_eq!(show.output().unwrap().status.code(), Some(2), "{words:?}");
+        assert_eq!(fs::read_to_string(&floor).unwrap(), TEE);
+    }
 }
 
 #[test]

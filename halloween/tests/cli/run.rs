@@ -13,8 +13,10 @@ pub struct Run {
     pub err: String,
 }
 
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_halloween");
+
 pub fn start(words: &[&str]) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_halloween"));
+    let mut command = Command::new(PROGRAM);
     command.args(words).current_dir(STORED);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }

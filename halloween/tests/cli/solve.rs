@@ -81,6 +81,42 @@ fn threads_change_no_answer_even_when_a_share_of_the_memory_is_too_little() {
     }
 }
 
+#[test]
+fn threads_change_no_plan_although_a_share_would_suit_another_method() {
+    let floors = generated("--seed 2 --count 12 --width 24 --height 24");
+    let flags = "--format json --memory-limit 256MiB";
+    let alone = output(flags, &floors);
+    for threads in [3, 16, 48] {
+        assert_eq!(output(&format!("{flags} --threads {threads}"), &floors), alone);
+    }
+}
+
+#[test]
+fn a_flag_may_come_before_the_command() {
+    assert_eq!(output("--time-limit 5 solve floors.txt", ""), output("floors.txt", ""));
+    assert_eq!(output("--stats solve", TEE), "5\n");
+    assert_eq!(output("--seed 3 generate", ""), output("generate --seed 3", ""));
+}
+
+#[test]
+fn a_mistyped_command_gets_a_suggestion() {
+    for (line, meant) in
+        [("sovle floors.txt", "solve"), ("Show", "show"), ("--seed 1 genrate", "generate")]
+    {
+        let run = run(line, "");
+        assert!(run.code == 2 && run.err.contains(&format!("did you mean '{meant}'")), "{run:?}");
+    }
+    assert!(!run("absent.txt", "").err.contains("did you mean"));
+}
+
+#[test]
+fn a_time_may_have_several_parts() {
+    for time in ["1m30s", "1 min 30 s", "0s 1.5min", "18446744073709551615s"] {
+        assert_eq!(run_words(&["--time-limit", time], TEE).out, "5\n", "{time}");
+    }
+    assert_eq!(run_words(&["--time-limit", "0s 0ms"], TEE).code, 3);
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupt_says_what_was_proved() {
@@ -108,6 +144,10 @@ fn bad_usage_is_status_two() {
         "--algorithm dfs",
         "--time-limit soon",
         "--time-limit=-1",
+        "--time-limit=",
+        "--time-limit 1e30",
+        "--time-limit 18446744073709551615s1000ms",
+        "--time-limit 18446744073709551615.5s500ms",
         "--memory-limit lots",
         "--map room.map",
         "--map room.map --scen room.scen floors.txt",

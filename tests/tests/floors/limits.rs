@@ -75,3 +75,23 @@ fn a_crowd_whose_tables_do_not_all_fit_is_still_solved() {
     assert_eq!(solution.steps(), Some(halloween::solve(&floor).steps().unwrap()));
     assert!(is_legal(&floor, solution.plan().unwrap()));
 }
+
+#[test]
+fn a_share_of_the_memory_gives_the_same_plan_or_none() {
+    let (mut same, mut stops) = (0, 0);
+    for (seed, ghosts) in (0..8).zip([2, 3, 4, 5].into_iter().cycle()) {
+        let floor = Generator::new(seed).size(12, 10).ghosts(ghosts).generate().unwrap();
+        let whole = halloween::solve(&floor);
+        for bytes in (10..24).map(|power| 1 << power) {
+            let shared = Solver::new().memory_share(bytes).solve(&floor);
+            assert!(shared.stats().peak_bytes <= bytes);
+            if shared.stop_reason() == Some(StopReason::MemoryLimit) {
+                stops += 1;
+            } else {
+                assert_eq!(shared.plan(), whole.plan());
+                same += 1;
+            }
+        }
+    }
+    assert!(same > 20 && stops > 20, "{same} {stops}");
+}

@@ -200,3 +200,16 @@ fn reviewing_and_generating() -> Outcome {
     ];
     Ok(())
 }
+
+#[test]
+fn scenario_rows_and_shares_of_memory() -> Outcome {
+    let (map, row) = (floor(), "0 m 2 1 0 0 1 0 1".as_bytes());
+    let mut rows: halloween::ScenarioReader<'_, &[u8]> =
+        halloween::ScenarioReader::new(row, &map).map_name("m");
+    assert_eq!(rows.next().transpose()?, Some(GHOST));
+    assert_eq!(rows.take_notes(), Vec::<Note>::new());
+    assert_eq!(halloween::ScenarioReader::new(row, &map).read_floor(Some(1_usize))?, map);
+    let stop = Solver::new().memory_share(0_usize).solve(&map).stop_reason();
+    assert_eq!(stop, Some(StopReason::MemoryLimit));
+    Ok(())
+}

@@ -2,7 +2,10 @@
 
 use std::io::{self, Read};
 
-use halloween::{Claim, ClaimReader, Floor, FloorReader, ReadError, read_map, read_scenario};
+use halloween::{
+    Claim, ClaimReader, Floor, FloorReader, Note, ReadError, ScenarioReader, read_map,
+    read_scenario,
+};
 use search_tests::floor_oracle::drawn;
 
 pub const FLOORS: &str =
@@ -72,6 +75,7 @@ fn floors_may_be_typed_or_pasted() {
         FLOORS.replace("  ", ".."),
         FLOORS.replace("#\n#", "#\n      \n#"),
         FLOORS.replace(' ', "\u{a0}"),
+        FLOORS.replace(' ', "\u{3000}").replace('#', "＃").replace('7', "７").replace('a', "ａ"),
         format!("Sample Input 1\n\n{FLOORS}Sample Output\n4\n"),
     ];
     for text in typed {
@@ -85,6 +89,65 @@ fn floors_may_be_typed_or_pasted() {
 }
 
 #[test]
+fn text_around_floors_is_skipped_with_a_note() {
+    let expected = floors(FLOORS.as_bytes()).unwrap();
+    for text in [
+        "# TODO",
+        "## A",
+        "2026-03-14",
+        "14/03/2026 10:30",
+        "2",
+        "Case 2:",
+        "```",
+        "// 6 4 2",
+        "############",
+        "a goes to A.\nb goes to B.",
+        "样例输入",
+    ] {
+        let file = FLOORS.replace("7 3 1", &format!("{text}\n7 3 1")).replace("0 0 0", text);
+        let file = format!("{text}\n{file}");
+        let mut reader = FloorReader::new(file.as_bytes());
+        assert_eq!(reader.by_ref().collect::<Result<Vec<_>, _>>().unwrap(), expected, "{text}");
+        let lines = text.lines().count() as u64;
+        assert!(reader.take_notes().iter().map(Note::line).eq([1, 6 + lines, 10 + 2 * lines]));
+    }
+    for comment in [" // w h n", "# 2 ghosts", " (sample 1)", ";", " first"] {
+        let file = FLOORS.replace("6 4 2", &format!("6 4 2{comment}"));
+        assert_eq!(floors(file.as_bytes()).unwrap(), expected, "{comment}");
+    }
+}
+
+#[test]
+fn a_stray_line_of_spaces_never_changes_a_floor() {
+    let (mut read, mut refused) = (0, 0);
+    for clean in [
+        "5 3 1\na.#.A\n..#..\n.....",
+        "5 3 1\na # A\n  #  \n     ",
+        "5 3 1\n     \n a#A \n  #  ",
+        "5 3 1\n##a##\n     \n##A##",
+        "5 3 1\n#####\n#a A#\n#####",
+    ] {
+        let expected = floors(format!("{clean}\n{FLOORS}").as_bytes()).unwrap();
+        for (at, spaces) in (1..=4).flat_map(|at| [4, 5, 6].map(|spaces| (at, spaces))) {
+            let (mut lines, stray) = (clean.lines().collect::<Vec<_>>(), " ".repeat(spaces));
+            lines.insert(at, &stray);
+            let file = format!("{}\n{FLOORS}", lines.join("\n"));
+            match floors(file.as_bytes()) {
+                Ok(found) => {
+                    assert_eq!(found, expected, "{file}");
+                    read += 1;
+                }
+                Err(error) => {
+                    assert!(clean.contains("     "), "{error} in {file}");
+                    refused += 1;
+                }
+            }
+        }
+    }
+    assert!(read > refused, "{read} {refused}");
+}
+
+#[test]
 fn a_broken_floor_names_its_line_and_cause() {
     let broken = |from, to| floors(FLOORS.replace(from, to).as_bytes());
     assert_error(broken("A   a", "A a"), 8, "web page");
@@ -94,7 +157,12 @@ fn a_broken_floor_names_its_line_and_cause() {
     assert_error(broken("A   a", "A b a"), 8, "past the 1 ghost");
     assert_error(broken("A   a", "    a"), 6, "'A' is missing");
     assert_error(broken("7 3 1", "7 3"), 6, "three whole numbers");
-    assert_error(broken("6 4 2", "6 4 2 (sample 1)"), 1, "three whole numbers");
+    for header in ["7 3 1 1", "7 3 1.5", "7 3 1x", "-7 3 1", "7x3 1", "7,3,1", "seven 3 1"] {
+        assert_error(broken("7 3 1", header), 6, "three whole numbers");
+    }
+    assert_error(broken("7 3 1\n", ""), 6, "header is missing");
+    assert_error(broken("7 3 1", "Second floor"), 7, "header is missing");
+    assert_error(broken("7 3 1", "7 2 1"), 9, "too few rows");
     assert_error(broken("7 3 1", "7 4 1"), 10, "cut off");
     assert_error(broken("7 3 1", "7 4097 1"), 6, "4096");
     assert_error(broken("7 3 1", "7 3 27"), 6, "26");
@@ -118,11 +186,41 @@ fn moving_ai_files_come_in_several_dialects() {
         SCENARIO.replace("version 1", "version 1.0"),
         SCENARIO.replace('\t', " "),
         SCENARIO.replace("m.map\t4\t2", "my maps/m.map\t0\t0"),
+        SCENARIO.replace("version 1\n", "").replace("\t4\t2", ""),
+        SCENARIO.replace("version 1", "version 0").replace("m.map\t4\t2", "my own old m.map"),
+        SCENARIO.replace('\t', ",").replace('\n', ",,\n,,,\n").replace("2.5", "\"2,5\""),
+        SCENARIO.replace('\t', ";").replace("2.5", "2,5").replace("m.map", "\"a;b.map\""),
+        SCENARIO.replace("\t4\t2", "\t4.0\t2.0").replace('\n', " # 1 2 3\n"),
+        SCENARIO.replace("\n0", "\nbucket map w h sx sy gx gy length\n0"),
+        format!("2 agents, 2026\n```\n{SCENARIO}```\n"),
     ];
     for scenario in scenarios {
         assert_eq!(crowd(MAP.replace("type octile\n", ""), scenario, None).unwrap(), expected);
     }
+    for mark in ["#", "# ", "//", "% ", ";", "-- "] {
+        let scenario = SCENARIO.replace("\n0", &format!("\n{mark}0 m.map 4 2 1 1 1 0 1\n0"));
+        assert_eq!(crowd(MAP, scenario, None).unwrap(), expected, "{mark}");
+    }
+    for map in [
+        MAP.to_lowercase(),
+        MAP.replace('S', "E"),
+        MAP.replace('\n', " // note\n# note\n"),
+        format!("Map\n```\n{MAP}```\nDrawn in 2026\n"),
+    ] {
+        assert_eq!(crowd(&map, SCENARIO, None).unwrap(), expected, "{map}");
+    }
     assert_eq!(crowd(MAP, SCENARIO, Some(1)).unwrap().ghosts(), &expected.ghosts()[..1]);
+}
+
+#[test]
+fn another_size_is_only_a_note_if_the_scenario_names_this_map() {
+    let map = read_map(MAP.as_bytes()).unwrap();
+    let scenario = SCENARIO.replace("m.map\t4\t2", "maps\\M.map\t8\t8");
+    let reader = |name| ScenarioReader::new(scenario.as_bytes(), &map).map_name(name);
+    let mut named = reader("here/m.map");
+    assert_eq!(named.read_floor(None).unwrap(), crowd(MAP, SCENARIO, None).unwrap());
+    assert!(named.take_notes().iter().map(Note::line).eq([2]));
+    assert_error(reader("room.map").read_floor(None), 2, "for a 8x8 map");
 }
 
 #[test]
@@ -133,11 +231,20 @@ fn a_broken_scenario_names_its_row_and_cause() {
     assert_error(second_row("4 2 0 0 1 1"), 3, "on a wall");
     assert_error(second_row("4 2 1 2 1 1"), 3, "off the map; x and y look swapped");
     assert_error(second_row("0 0 0 0 1 1 1"), 3, "expected nine fields");
+    assert_error(second_row("2 1 0 1"), 3, "expected nine fields");
+    assert_error(second_row("4 2 2 1 0 1.5"), 3, "a whole number");
+    assert_error(crowd(MAP, format!("{SCENARIO}0 m.map"), None), 4, "expected nine fields");
+    assert_error(crowd(MAP, "version 2", None), 1, "versions 0 and 1");
+    assert_error(crowd(MAP, "# nothing", None), 1, "no rows");
     assert_error(second_row("5 2 2 1 0 1"), 3, "for a 5x2 map");
     assert_error(crowd(MAP, SCENARIO, Some(3)), 3, "ends after row 2");
     assert_error(crowd(MAP, SCENARIO, Some(10_001)), 1, "at most 10000");
     assert_error(crowd(MAP, "0 m 0 0 0 1 2 1 2\n".repeat(10_001), None), 10_001, "at most 10000");
     assert_error(crowd(MAP.replace(".GSO", ".GS"), SCENARIO, None), 6, "3 wide");
+    assert_error(crowd(MAP.replace(".GSO", "#..#"), SCENARIO, None), 6, "'#' in column 1");
+    assert_error(crowd(MAP.replace("height", "heigth"), SCENARIO, None), 4, "height is missing");
+    assert_error(crowd(MAP.replace("map\n", ""), SCENARIO, None), 4, "`map`");
+    assert_error(crowd(format!("{MAP}...."), SCENARIO, None), 7, "past its height");
     assert_error(crowd(MAP.replace("width 4", "width 4097"), SCENARIO, None), 3, "4096");
 }
 

@@ -1,0 +1,89 @@
+//! The program on a pseudo-terminal.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use rustix::fs::{Mode, OFlags};
+use rustix::process::{Pid, Signal, kill_process};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{Winsize, tcsetwinsize};
+
+use crate::run::{PROGRAM, STORED, generated};
+
+/// The user's end of a terminal, and the program's. It is not the program's controlling terminal,
+/// so closing it sends no signal.
+fn terminal() -> (File, File) {
+    let user = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
+    pty::unlockpt(&user).unwrap();
+    tcsetwinsize(&user, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+    let name = pty::ptsname(&user, Vec::new()).unwrap();
+    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let program = rustix::fs::open(name, flags, Mode::empty());
+    (user.into(), program.unwrap().into())
+}
+
+fn start_on(terminal: File, input: Stdio, words: &[&str]) -> Child {
+    let mut command = Command::new(PROGRAM);
+    command.args(words).current_dir(STORED).env("TERM", "xterm").stdin(input);
+    command.stdout(terminal.try_clone().unwrap()).stderr(terminal).spawn().unwrap()
+}
+
+fn read_until(user: &mut File, words: &str) -> String {
+    let (mut seen, mut byte) = (String::new(), [0]);
+    while !seen.ends_with(words) {
+        user.read_exact(&mut byte).unwrap_or_else(|_| panic!("no {words:?} in {seen:?}"));
+        seen.push(byte[0].into());
+    }
+    seen
+}
+
+/// `None` if the program had to be killed.
+fn exit_code(mut child: Child) -> Option<i32> {
+    for _ in 0..600 {
+        if child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+    child.kill().unwrap();
+    child.wait().unwrap().code()
+}
+
+#[test]
+fn show_ends_with_q_or_with_its_terminal() {
+    for is_closed in [false, true] {
+        let (mut user, program) = terminal();
+        let keys = program.try_clone().unwrap().into();
+        let child = start_on(program, keys, &["show", "floors.txt"]);
+        read_until(&mut user, "q: quit");
+        if is_closed {
+            drop(user);
+            assert_eq!(exit_code(child), Some(130));
+        } else {
+            user.write_all(b"q").unwrap();
+            assert_eq!(exit_code(child), Some(0));
+        }
+    }
+}
+
+#[test]
+fn an_interrupt_erases_the_progress_line() {
+    for threads in ["1", "2"] {
+        let (mut user, program) = terminal();
+        let mut child = start_on(program, Stdio::piped(), &["--threads", threads]);
+        let floors = generated("--hard --ghosts 12").repeat(2);
+        child.stdin.take().unwrap().write_all(floors.as_bytes()).unwrap();
+        read_until(&mut user, "states");
+        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        let before_answer = read_until(&mut user, "?\r\n");
+        let last_drawn = before_answer.rsplit('\r').find(|part| part.contains("\x1b[K")).unwrap();
+        assert!(!last_drawn.contains("floor"), "{before_answer:?}");
+        assert_eq!(exit_code(child), Some(130));
+
+        // With the program gone, reading ends in an error.
+        let mut rest = String::new();
+        let _ = user.read_to_string(&mut rest);
+        assert!(rest.contains("cancelled") && !rest.contains("states"), "{rest:?}");
+    }
+}
