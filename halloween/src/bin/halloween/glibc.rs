@@ -5,12 +5,18 @@
 #![expect(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::ptr::null_mut;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use libc::{M_ARENA_MAX, M_MMAP_THRESHOLD, M_TRIM_THRESHOLD, c_int};
+use libc::{M_ARENA_MAX, M_MMAP_THRESHOLD, M_TRIM_THRESHOLD, c_int, c_void};
+use libc::{MAP_ANONYMOUS, MAP_FAILED, MAP_PRIVATE, MREMAP_MAYMOVE, PROT_READ, PROT_WRITE};
 
 /// Smaller blocks are too many to count. A search frees them along with the table that lists them.
 const LEAST_COUNTED_BYTES: usize = 1 << 10;
+/// glibc puts even a large block in a gap of its heap, and holds it twice while it grows there. So
+/// from this size a block is a mapping of its own, which grows without a copy.
+const LEAST_MAPPED_BYTES: usize = 4 << 20;
+const LEAST_PAGE_BYTES: usize = 4 << 10;
 
 static MOST_KEPT: AtomicUsize = AtomicUsize::new(usize::MAX);
 static FREED: AtomicUsize = AtomicUsize::new(0);
@@ -47,26 +53,86 @@ fn count_freed(bytes: usize) {
     }
 }
 
+fn is_mapped(size: usize, layout: Layout) -> bool {
+    size >= LEAST_MAPPED_BYTES && layout.align() <= LEAST_PAGE_BYTES
+}
+
+fn or_null(mapping: *mut c_void) -> *mut u8 {
+    if mapping == MAP_FAILED { null_mut() } else { mapping.cast() }
+}
+
+/// Zeroed, and aligned to a page.
+fn map(size: usize) -> *mut u8 {
+    let (access, kind) = (PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS);
+    // SAFETY: with no address given, the mapping replaces nothing.
+    or_null(unsafe { libc::mmap(null_mut(), size, access, kind, -1, 0) })
+}
+
 struct Trimming;
 
-// SAFETY: each method passes its arguments, and so its caller's duties, on to `System` unchanged.
+// SAFETY: a block's layout alone decides whether it is a mapping or `System`'s, and callers must
+// give the layout that it has. So each block goes back to where it came from.
 unsafe impl GlobalAlloc for Trimming {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        unsafe { System.alloc(layout) }
+        let size = layout.size();
+        if is_mapped(size, layout) { map(size) } else { unsafe { System.alloc(layout) } }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        unsafe { System.alloc_zeroed(layout) }
+        let size = layout.size();
+        if is_mapped(size, layout) { map(size) } else { unsafe { System.alloc_zeroed(layout) } }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        let moved = unsafe { System.realloc(block, layout, size) };
-        count_freed(layout.size());
-        moved
+        let old_size = layout.size();
+        match [old_size, size].map(|size| is_mapped(size, layout)) {
+            [true, true] => {
+                or_null(unsafe { libc::mremap(block.cast(), old_size, size, MREMAP_MAYMOVE) })
+            }
+            [false, false] => {
+                let moved = unsafe { System.realloc(block, layout, size) };
+                count_freed(old_size);
+                moved
+            }
+            _ => unsafe {
+                let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+                if !moved.is_null() {
+                    moved.copy_from_nonoverlapping(block, old_size.min(size));
+                    self.dealloc(block, layout);
+                }
+                moved
+            },
+        }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(block, layout) };
+        if is_mapped(layout.size(), layout) {
+            unsafe { libc::munmap(block.cast(), layout.size()) };
+        } else {
+            unsafe { System.dealloc(block, layout) };
+        }
         count_freed(layout.size());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::LEAST_MAPPED_BYTES as MAPPED;
+
+    #[test]
+    fn a_block_keeps_its_bytes_as_it_grows_and_shrinks() {
+        let pattern = |len: usize| (0..len).map(|at| (at % 251) as u8);
+        let mut block = Vec::new();
+        for len in [9, MAPPED - 1, MAPPED, 3 * MAPPED + 1, MAPPED + 1, MAPPED - 1, 9] {
+            let kept = block.len().min(len);
+            block.reserve_exact(len - kept);
+            block.resize(len, 0);
+            block.shrink_to_fit();
+            assert!(block[..kept].iter().copied().eq(pattern(kept)));
+            block.iter_mut().zip(pattern(len)).for_each(|(byte, value)| *byte = value);
+        }
+        assert!(
+            std::hint::black_box(&mut block).try_reserve_exact(isize::MAX as usize / 2).is_err()
+        );
     }
 }
