@@ -81,7 +81,8 @@ impl<R: Read> ClaimReader<R> {
                 ReadError::new(self.text.line, format!("bad JSON plan: {cause:.200}"))
             }
         })?;
-        let assertion = match object.status.as_deref() {
+        let status = object.status.map(|status| status.trim().to_lowercase());
+        let assertion = match status.as_deref() {
             Some("optimal") | None => Assertion::ShortestPlan,
             Some("unsolvable") => Assertion::Unsolvable,
             Some("stopped") => Assertion::Unproved,

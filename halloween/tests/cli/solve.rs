@@ -110,6 +110,12 @@ fn a_mistyped_command_gets_a_suggestion() {
 }
 
 #[test]
+fn a_second_file_is_not_taken_for_a_command() {
+    let run = run("first.txt second.txt", "");
+    assert!(run.code == 2 && run.err.contains("unexpected argument 'second.txt'"), "{run:?}");
+}
+
+#[test]
 fn a_time_may_have_several_parts() {
     for time in ["1m30s", "1 min 30 s", "0s 1.5min", "18446744073709551615s"] {
         assert_eq!(run_words(&["--time-limit", time], TEE).out, "5\n", "{time}");

@@ -66,6 +66,7 @@ fn every_reader_takes_every_saved_form() {
     for form in saved_forms(CLAIMS) {
         assert_eq!(claims(&form[..]).unwrap(), expected);
     }
+    assert_eq!(claims(CLAIMS.replace("optimal", " Optimal ").as_bytes()).unwrap(), expected);
 }
 
 #[test]

@@ -36,6 +36,11 @@ pub fn parse(mut words: Vec<OsString>) -> Command {
             words[1..=at].rotate_right(1);
             parse(words)
         }
+        // clap takes a second file for a command. With `solve` named, it calls it unexpected.
+        (None, Err(error)) if error.kind() == ErrorKind::ArgumentConflict => {
+            words.insert(1, "solve".into());
+            parse(words)
+        }
         (_, Ok(cli)) => cli.command.unwrap_or(Command::Solve(cli.solve)),
         (_, Err(error)) => {
             // clap quotes a bad argument as it is, so have it refuse an escaped copy instead.
