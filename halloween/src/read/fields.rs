@@ -36,9 +36,15 @@ fn opens_closing_comment(field: &str) -> bool {
     field.starts_with('#') || field.starts_with("//")
 }
 
-/// Whether a line with this first field is a comment, in any language's style.
-pub(super) fn opens_comment(field: &str) -> bool {
-    field.starts_with(|mark: char| mark.is_ascii_punctuation()) && !is_number(field)
+/// Whether a line is a comment, in any language's style. A mark such as `-` that stands in place of
+/// a row's bucket, and not in front of it, opens none.
+pub(super) fn is_comment(fields: &[&str]) -> bool {
+    let [first, rest @ ..] = fields else { return false };
+    let is_bucket = !first.contains(char::is_alphanumeric)
+        && !opens_closing_comment(first)
+        && matches!(rest, [name, .., _] if !is_number(name))
+        && rest.iter().rev().take_while(|field| is_number(field)).count() == 7;
+    first.starts_with(|mark: char| mark.is_ascii_punctuation()) && !is_number(first) && !is_bucket
 }
 
 pub(super) fn is_number(field: &str) -> bool {

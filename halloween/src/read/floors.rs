@@ -8,7 +8,7 @@ use std::str::FromStr;
 use super::error::{Note, ReadError};
 use super::header::{self, Header};
 use super::lines::Lines;
-use super::rows::{Rows, could_be_row};
+use super::rows::{Rows, could_be_row, could_begin_row};
 use super::skipped::Skipped;
 use crate::model::floor::Floor;
 
@@ -71,7 +71,7 @@ impl<R: Read> FloorReader<R> {
         let doubt = rows.check_no_spare_blank(&below);
         self.lines.put_back(below);
         let Some(next) = self.lines.next_filled()? else { return doubt };
-        let has_more_rows = could_be_row(&next, header);
+        let has_more_rows = could_begin_row(&next, header);
         self.lines.put_back(next);
         if has_more_rows {
             rows.drop_blanks();

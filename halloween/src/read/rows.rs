@@ -38,13 +38,17 @@ pub(super) fn letter_index(letter: char) -> usize {
 
 /// Whether `line` would fit in the floor under `header`.
 pub(super) fn could_be_row(line: &Line, header: Header) -> bool {
+    line.text.chars().count() >= header.width && could_begin_row(line, header)
+}
+
+/// Whether `line` is a row of the floor under `header`, or one that was cut short.
+pub(super) fn could_begin_row(line: &Line, header: Header) -> bool {
     let marks = line.text.trim();
     let fits = |mark: char| match Mark::of(mark) {
         Some(Mark::Letter(letter)) => letter_index(letter) < 2 * header.ghosts,
         other => other.is_some(),
     };
-    (marks.chars().count()..=line.text.chars().count()).contains(&header.width)
-        && marks.chars().all(fits)
+    marks.chars().count() <= header.width && marks.chars().all(fits)
 }
 
 /// A row without the blanks at its ends, which may be corridors, indentation or nothing.

@@ -169,6 +169,7 @@ fn a_broken_floor_names_its_line_and_cause() {
     assert_error(broken("7 3 1", "7 3 27"), 6, "26");
     assert_error(broken("6 4 2\n", ""), 1, "header is missing");
     assert_error(floors(&FLOORS.as_bytes()[..20]), 3, "cut off");
+    assert_error(floors("3 2 1\n   \na#A\n.#\n0 0 0".as_bytes()), 4, "2 wide");
     assert_error(floors(io::empty()), 1, "empty");
 }
 
@@ -193,6 +194,8 @@ fn moving_ai_files_come_in_several_dialects() {
         SCENARIO.replace('\t', ";").replace("2.5", "2,5").replace("m.map", "\"a;b.map\""),
         SCENARIO.replace("\t4\t2", "\t4.0\t2.0").replace('\n', " # 1 2 3\n"),
         SCENARIO.replace("\n0", "\nbucket map w h sx sy gx gy length\n0"),
+        SCENARIO.replace("\n0", "\n-"),
+        SCENARIO.replace("\n0", "\n?").replace("m.map", "my maps/m.map"),
         format!("2 agents, 2026\n```\n{SCENARIO}```\n"),
     ];
     for scenario in scenarios {
@@ -235,6 +238,7 @@ fn a_broken_scenario_names_its_row_and_cause() {
     assert_error(second_row("2 1 0 1"), 3, "expected nine fields");
     assert_error(second_row("4 2 2 1 0 1.5"), 3, "a whole number");
     assert_error(crowd(MAP, format!("{SCENARIO}0 m.map"), None), 4, "expected nine fields");
+    assert_error(crowd(MAP, SCENARIO.replace("version 1", "0 m.map 4 2"), None), 1, "fields");
     assert_error(crowd(MAP, "version 2", None), 1, "versions 0 and 1");
     assert_error(crowd(MAP, "# nothing", None), 1, "no rows");
     assert_error(second_row("5 2 2 1 0 1"), 3, "for a 5x2 map");
