@@ -93,6 +93,8 @@ fn tight_moves<P: SearchProblem>(
             if let Some(cost) = nodes.sum(from).plus(step)
                 && let Ok(Ok(to)) = space.key(&next).map(|key| nodes.ids.find(key, &next))
                 && (cost <= nodes.sum(to) || nodes.ties_with(to, cost, Some(from)))
+                // However wide the ties are, only free moves may form a cycle.
+                && (nodes.sum(from) < nodes.sum(to) || cost == nodes.sum(from))
             {
                 fault =
                     fault.or(space.budget.push(&mut moves, TightMove { from, to, action }).err());

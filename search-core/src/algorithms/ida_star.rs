@@ -7,7 +7,7 @@ use crate::contract::direction::moves_from;
 use crate::contract::estimate::Estimate;
 use crate::contract::problem::SearchProblem;
 use crate::contract::stop_reason::StopReason;
-use crate::contract::sum::{Rounding, Sum, rounds};
+use crate::contract::sum::{Rounding, Sum, rounds, with_drift};
 use crate::control::budget::Budget;
 use crate::storage::trail::Trail;
 
@@ -114,8 +114,17 @@ impl<P: SearchProblem, H: FnMut(&P::State) -> Estimate<P::Cost>> Deepening<P, H>
     #[inline(never)]
     fn descend(&mut self, run: &mut Run<'_, P>, threshold: P::Cost) -> Result<bool, StopReason> {
         let space = run.space;
+        // The cost and depth of a goal that only the benefit of the doubt let into this pass.
+        let mut near_goal: Option<(Sum<P::Cost>, usize)> = None;
         while let Some((Branch { state, cost, remaining, depth }, rounding)) = self.waiting.pop() {
             let cost = Sum { value: cost, rounding };
+            // The ways that tie with that goal may be countless, so try only the cheaper ones.
+            if let Some((goal, moves)) = near_goal
+                && cost.plus(with_drift(remaining, moves)).is_some_and(|it| goal.meets(it.value))
+            {
+                space.let_go(&state);
+                continue;
+            }
             self.trail.states_from(depth).for_each(|left| space.let_go(left));
             self.trail.truncate(depth);
             self.closest.shared = self.closest.shared.min(depth);
@@ -132,7 +141,7 @@ impl<P: SearchProblem, H: FnMut(&P::State) -> Estimate<P::Cost>> Deepening<P, H>
                     run.monitor.prove(cost.value);
                     return Ok(true);
                 }
-                // It came this far on the benefit of the doubt, and another may be cheaper.
+                near_goal = Some((cost, depth));
                 lower(&mut self.least_beyond, cost.value);
                 continue;
             }

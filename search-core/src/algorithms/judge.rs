@@ -3,7 +3,7 @@
 use crate::contract::cost::{Cost, is_valid, lower};
 use crate::contract::estimate::Estimate;
 use crate::contract::stop_reason::StopReason;
-use crate::contract::sum::Sum;
+use crate::contract::sum::{Sum, rounds};
 use crate::control::monitor::Monitor;
 
 #[derive(Clone, Copy)]
@@ -25,6 +25,8 @@ pub(crate) struct Judge<H, C> {
     least_dropped: Option<C>,
     /// Whether the cost of some way overflowed, even to a state that has another.
     pub has_overflowed: bool,
+    /// The most by which an estimate so far may have been rounded.
+    noise: f64,
 }
 
 impl<H, C: Cost> Judge<H, C> {
@@ -35,6 +37,7 @@ impl<H, C: Cost> Judge<H, C> {
             dropped: None,
             least_dropped: None,
             has_overflowed: false,
+            noise: 0.0,
         }
     }
 
@@ -62,8 +65,11 @@ impl<H, C: Cost> Judge<H, C> {
             self.note_drop(StopReason::CostLimit, total.value);
             return Ok(None);
         }
+        if rounds::<C>() {
+            self.noise = self.noise.max(total.rounding.doubt - cost.rounding.doubt);
+        }
         let tie = tie
-            .or_else(|| total.tie_key())
+            .or_else(|| total.tie_key(self.noise))
             .unwrap_or_else(|| remaining.bucket().unwrap_or(0).try_into().unwrap_or(u32::MAX));
         Ok(Some(Assessment { cost, remaining, total, tie }))
     }

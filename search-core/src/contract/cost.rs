@@ -13,10 +13,15 @@ use std::fmt::Debug;
 /// A move of infinite cost is no move. Floats are added up with their rounding errors, so a total
 /// is the float nearest to the true sum, and the truly cheaper way wins however long the path is.
 ///
-/// Whole numbers and short binary fractions, such as 0.25, are taken as exact. Any other cost, such
-/// as 0.1, may be off by the margin of [`is_clearly_below`](Self::is_clearly_below). Two ways tie
-/// if the margins of the moves that they do not share explain their difference, as with 0.1 + 0.2
-/// and 0.3. Ties all count as cheapest paths, meet the same cost limit, and reopen no state.
+/// | A cost or an estimate that is | may be off by |
+/// |---|---|
+/// | a multiple of 0.5, or has at most 16 binary digits (33 for `f64`), as 0.25 has | nothing |
+/// | any other multiple of 1/256, as every large float is | its last digit |
+/// | anything else, such as 0.1 | the margin of [`is_clearly_below`](Self::is_clearly_below) |
+///
+/// Two ways tie if that explains their difference in the moves that they do not share, as with
+/// 0.1 + 0.2 and 0.3. Ties all count as cheapest paths, meet the same cost limit, and reopen no
+/// state.
 ///
 /// # Example
 ///

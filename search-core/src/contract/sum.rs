@@ -8,8 +8,9 @@ use std::cmp::Ordering;
 
 use super::cost::{Cost, Ordered, Precision, Primitive};
 
-/// Whole numbers, and halves down to this many binary places, are taken to be meant exactly.
-const EXACT_PLACES: i32 = 8;
+/// A number with at most this many binary places may well be exact, so only its last digit is in
+/// doubt.
+const FEW_PLACES: i32 = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sum<C> {
@@ -42,6 +43,14 @@ fn as_float<C: Cost>() -> Option<(Primitive<C>, Precision)> {
 #[inline(always)]
 pub(crate) fn may_be_below<C: Cost>(rough: C, known: C) -> bool {
     if rounds::<C>() { !known.is_clearly_below(rough) } else { rough < known }
+}
+
+/// The most that `estimate` may stand for, if it was added up plainly from so many `terms`.
+pub(crate) fn with_drift<C: Cost>(estimate: C, terms: usize) -> C {
+    let Some((Primitive { to_f64, from_f64, .. }, precision)) = as_float() else { return estimate };
+    let estimate = to_f64(estimate);
+    let drift = estimate * precision.epsilon * terms as f64;
+    from_f64(estimate + drift.min(doubt(estimate, precision)))
 }
 
 impl<C: Cost> Sum<C> {
@@ -113,13 +122,13 @@ impl<C: Cost> Sum<C> {
     }
 
     /// Orders float totals of one value by what the value is too coarse to show. A residual within
-    /// the doubt is noise, and gets the middle key.
+    /// the `noise` gets the middle key, so that A* still dives across a plateau.
     #[inline(always)]
-    pub fn tie_key(self) -> Option<u32> {
+    pub fn tie_key(self, noise: f64) -> Option<u32> {
         const MIDDLE: u32 = 1 << 31;
         let (Primitive { to_f64, .. }, _) = as_float()?;
         let Rounding { residual, doubt } = self.rounding;
-        if residual.abs() <= doubt {
+        if residual.abs() <= doubt.min(noise) {
             return Some(MIDDLE);
         }
         // The bits of positive floats are in the floats' own order.
@@ -128,13 +137,16 @@ impl<C: Cost> Sum<C> {
     }
 }
 
-/// No doubt for a number with few binary digits, such as 16,000,001, 0.25 or 2<sup>-40</sup>.
+/// No doubt for whole numbers, halves, and numbers with few binary digits, such as 2<sup>-40</sup>.
 #[inline(always)]
 fn doubt(cost: f64, precision: Precision) -> f64 {
     let bits = cost.abs().to_bits();
     let zeros = (bits | 1 << 52).trailing_zeros();
     let places = 1023 + 52 - (bits >> 52) as i32 - zeros as i32;
-    if places <= EXACT_PLACES || zeros >= precision.zeros { 0.0 } else { cost * precision.margin }
+    if places <= 1 || zeros >= precision.zeros {
+        return 0.0;
+    }
+    cost * if places <= FEW_PLACES { precision.epsilon / 2.0 } else { precision.margin }
 }
 
 /// The exact order of the totals.

@@ -123,11 +123,68 @@ fn ties_reopen_nothing() {
 }
 
 #[test]
+fn astar_dives_across_a_plateau_of_ties() {
+    let root = 2_f64.sqrt();
+    let moves =
+        |&(x, y): &(u32, u32)| [((x + 1, y), 1.0), ((x, y + 1), 1.0), ((x + 1, y + 1), root)];
+    let octile = |&(x, y): &(u32, u32)| {
+        let (across, down) = (f64::from(x.abs_diff(300)), f64::from(y.abs_diff(120)));
+        across.max(down) + across.min(down) * (root - 1.0)
+    };
+    let report = Search::new(from_fn((0, 0), moves, |&at| at == (300, 120))).astar(octile);
+    // The cheapest paths cover 180 times 120 cells.
+    assert!(report.is_proved_cheapest() && report.stats.expanded < 2000, "{:?}", report.stats);
+}
+
+#[test]
 fn moves_too_small_to_show_in_a_total_reopen_nothing() {
-    let mut edges = Graph::<f32>::grid(&mut Rng::with_seed(1), 60, 1).edges;
-    edges.push((3600, 0, 1e10));
-    let report = Search::new(Graph::new(&edges, &[])).starts([3600]).dijkstra();
-    assert_eq!(report.stats.expanded, 3601);
+    for (first, unit) in [(1e10, 1.0), (1000.1, 2_f32.powi(-26)), (1000.1, 1e-8)] {
+        let mut edges = Graph::<f32>::grid(&mut Rng::with_seed(1), 60, 1).edges;
+        edges.iter_mut().for_each(|edge| edge.2 *= unit);
+        edges.push((3600, 0, first));
+        let report = Search::new(Graph::new(&edges, &[])).starts([3600]).dijkstra();
+        assert_eq!(report.stats.expanded, 3601, "{first} {unit}");
+    }
+    let fork = Graph::new(&[(0, 1, 1000.1_f32), (1, 2, 1e-6), (2, 3, 1e-6), (1, 3, 3e-6)], &[3]);
+    assert_eq!(Search::new(fork).dijkstra().path().unwrap().actions(), [0, 1, 2]);
+}
+
+#[test]
+fn large_costs_that_were_rounded_tie_too() {
+    let line = [(0, 1, 100_000.1_f32), (1, 2, 0.2)];
+    assert!(Search::new(Graph::new(&line, &[2])).max_cost(100_000.3).dijkstra().path().is_some());
+    let fork = Graph::new(&[line[0], line[1], (0, 2, 100_000.3)], &[2]);
+    let all = Search::new(fork).all_cheapest_paths(|_| 0.0).unwrap();
+    assert_eq!(all.count(), PathCount::Exactly(2));
+}
+
+#[test]
+fn ties_make_no_cycle_of_moves_that_cost_something() {
+    let far = 1e12 + 0.1;
+    let edges = [(0, 1, far), (0, 2, far), (1, 2, 1.0), (2, 1, 1.0), (1, 3, 1.0), (2, 3, 1.0)];
+    let all = Search::new(Graph::new(&edges, &[3])).all_cheapest_paths(|_| 0.0).unwrap();
+    assert_eq!(all.count(), PathCount::Exactly(2));
+}
+
+fn ida_star_crosses_a_grid<C: Weight>(side: usize, unit: f64) {
+    let step = C::of(unit);
+    let table: Vec<C> =
+        std::iter::successors(Some(C::zero()), |sum| sum.checked_add(step)).take(999).collect();
+    let moves = |&(x, y): &(usize, usize)| {
+        let ends = [x.checked_sub(1).map(|x| (x, y)), y.checked_sub(1).map(|y| (x, y))];
+        ends.into_iter().flatten().map(move |end| (end, step))
+    };
+    let search = Search::new(from_fn((side, side), moves, |&at| at == (0, 0)));
+    let report = search.max_expansions(50_000).ida_star(|&(x, y)| table[x + y]);
+    assert!(report.is_proved_cheapest(), "{side} {unit}: {:?}", report.stats);
+}
+
+#[test]
+fn ida_star_forgives_a_heuristic_that_was_added_up_plainly() {
+    for unit in [0.1, 0.3, 0.7, 2_f64.sqrt()] {
+        [20, 50, 400].into_iter().for_each(|side| ida_star_crosses_a_grid::<f64>(side, unit));
+        [20, 50].into_iter().for_each(|side| ida_star_crosses_a_grid::<f32>(side, unit));
+    }
 }
 
 #[test]
