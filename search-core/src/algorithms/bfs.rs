@@ -16,7 +16,7 @@ pub(crate) fn search<P: SearchProblem>(
     loop {
         // Testing states as they are added, not as they are expanded, saves the largest layer.
         if let Some(goal) = added.find(|&id| problem.is_goal(&tree.visited.states[id])) {
-            return run.space.path(|| tree.ancestry(goal), std::iter::empty).map(Some);
+            return run.space.path(tree.ancestry(goal), std::iter::empty()).map(Some);
         }
         if tree.unexpanded.is_empty() {
             tree.next_layer();

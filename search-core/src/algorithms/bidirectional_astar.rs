@@ -69,7 +69,7 @@ pub(crate) fn search<P: Reversible>(
     let verdict = meet(run, sides, to_goal, from_start, &mut meeting);
     let [forward, backward] = sides;
     let best = meeting.best.map(|(_, [ahead, behind])| {
-        run.space.path(|| forward.nodes.ancestry(ahead), || backward.nodes.ancestry(behind).skip(1))
+        run.space.path(forward.nodes.ancestry(ahead), backward.nodes.ancestry(behind).skip(1))
     });
     match verdict {
         Ok(()) => best.transpose(),

@@ -23,7 +23,7 @@ pub(crate) fn search<P: Reversible>(
     loop {
         if let Some((ahead, behind)) = meeting {
             return space
-                .path(|| forward.ancestry(ahead), || backward.ancestry(behind).skip(1))
+                .path(forward.ancestry(ahead), backward.ancestry(behind).skip(1))
                 .map(Some);
         }
         if forward.unexpanded.is_empty() || backward.unexpanded.is_empty() {

@@ -119,7 +119,8 @@ impl<P: SearchProblem, H: FnMut(&P::State) -> Estimate<P::Cost>> Deepening<P, H>
         while let Some((Branch { state, cost, remaining, depth }, rounding)) = self.waiting.pop() {
             let cost = Sum { value: cost, rounding };
             // The ways that tie with that goal may be countless, so try only the cheaper ones.
-            if let Some((goal, moves)) = near_goal
+            if rounds::<P::Cost>()
+                && let Some((goal, moves)) = near_goal
                 && cost.plus(with_drift(remaining, moves)).is_some_and(|it| goal.meets(it.value))
             {
                 space.let_go(&state);

@@ -170,6 +170,6 @@ impl<S: Clone + Eq + Hash, C: Cost> Nodes<S, C> {
         space: Space<'_, P>,
         id: u32,
     ) -> Result<Vec<S>, StopReason> {
-        space.path(|| self.ancestry(id), iter::empty)
+        space.path(self.ancestry(id), iter::empty())
     }
 }

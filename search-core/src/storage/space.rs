@@ -7,7 +7,7 @@ use crate::contract::stop_reason::StopReason;
 use crate::control::budget::Budget;
 
 /// A path this small is not counted, so that a search that has filled its memory can still give one.
-const FREE_PATH_BYTES: usize = 1 << 20;
+const FREE_PATH_BYTES: usize = 1 << 19;
 
 /// [`Ranked`] as a value, which is how `.dense()` can return the builder's own type.
 pub(crate) struct Ranking<P: SearchProblem> {
@@ -101,24 +101,28 @@ impl<P: SearchProblem> Space<'_, P> {
 
     /// Copies the states of a path. `back` lists them from one of them back to the first, and
     /// `onward` lists the rest.
-    pub fn path<'s, I: Iterator<Item = &'s P::State>, J: Iterator<Item = &'s P::State>>(
+    pub fn path<'s>(
         &self,
-        back: impl Fn() -> I,
-        onward: impl Fn() -> J,
+        mut back: impl Iterator<Item = &'s P::State>,
+        mut onward: impl Iterator<Item = &'s P::State>,
     ) -> Result<Vec<P::State>, StopReason>
     where
         P::State: 's,
     {
-        let step_bytes = size_of::<P::State>() + size_of::<P::Action>();
-        let (len, bytes) = back().chain(onward()).fold((0, 0_usize), |(len, bytes), state| {
-            (len + 1, bytes + step_bytes + self.problem.heap_bytes(state))
-        });
-        let mut path = Vec::new();
-        self.budget
-            .allocate(bytes.saturating_sub(FREE_PATH_BYTES), || path.try_reserve_exact(len).ok())?;
-        path.extend(back().cloned());
+        let (mut path, mut bytes) = (Vec::with_capacity(16), 0);
+        let mut push = |path: &mut Vec<P::State>, state: &P::State| {
+            let besides = size_of::<P::Action>() + self.problem.heap_bytes(state);
+            bytes += size_of::<P::State>() + besides;
+            if bytes <= FREE_PATH_BYTES {
+                path.push(state.clone());
+                return Ok(());
+            }
+            self.budget.charge(besides)?;
+            self.budget.push(path, state.clone())
+        };
+        back.try_for_each(|state| push(&mut path, state))?;
         path.reverse();
-        path.extend(onward().cloned());
+        onward.try_for_each(|state| push(&mut path, state))?;
         Ok(path)
     }
 
