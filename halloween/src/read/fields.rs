@@ -5,6 +5,8 @@ use super::header::whole_number;
 
 /// A comment that follows a row is only looked for past this, since a map's path may look like one.
 const FEWEST_FIELDS: usize = 7;
+/// In a row of version 1: the map's size, the start, the goal and the length.
+const NUMBERS_AFTER_NAME: usize = 7;
 
 /// Splits at whatever follows the first field: commas, semicolons or blanks. Quotes, empty fields
 /// at the end and a closing comment are dropped.
@@ -25,26 +27,30 @@ pub(super) fn split(text: &str) -> Vec<&str> {
     };
     let fields = fields.into_iter().map(|field| field.trim().trim_matches('"').trim()).enumerate();
     let mut fields: Vec<&str> = fields
-        .take_while(|&(at, field)| at < FEWEST_FIELDS || !opens_closing_comment(field))
+        .take_while(|&(at, field)| at < FEWEST_FIELDS || !always_opens_comment(field))
         .map(|(_, field)| field)
         .collect();
     while fields.pop_if(|field| field.is_empty()).is_some() {}
     fields
 }
 
-fn opens_closing_comment(field: &str) -> bool {
+fn always_opens_comment(field: &str) -> bool {
     field.starts_with('#') || field.starts_with("//")
 }
 
-/// Whether a line is a comment, in any language's style. A mark such as `-` that stands in place of
-/// a row's bucket, and not in front of it, opens none.
-pub(super) fn is_comment(fields: &[&str]) -> bool {
-    let [first, rest @ ..] = fields else { return false };
-    let is_bucket = !first.contains(char::is_alphanumeric)
-        && !opens_closing_comment(first)
-        && matches!(rest, [name, .., _] if !is_number(name))
-        && rest.iter().rev().take_while(|field| is_number(field)).count() == 7;
-    first.starts_with(|mark: char| mark.is_ascii_punctuation()) && !is_number(first) && !is_bucket
+/// Whether a line is a comment, in any language's style.
+pub(super) fn is_comment(first: &str, rest: &[&str]) -> bool {
+    first.starts_with(|mark: char| mark.is_ascii_punctuation())
+        && !is_number(first)
+        && !stands_for_bucket(first, rest)
+}
+
+/// Whether a mark such as `-` stands in place of a row's bucket, and not in front of it.
+fn stands_for_bucket(mark: &str, rest: &[&str]) -> bool {
+    !mark.contains(char::is_alphanumeric)
+        && !always_opens_comment(mark)
+        && rest.first().is_some_and(|name| !is_number(name))
+        && rest.iter().rev().take_while(|field| is_number(field)).count() == NUMBERS_AFTER_NAME
 }
 
 pub(super) fn is_number(field: &str) -> bool {

@@ -158,11 +158,12 @@ impl<'m, R: Read> ScenarioReader<'m, R> {
     /// A broken row counts too, so that it gets an error. Above the rows, a title may begin with a
     /// number.
     fn is_row(&self, fields: &[&str]) -> bool {
-        let Some(first) = fields.first().filter(|_| !fields::is_comment(fields)) else {
+        let [first, rest @ ..] = fields else { return false };
+        if fields::is_comment(first, rest) {
             return false;
-        };
+        }
         let numbers = fields.iter().filter(|field| is_number(field)).count();
-        let names_map = fields.get(1).is_some_and(|name| name.ends_with(".map"));
+        let names_map = rest.first().is_some_and(|name| name.ends_with(".map"));
         numbers >= 4 || (is_number(first) && (self.version.is_some() || names_map))
     }
 
