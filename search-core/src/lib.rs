@@ -27,8 +27,11 @@
 //! | the fewest moves | [`bfs`](Search::bfs), [`bidirectional_bfs`](Search::bidirectional_bfs) |
 //! | a cheapest path | [`dijkstra`](Search::dijkstra), [`astar`](Search::astar), [`ida_star`](Search::ida_star), [`bidirectional_astar`](Search::bidirectional_astar) |
 //! | a good path, sooner | [`weighted_astar`](Search::weighted_astar), [`greedy`](Search::greedy), [`beam`](Search::beam), [`best_first`](Search::best_first) |
+//! | any path | [`dfs`](Search::dfs) |
 //! | more than one path | [`all_cheapest_paths`](Search::all_cheapest_paths), [`distances`](Search::distances), [`explore`](Search::explore) |
 //! | a fault in your plugin | [`Checker`] |
+//!
+//! A search can be [paused and resumed](Search::resume), and several can share one [`Budget`].
 //!
 //! # Features
 //!
@@ -37,25 +40,35 @@
 //! - `petgraph`: `from_graph` searches a petgraph 0.8 graph, and `Search::state_graph` makes one.
 //! - `parallel`: `Search::parallel_bfs` and its kin use every core.
 //! - `cluster`: `Search::cluster_bfs` and `Search::cluster_explore` use several machines' memory.
+//! - `web-time`: time limits and progress on `wasm32-unknown-unknown`, by JavaScript's clock.
 //!
 //! # Stability
 //!
 //! Later releases only add to the public API. The minimum Rust version is 1.89. Which of several
 //! equally good paths is found, the statistics and the wording of messages may change.
 
+// Each folder uses only those above it.
+mod problem;
+
+mod report;
+
+mod store;
+
+mod engine;
+
+mod best_first;
+mod breadth_first;
+mod depth_first;
+mod distances;
+
 mod adapters;
-mod algorithms;
 mod check;
 #[cfg(feature = "cluster")]
 mod cluster;
-mod contract;
-mod control;
+
 mod search;
-mod storage;
 
 pub use adapters::closures::{FromFn, TryFromFn, from_fn, try_from_fn};
-pub use algorithms::distances::DistanceTable;
-pub use algorithms::explore::Exploration;
 pub use check::checker::{Checker, Coverage};
 pub use check::fault::Fault;
 #[cfg(feature = "cluster")]
@@ -63,19 +76,22 @@ pub use cluster::{
     description::Cluster,
     error::{ClusterError, ClusterErrorKind},
 };
-pub use contract::all_paths::{AllPaths, PathCount};
-pub use contract::cost::{Cost, ScalableCost};
-pub use contract::estimate::Estimate;
-pub use contract::path::Path;
-pub use contract::problem::{Ranked, Reversible, SearchProblem};
-pub use contract::report::{Outcome, Report, Stop};
-pub use contract::stats::{Progress, Stats};
-pub use contract::stop_reason::StopReason;
+pub use distances::table::DistanceTable;
+pub use engine::budget::{Budget, Reservation};
+pub use problem::cost::{Cost, ScalableCost};
+pub use problem::estimate::Estimate;
+pub use problem::traits::{Ranked, Reversible, SearchProblem};
+pub use report::all_paths::{AllPaths, PathCount};
+pub use report::exploration::Exploration;
+pub use report::outcome::{Outcome, Report, Stop};
+pub use report::path::Path;
+pub use report::stats::{Progress, Stats};
+pub use report::stop_reason::StopReason;
 pub use search::builder::Search;
 pub use search::workspace::Workspace;
 #[cfg(feature = "petgraph")]
 pub use {
     adapters::graph::{FromGraph, from_graph},
-    algorithms::state_graph::{MoveEdge, StateGraph, StateNode, to_dot},
+    breadth_first::state_graph::{MoveEdge, StateGraph, StateNode, to_dot},
     petgraph,
 };

@@ -4,8 +4,8 @@ use std::fmt;
 use std::hash::Hash;
 use std::sync::OnceLock;
 
-use crate::contract::cost::Cost;
-use crate::contract::problem::SearchProblem;
+use crate::problem::cost::Cost;
+use crate::problem::traits::SearchProblem;
 
 /// A problem from a start, a closure that lists `(next state, cost)` pairs, and a goal test.
 ///

@@ -8,9 +8,9 @@ use std::sync::OnceLock;
 use petgraph::Direction::Incoming;
 use petgraph::visit::{EdgeRef, GraphBase, IntoEdges, IntoEdgesDirected, NodeIndexable};
 
-use crate::contract::cost::Cost;
-use crate::contract::problem::{Ranked, Reversible, SearchProblem};
-use crate::storage::hash::{Key, Map};
+use crate::problem::cost::Cost;
+use crate::problem::traits::{Ranked, Reversible, SearchProblem};
+use crate::store::hash::{Key, Map};
 
 /// The problem of getting from `start` to any of `goals` in a petgraph graph. Needs the feature
 /// `petgraph`.

@@ -6,8 +6,8 @@ use super::fault::Fault;
 use super::heuristics::{self, Heuristic};
 use super::sample::{FaultOf, Sample, successors};
 use super::states;
-use crate::contract::estimate::Estimate;
-use crate::contract::problem::{Ranked, Reversible, SearchProblem};
+use crate::problem::estimate::Estimate;
+use crate::problem::traits::{Ranked, Reversible, SearchProblem};
 
 const DEFAULT_STATES: usize = 10_000;
 

@@ -5,10 +5,10 @@ use std::collections::BinaryHeap;
 
 use super::fault::Fault;
 use super::sample::{FaultOf, Sample, successors};
-use crate::contract::cost::{Cost, larger};
-use crate::contract::estimate::Estimate;
-use crate::contract::problem::SearchProblem;
-use crate::contract::sum::Sum;
+use crate::problem::cost::{Cost, larger};
+use crate::problem::estimate::Estimate;
+use crate::problem::sum::Sum;
+use crate::problem::traits::SearchProblem;
 
 pub(super) type Heuristic<'a, P> =
     dyn FnMut(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost> + 'a;

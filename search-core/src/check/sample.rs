@@ -5,9 +5,9 @@ use std::hash::BuildHasherDefault;
 use std::hash::DefaultHasher;
 
 use super::fault::Fault;
-use crate::contract::cost::is_valid;
-use crate::contract::direction::moves_from;
-use crate::contract::problem::SearchProblem;
+use crate::problem::cost::is_valid;
+use crate::problem::direction::{Direction, Forward};
+use crate::problem::traits::SearchProblem;
 
 pub(super) type FaultOf<P> = Fault<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
 pub(super) type Moves<P> = Vec<(<P as SearchProblem>::State, <P as SearchProblem>::Cost)>;
@@ -67,7 +67,7 @@ pub(super) fn successors<P: SearchProblem>(
     state: &P::State,
 ) -> Result<Moves<P>, FaultOf<P>> {
     let mut moves = Vec::new();
-    moves_from(problem, state, |_, next, cost| moves.push((next, cost)));
+    Forward::moves(problem, state, |_, next, cost| moves.push((next, cost)));
     if problem.has_failed() {
         return Err(Fault::ProblemFailed { state: state.clone() });
     }

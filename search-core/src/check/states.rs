@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::fault::Fault;
 use super::sample::{FaultOf, Moves, Sample, successors};
-use crate::contract::cost::{Cost, is_valid};
-use crate::contract::direction::{Backward, Direction};
-use crate::contract::problem::{Ranked, Reversible, SearchProblem};
-use crate::storage::hash::hash_of;
+use crate::problem::cost::{Cost, is_valid};
+use crate::problem::direction::{Backward, Direction};
+use crate::problem::traits::{Ranked, Reversible, SearchProblem};
+use crate::store::hash::hash_of;
 
 /// Equal states with different hashes can only be found by comparing every pair.
 const PAIRWISE_STATES: usize = 2000;
@@ -55,7 +55,7 @@ pub(super) fn determinism<P: SearchProblem>(
 
 pub(super) fn predecessors<P: Reversible>(problem: &P, state: &P::State) -> Moves<P> {
     let mut moves = Vec::new();
-    Backward::moves(problem, state, |previous, cost| moves.push((previous, cost)));
+    Backward::moves(problem, state, |(), previous, cost| moves.push((previous, cost)));
     moves
 }
 

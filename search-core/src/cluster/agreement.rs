@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::codec;
 use super::error::{ClusterErrorKind, Failure, Halt};
 use super::exchange::Exchange;
-use crate::algorithms::run::Run;
-use crate::contract::cost::lower;
-use crate::contract::direction::moves_from;
-use crate::contract::problem::SearchProblem;
-use crate::contract::stop_reason::StopReason;
-use crate::storage::hash::hash_of;
-use crate::storage::space::Space;
+use crate::engine::driver::Driver;
+use crate::problem::cost::lower;
+use crate::problem::direction::{Direction, Forward};
+use crate::problem::traits::SearchProblem;
+use crate::report::stop_reason::StopReason;
+use crate::store::domain::Domain;
+use crate::store::hash::hash_of;
 
 /// A problem whose states can travel.
 pub(crate) trait Portable: SearchProblem<State: Serialize + DeserializeOwned> {}
@@ -26,26 +26,31 @@ pub(super) fn mismatch(peer: usize, index: usize, what: &str) -> Halt {
 }
 
 /// Compares, before any work, all that must be the same everywhere.
-pub(super) fn agree_on_terms<P: SearchProblem>(
-    run: &mut Run<'_, P>,
+pub(super) fn compare_settings<P: SearchProblem>(
+    driver: &mut Driver<'_, '_, P>,
     exchange: &mut Exchange,
     (job, seeks_goal): (u64, bool),
     starts: &[P::State],
 ) -> Result<(), Halt> {
-    let terms = [
+    let settings = [
         ("problems: their jobs differ", job),
         ("problems: their states differ in type", hash_of(type_name::<P::State>())),
         ("problems: their starts differ", hash_of(starts)),
         ("searches: one seeks a goal and one explores", seeks_goal.into()),
-        ("storage: dense and hashed, or unequal ranks", hash_of(&run.space.rank_count())),
-        ("limits on expansions", run.monitor.max_expansions()),
-        ("cost limits", hash_of(&format!("{:?}", run.monitor.max_cost()))),
+        (
+            "storage: dense and hashed, or unequal ranks",
+            hash_of(&driver.context.domain.rank_count()),
+        ),
+        ("limits on expansions", driver.limits.expansions),
+        ("cost limits", hash_of(&format!("{:?}", driver.context.max_cost))),
     ];
-    let all = exchange.tell(&mut run.monitor, &terms.map(|(_, value)| value))?;
+    let all = exchange.all_gather(driver, &settings.map(|(_, value)| value))?;
     // Comparing all with the first has every process give the same message.
     for (peer, theirs) in all.iter().enumerate() {
-        if let Some(term) = (0..terms.len()).find(|&term| theirs[term] != all[0][term]) {
-            return Err(mismatch(peer, 0, terms[term].0));
+        if let Some(setting) =
+            (0..settings.len()).find(|&setting| theirs[setting] != all[0][setting])
+        {
+            return Err(mismatch(peer, 0, settings[setting].0));
         }
     }
     Ok(())
@@ -61,7 +66,7 @@ pub(super) struct Sample {
 
 impl Sample {
     pub fn of<P: Portable>(
-        space: Space<'_, P>,
+        domain: Domain<'_, P>,
         state: &P::State,
         seeks_goal: bool,
     ) -> Result<Self, Halt> {
@@ -70,18 +75,18 @@ impl Sample {
             let predicate = "found a state that serde does not give back unchanged";
             return Err(Failure::here(ClusterErrorKind::Encoding, predicate).into());
         }
-        Ok(Self { state: bytes, digest: examine(space, state, seeks_goal)?.0 })
+        Ok(Self { state: bytes, digest: examine(domain, state, seeks_goal)?.0 })
     }
 
     /// Checks a sample from `peer`, and returns the cost of its cheapest move. That is how costs
     /// are shared without serde impls of their own.
     pub fn check<P: Portable>(
         &self,
-        space: Space<'_, P>,
+        domain: Domain<'_, P>,
         (peer, index): (usize, usize),
         seeks_goal: bool,
     ) -> Result<Option<P::Cost>, Halt> {
-        let (digest, cheapest) = examine(space, &codec::decode(&self.state)?, seeks_goal)?;
+        let (digest, cheapest) = examine(domain, &codec::decode(&self.state)?, seeks_goal)?;
         if digest != self.digest {
             return Err(mismatch(
                 peer,
@@ -94,15 +99,19 @@ impl Sample {
 }
 
 fn examine<P: SearchProblem>(
-    space: Space<'_, P>,
+    domain: Domain<'_, P>,
     state: &P::State,
     seeks_goal: bool,
 ) -> Result<(u64, Option<P::Cost>), StopReason> {
-    let mut digest = hash_of(&(space.key(state)?, seeks_goal && space.problem.is_goal(state)));
+    let mut digest = hash_of(&(domain.key(state)?, seeks_goal && domain.problem.is_goal(state)));
     let mut cheapest = None;
-    moves_from(space.problem, state, |_, next, cost| {
+    Forward::moves(domain.problem, state, |_, next, cost| {
         digest = hash_of(&(digest, next, format!("{cost:?}")));
         lower(&mut cheapest, cost);
     });
-    space.after_expansion(None).map(|()| (digest, cheapest))
+    if domain.problem.has_failed() {
+        Err(StopReason::ProblemFailed)
+    } else {
+        Ok((digest, cheapest))
+    }
 }

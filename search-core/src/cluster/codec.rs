@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::error::{ClusterErrorKind, Failure};
 
-#[inline(always)]
+#[inline]
 pub(super) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<(), Failure> {
     postcard::to_io(value, bytes).map(drop).map_err(|error| failure("encode", &error))
 }
@@ -16,7 +16,7 @@ pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, Failure> {
 }
 
 /// Reads one value from the front of `bytes`, and moves past it.
-#[inline(always)]
+#[inline]
 pub(super) fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, Failure> {
     let value;
     (value, *bytes) =

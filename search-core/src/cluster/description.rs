@@ -5,7 +5,7 @@ use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::time::Duration;
 
 use super::error::{ClusterError, ClusterErrorKind, Failure};
-use crate::storage::hash::hash_of;
+use crate::store::hash::hash_of;
 
 /// One process's place among several that search together. Needs the feature `cluster`.
 ///

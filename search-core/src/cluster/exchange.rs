@@ -1,7 +1,7 @@
-//! The timely dataflow that carries parcels between processes.
+//! The timely dataflow that carries messages between processes.
 //!
 //! Work goes in rounds, which are the dataflow's timestamps. In a round each process sends one
-//! parcel to every process and waits for one from each. So none gets more than a round ahead,
+//! message to every process and waits for one from each. So none gets more than a round ahead,
 //! which is what bounds timely's queues.
 
 use std::cell::RefCell;
@@ -25,11 +25,11 @@ use timely::worker::Worker;
 
 use super::codec;
 use super::error::Halt;
-use super::link::{Noticeboard, Unfailing};
+use super::link::{PeerStatus, Unfailing};
 use super::rendezvous::Links;
-use crate::contract::cost::Cost;
-use crate::contract::stop_reason::StopReason;
-use crate::control::monitor::Monitor;
+use crate::engine::driver::Driver;
+use crate::problem::traits::SearchProblem;
+use crate::report::stop_reason::StopReason;
 
 /// How often a process that waits looks at its clock and its cancel flag.
 const WAKE: Duration = Duration::from_millis(10);
@@ -37,31 +37,31 @@ const WAKE: Duration = Duration::from_millis(10);
 /// States travel as bytes, so that they need be neither `Send` nor `'static`, and so that a fault
 /// in their serde impls is an error here and not a panic in timely.
 #[derive(Clone, Serialize, Deserialize)]
-struct Parcel {
+struct Message {
     from: usize,
     to: usize,
     #[serde(with = "serde_bytes")]
-    note: Vec<u8>,
+    summary: Vec<u8>,
     #[serde(with = "serde_bytes")]
-    cargo: Vec<u8>,
+    payload: Vec<u8>,
 }
 
-/// Dropping it sends the farewell and waits for the links to close. It must not be dropped by a
+/// Dropping it sends the exit message and waits for the links to close. It must not be dropped by a
 /// panic, which timely would spread to its own threads.
 pub(super) struct Exchange {
     pub index: usize,
     pub processes: usize,
-    pub board: Arc<Noticeboard>,
-    /// The parcels of even rounds, and of odd ones.
-    inboxes: Rc<RefCell<[Vec<Parcel>; 2]>>,
+    pub status: Arc<PeerStatus>,
+    /// The messages of even rounds, and of odd ones.
+    inboxes: Rc<RefCell<[Vec<Message>; 2]>>,
     // These three must be dropped in this order.
-    input: InputHandleVec<u64, Parcel>,
+    input: InputHandleVec<u64, Message>,
     worker: Worker,
     _network: CommsGuard,
 }
 
 impl Exchange {
-    pub fn start(index: usize, links: &Links, board: Arc<Noticeboard>) -> Result<Self, StopReason> {
+    pub fn start(index: usize, links: &Links, status: Arc<PeerStatus>) -> Result<Self, StopReason> {
         let hooks = Hooks::default();
         let local = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), None);
         let streams = links.iter().map(|link| link.clone().map(Unfailing::new)).collect();
@@ -75,52 +75,53 @@ impl Exchange {
         let inboxes = Rc::new(RefCell::new([Vec::new(), Vec::new()]));
         let delivered = Rc::clone(&inboxes);
         worker.dataflow::<u64, _, _>(|scope| {
-            let by_addressee = pact::Exchange::new(|parcel: &Parcel| parcel.to as u64);
+            let by_addressee = pact::Exchange::new(|message: &Message| message.to as u64);
             input.to_stream(scope).sink(by_addressee, "Deliver", move |(arrivals, _)| {
-                arrivals.for_each(|stamp, parcels| {
-                    let round = stamp.least().expect("the input stamps every parcel");
-                    delivered.borrow_mut()[(round % 2) as usize].append(parcels);
+                arrivals.for_each(|stamp, messages| {
+                    let round = stamp.least().expect("the input stamps every message");
+                    delivered.borrow_mut()[(round % 2) as usize].append(messages);
                 });
             });
         });
-        Ok(Self { index, processes: links.len(), board, inboxes, input, worker, _network })
+        Ok(Self { index, processes: links.len(), status, inboxes, input, worker, _network })
     }
 
-    /// A round that carries only notes. Returns every process's, in order.
-    pub fn tell<N: Serialize + DeserializeOwned>(
+    /// A round that carries only summaries. Returns every process's, in order.
+    pub fn all_gather<N: Serialize + DeserializeOwned>(
         &mut self,
-        monitor: &mut Monitor<'_, impl Cost>,
-        note: &N,
+        driver: &mut Driver<'_, '_, impl SearchProblem>,
+        summary: &N,
     ) -> Result<Vec<N>, Halt> {
-        self.trade(monitor, note, vec![Vec::new(); self.processes]).map(|(notes, _)| notes)
+        self.all_to_all(driver, summary, vec![Vec::new(); self.processes])
+            .map(|(summaries, _)| summaries)
     }
 
-    /// Sends `note` to all and a cargo to each. Returns what each process sent here, in order.
-    pub fn trade<N: Serialize + DeserializeOwned>(
+    /// Sends `summary` to all and a payload to each. Returns what each process sent here, in order.
+    pub fn all_to_all<N: Serialize + DeserializeOwned>(
         &mut self,
-        monitor: &mut Monitor<'_, impl Cost>,
-        note: &N,
-        cargoes: Vec<Vec<u8>>,
+        driver: &mut Driver<'_, '_, impl SearchProblem>,
+        summary: &N,
+        payloads: Vec<Vec<u8>>,
     ) -> Result<(Vec<N>, Vec<Vec<u8>>), Halt> {
-        let note = codec::encode(note)?;
+        let summary = codec::encode(summary)?;
         let round = *self.input.time();
-        for (to, cargo) in cargoes.into_iter().enumerate() {
-            self.input.send(Parcel { from: self.index, to, note: note.clone(), cargo });
+        for (to, payload) in payloads.into_iter().enumerate() {
+            self.input.send(Message { from: self.index, to, summary: summary.clone(), payload });
         }
         self.input.advance_to(round + 1);
         let inbox = (round % 2) as usize;
         self.worker.step();
-        // Counting parcels ends a round one network trip sooner than a probe would.
+        // Counting messages ends a round one network trip sooner than a probe would.
         while self.inboxes.borrow()[inbox].len() < self.processes {
-            self.board.check()?;
-            monitor.check_in()?;
+            self.status.check()?;
+            driver.check_in()?;
             self.worker.step_or_park(Some(WAKE));
         }
-        monitor.sent_bytes = self.board.sent_bytes.load(Relaxed);
-        let mut parcels = std::mem::take(&mut self.inboxes.borrow_mut()[inbox]);
-        parcels.sort_unstable_by_key(|parcel| parcel.from);
-        let notes = parcels.iter().map(|parcel| codec::decode(&parcel.note));
-        let notes = notes.collect::<Result<_, _>>()?;
-        Ok((notes, parcels.into_iter().map(|parcel| parcel.cargo).collect()))
+        driver.sent_bytes = self.status.sent_bytes.load(Relaxed);
+        let mut messages = std::mem::take(&mut self.inboxes.borrow_mut()[inbox]);
+        messages.sort_unstable_by_key(|message| message.from);
+        let summaries = messages.iter().map(|message| codec::decode(&message.summary));
+        let summaries = summaries.collect::<Result<_, _>>()?;
+        Ok((summaries, messages.into_iter().map(|message| message.payload).collect()))
     }
 }

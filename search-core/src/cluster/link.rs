@@ -2,7 +2,7 @@
 //!
 //! timely's network threads wait for ever on a silent socket and panic on a broken one. So they
 //! get a [`Stream`] that never fails: writes to a dead peer vanish, and reads end as if the peer had
-//! closed in good order. What really happened is left on the [`Noticeboard`].
+//! closed in good order. What really happened is left in the [`PeerStatus`].
 
 use std::io::{self, BufReader, Cursor, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
@@ -18,7 +18,7 @@ use timely::communication::networking::MessageHeader;
 
 use super::codec;
 use super::error::{ClusterErrorKind, Failure, Halt};
-use crate::contract::stop_reason::StopReason;
+use crate::report::stop_reason::StopReason;
 
 const BEATS_PER_TIMEOUT: u32 = 8;
 /// What timely takes for an orderly end.
@@ -28,11 +28,11 @@ const END: MessageHeader =
 // A frame is one of these tags, a little-endian `u64` length, and that many bytes.
 /// Whole timely messages, so that the stream can end after any frame. None makes a heartbeat.
 const MESSAGES: u8 = 0;
-const FAREWELL: u8 = 1;
+const EXIT: u8 = 1;
 
 /// The last thing that a process says.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) enum Farewell {
+pub(super) enum Exit {
     /// It has sent all that the others need to reach the same end.
     Finished,
     TimeLimit,
@@ -42,15 +42,15 @@ pub(super) enum Farewell {
 
 /// What a process's links and its search tell each other.
 #[derive(Default)]
-pub(super) struct Noticeboard {
+pub(super) struct PeerStatus {
     /// The first bad news from any peer.
     halt: OnceLock<Halt>,
     /// What to tell the peers when the links close.
-    pub farewell: OnceLock<Farewell>,
+    pub exit: OnceLock<Exit>,
     pub sent_bytes: AtomicU64,
 }
 
-impl Noticeboard {
+impl PeerStatus {
     #[inline]
     pub fn check(&self) -> Result<(), Halt> {
         self.halt.get().map_or(Ok(()), |halt| Err(halt.clone()))
@@ -61,7 +61,7 @@ pub(super) struct Link {
     peer: usize,
     socket: TcpStream,
     silence_timeout: Duration,
-    board: Arc<Noticeboard>,
+    status: Arc<PeerStatus>,
     /// Held for the writing of a whole frame.
     writing: Mutex<()>,
     /// The heartbeat's thread ends when this is dropped.
@@ -74,14 +74,14 @@ impl Link {
         peer: usize,
         socket: TcpStream,
         [silence_timeout, peers_timeout]: [Duration; 2],
-        board: Arc<Noticeboard>,
+        status: Arc<PeerStatus>,
     ) -> io::Result<Arc<Self>> {
         socket.set_nonblocking(false)?;
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(silence_timeout))?;
         let (_pulse, pulse) = mpsc::channel();
         let writing = Mutex::new(());
-        let link = Arc::new(Self { peer, socket, silence_timeout, board, writing, _pulse });
+        let link = Arc::new(Self { peer, socket, silence_timeout, status, writing, _pulse });
         let weak = Arc::downgrade(&link);
         // A thread for each link, since a write to a frozen peer blocks.
         thread::Builder::new().name(format!("heartbeat-{peer}")).spawn(move || {
@@ -95,27 +95,27 @@ impl Link {
         Ok(link)
     }
 
-    /// Sends the farewell, if there is one. The peer closes the connection once it has read it.
-    pub fn say_farewell(&self) {
-        if let Some(Ok(bytes)) = self.board.farewell.get().map(codec::encode) {
-            self.send(FAREWELL, &bytes);
+    /// Sends the exit message, if there is one. The peer closes the connection once it has read it.
+    pub fn send_exit(&self) {
+        if let Some(Ok(bytes)) = self.status.exit.get().map(codec::encode) {
+            self.send(EXIT, &bytes);
         }
         let _ = self.socket.shutdown(Shutdown::Write);
     }
 
-    /// Errors are left for the reading side to find, after any farewell that explains them.
+    /// Errors are left for the reading side to find, after any exit message that explains them.
     fn send(&self, tag: u8, body: &[u8]) {
         let frame = [&[tag], &(body.len() as u64).to_le_bytes()[..], body].concat();
         let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
         if (&self.socket).write_all(&frame).is_ok() {
-            self.board.sent_bytes.fetch_add(frame.len() as u64, Relaxed);
+            self.status.sent_bytes.fetch_add(frame.len() as u64, Relaxed);
         }
     }
 
     /// Fills `body` with the next frame's messages; false once there will be no more.
     fn receive(&self, reader: &mut impl Read, body: &mut Vec<u8>) -> bool {
-        let failed = |kind, predicate| Farewell::Failed(Failure::of(self.peer, kind, predicate));
-        let farewell = match read_frame(reader, body) {
+        let failed = |kind, predicate| Exit::Failed(Failure::of(self.peer, kind, predicate));
+        let exit = match read_frame(reader, body) {
             Ok(MESSAGES) => return true,
             Ok(_) => codec::decode(body).unwrap_or_else(|_| {
                 failed(ClusterErrorKind::Lost, "sent something unintelligible".to_owned())
@@ -130,11 +130,11 @@ impl Link {
             }
             Err(error) => failed(ClusterErrorKind::Lost, format!("was lost: {error}")),
         };
-        let _ = match farewell {
-            Farewell::Finished => Ok(()),
-            Farewell::TimeLimit => self.board.halt.set(StopReason::TimeLimit.into()),
-            Farewell::Cancelled => self.board.halt.set(StopReason::Cancelled.into()),
-            Farewell::Failed(failure) => self.board.halt.set(failure.into()),
+        let _ = match exit {
+            Exit::Finished => Ok(()),
+            Exit::TimeLimit => self.status.halt.set(StopReason::TimeLimit.into()),
+            Exit::Cancelled => self.status.halt.set(StopReason::Cancelled.into()),
+            Exit::Failed(failure) => self.status.halt.set(failure.into()),
         };
         // This frees a write that is blocked, and lets the peer go.
         let _ = self.socket.shutdown(Shutdown::Both);
@@ -196,7 +196,7 @@ impl Write for Unfailing {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.unsent.extend_from_slice(bytes);
         let mut whole = 0;
-        // timely's own end is held back: the farewell stands for it.
+        // timely's own end is held back: the exit message stands for it.
         while let Some(header) = MessageHeader::try_read(&self.unsent[whole..])
             && header.length > 0
         {
@@ -224,7 +224,7 @@ impl Stream for Unfailing {
     }
 
     fn shutdown(&self, _: Shutdown) -> io::Result<()> {
-        self.link.say_farewell();
+        self.link.send_exit();
         Ok(())
     }
 }

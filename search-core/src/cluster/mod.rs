@@ -1,10 +1,11 @@
-//! Breadth-first search over several processes, each of which holds a share of the states.
+//! Breadth-first search over several processes, each of which holds a shard of the states.
 //!
 //! From the bottom up: [`rendezvous`] opens a [`link`] to each peer, [`exchange`] runs a timely
-//! dataflow over the links, [`sweep`] grows this process's [`share`] in rounds of that exchange,
+//! dataflow over the links, [`bfs`] grows this process's [`shard`] in rounds of that exchange,
 //! and [`session`] sees that every ending, good or bad, reaches the peers.
 
 mod agreement;
+mod bfs;
 mod codec;
 pub(crate) mod description;
 pub(crate) mod error;
@@ -13,6 +14,5 @@ mod link;
 mod outbox;
 mod rendezvous;
 pub(crate) mod session;
-mod share;
-mod sweep;
+mod shard;
 mod trace;

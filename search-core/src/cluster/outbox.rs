@@ -5,55 +5,57 @@ use serde::de::DeserializeOwned;
 
 use super::codec;
 use super::error::{Failure, Halt};
-use crate::control::budget::Budget;
+use crate::store::meter::{Charge, Meter};
 
 /// A round ends once it has this much to send, or this much for each process if that is more.
 const ROUND_BYTES: usize = 256 << 10;
-const CARGO_BYTES: usize = 16 << 10;
+const PAYLOAD_BYTES: usize = 16 << 10;
 
-/// A cargo is a row of states, each after its parent's id if paths are kept.
+/// A payload is a row of states, each after its parent's id if paths are kept.
 pub(super) struct Outbox {
-    pub cargoes: Vec<Vec<u8>>,
+    pub payloads: Vec<Vec<u8>>,
     keeps_paths: bool,
     filled: usize,
-    /// What the budget was charged for the cargoes.
-    pub charged: usize,
+    pub charge: Charge,
 }
 
 impl Outbox {
-    pub fn new(processes: usize, keeps_paths: bool) -> Self {
-        Self { cargoes: vec![Vec::new(); processes], keeps_paths, filled: 0, charged: 0 }
+    pub fn new(processes: usize, keeps_paths: bool, meter: &Meter) -> Self {
+        Self {
+            payloads: vec![Vec::new(); processes],
+            keeps_paths,
+            filled: 0,
+            charge: Charge::new(meter),
+        }
     }
 
     pub fn is_full(&self) -> bool {
-        self.filled >= ROUND_BYTES.max(CARGO_BYTES * self.cargoes.len())
+        self.filled >= ROUND_BYTES.max(PAYLOAD_BYTES * self.payloads.len())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn pack(
         &mut self,
-        budget: &Budget,
         owner: usize,
         (parent, state): (u32, &impl Serialize),
     ) -> Result<(), Halt> {
-        let cargo = &mut self.cargoes[owner];
-        let (len, capacity) = (cargo.len(), cargo.capacity());
+        let payload = &mut self.payloads[owner];
+        let (len, capacity) = (payload.len(), payload.capacity());
         if self.keeps_paths {
-            codec::append(cargo, &parent.to_le_bytes())?;
+            codec::append(payload, &parent.to_le_bytes())?;
         }
-        codec::append(cargo, state)?;
-        self.filled += cargo.len() - len;
-        self.charged += cargo.capacity() - capacity;
-        Ok(budget.charge(cargo.capacity() - capacity)?)
+        codec::append(payload, state)?;
+        self.filled += payload.len() - len;
+        Ok(self.charge.add(payload.capacity() - capacity)?)
     }
 }
 
-/// Takes the next state, and its parent's id, from the front of a cargo.
-#[inline(always)]
+/// Takes the next state, and its parent's id, from the front of a payload.
+#[inline]
 pub(super) fn unpack<S: DeserializeOwned>(
-    cargo: &mut &[u8],
+    payload: &mut &[u8],
     keeps_paths: bool,
 ) -> Result<(u32, S), Failure> {
-    let parent = if keeps_paths { u32::from_le_bytes(codec::take(cargo)?) } else { 0 };
-    Ok((parent, codec::take(cargo)?))
+    let parent = if keeps_paths { u32::from_le_bytes(codec::take(payload)?) } else { 0 };
+    Ok((parent, codec::take(payload)?))
 }

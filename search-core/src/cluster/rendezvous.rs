@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 
 use super::description::Cluster;
 use super::error::{ClusterErrorKind, Failure, Halt};
-use super::link::{Link, Noticeboard};
-use crate::contract::stop_reason::StopReason;
+use super::link::{Link, PeerStatus};
+use crate::report::stop_reason::StopReason;
 
 const MAGIC: u64 = u64::from_le_bytes(*b"srchcore");
 const POLL: Duration = Duration::from_millis(2);
@@ -74,7 +74,7 @@ enum Call {
 
 struct Rendezvous<'a> {
     cluster: &'a Cluster,
-    board: &'a Arc<Noticeboard>,
+    status: &'a Arc<PeerStatus>,
     links: &'a mut Links,
     greeting: Greeting,
     callers: VecDeque<TcpStream>,
@@ -87,7 +87,7 @@ struct Rendezvous<'a> {
 /// Fills `links`, and leaves those it made there even if it fails.
 pub(super) fn connect(
     cluster: &Cluster,
-    board: &Arc<Noticeboard>,
+    status: &Arc<PeerStatus>,
     links: &mut Links,
     mut check_in: impl FnMut() -> Result<(), StopReason>,
 ) -> Result<(), Halt> {
@@ -100,7 +100,7 @@ pub(super) fn connect(
     links.resize(processes, None);
     let mut rendezvous = Rendezvous {
         cluster,
-        board,
+        status,
         links,
         greeting: Greeting { version: version(), index, processes, silence_timeout },
         callers: VecDeque::new(),
@@ -212,7 +212,7 @@ impl Rendezvous<'_> {
 
     fn link(&mut self, peer: usize, socket: TcpStream, theirs: Greeting) -> io::Result<()> {
         let timeouts = [self.greeting.silence_timeout, theirs.silence_timeout];
-        self.links[peer] = Some(Link::open(peer, socket, timeouts, Arc::clone(self.board))?);
+        self.links[peer] = Some(Link::open(peer, socket, timeouts, Arc::clone(self.status))?);
         Ok(())
     }
 }

@@ -1,18 +1,17 @@
-//! The builder's settings, and how they become a run.
+//! The builder's settings.
 
 use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use super::run::WorkspaceOf;
 use super::workspace::Workspace;
-use crate::algorithms::run::{Finding, Run};
-use crate::contract::problem::{Ranked, SearchProblem};
-use crate::contract::report::ReportOf;
-use crate::contract::stats::Progress;
-use crate::control::budget::Budget;
-use crate::control::limits::{Limits, Observer};
-use crate::control::monitor::Monitor;
-use crate::storage::space::{Ranking, Space};
+use crate::engine::budget::Budget;
+use crate::engine::driver::Limits;
+use crate::engine::limits::Observer;
+use crate::problem::traits::{Ranked, SearchProblem};
+use crate::report::stats::Progress;
+use crate::store::domain::Ranking;
 
 /// Sets up one search. Give it a problem, then any settings, then name an algorithm.
 ///
@@ -38,20 +37,28 @@ use crate::storage::space::{Ranking, Space};
 /// ```
 #[must_use = "a search does nothing until an algorithm is named"]
 pub struct Search<'a, P: SearchProblem> {
-    problem: P,
-    ranking: Option<Ranking<P>>,
-    limits: Limits<'a, P::Cost>,
-    starts: Option<Vec<P::State>>,
-    workspace: Option<&'a mut WorkspaceOf<P>>,
+    pub(super) problem: P,
+    pub(super) ranking: Option<Ranking<P>>,
+    pub(super) starts: Option<Vec<P::State>>,
+    pub(super) max_cost: Option<P::Cost>,
+    pub(super) limits: Limits<'a, P::Cost>,
+    pub(super) workspace: Option<&'a mut WorkspaceOf<P>>,
+    pub(super) resumes: bool,
 }
-
-type WorkspaceOf<P> = Workspace<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
 
 /// # Settings
 impl<'a, P: SearchProblem> Search<'a, P> {
     /// A search of `problem`, which is usually a reference.
     pub fn new(problem: P) -> Self {
-        Self { problem, ranking: None, limits: Limits::default(), starts: None, workspace: None }
+        Self {
+            problem,
+            ranking: None,
+            starts: None,
+            max_cost: None,
+            limits: Limits::default(),
+            workspace: None,
+            resumes: false,
+        }
     }
 
     /// Looks states up by [rank](Ranked) in arrays, in place of hashing them.
@@ -88,7 +95,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     ///
     /// A query then allocates only its path, and takes time for the states it visits, however
     /// large earlier ones were. The problem may differ from one query to the next. It serves the
-    /// searches for one path, except beam search, IDA* and those on a cluster.
+    /// searches for one path, except beam search, IDA* and those on a cluster. A search that was
+    /// paused in the workspace is forgotten.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -99,7 +107,46 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// }
     /// ```
     pub fn reuse(mut self, workspace: &'a mut Workspace<P::State, P::Cost>) -> Self {
-        self.workspace = Some(workspace);
+        (self.workspace, self.resumes) = (Some(workspace), false);
+        self
+    }
+
+    /// As [`reuse`](Self::reuse), but a search that a limit or the cancel flag stopped goes on where
+    /// it was. However it is sliced, it ends with the answer of one run.
+    ///
+    /// - Limits on time and expansions count for each call, and so do `expanded`, `generated` and
+    ///   `elapsed` in the statistics.
+    /// - After a stop for memory it goes on under a larger limit. Only then is any work repeated:
+    ///   the last few expansions, whose successors found no room.
+    /// - It starts afresh after any other ending, after [`Workspace::clear`], or if the algorithm,
+    ///   its weight, the storage, the starts or the cost limit differ.
+    /// - The searches that `reuse` does not serve start afresh every time.
+    ///
+    /// A search cannot tell that the problem or the heuristic has changed, so **clear the workspace
+    /// when either does**. Otherwise it goes on from the states that it has, and passes them to the
+    /// new problem. A path that it returns is then a real path to a goal of the new problem, or else
+    /// it stops with [`MissingMove`](crate::StopReason::MissingMove). But the path may not be the
+    /// best, and neither `Unsolvable` nor the lower bound is a proof.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let mut workspace = search_core::Workspace::new();
+    /// let mut frame = || Search::new(&Line).resume(&mut workspace).max_expansions(4).dijkstra();
+    /// assert_eq!(frame().stop_reason(), Some(StopReason::ExpansionLimit));
+    /// assert_eq!(frame().lower_bound, 8);
+    /// assert_eq!(frame().path().unwrap().cost(), 9);
+    /// ```
+    pub fn resume(mut self, workspace: &'a mut Workspace<P::State, P::Cost>) -> Self {
+        (self.workspace, self.resumes) = (Some(workspace), true);
+        self
+    }
+
+    /// Also obeys `budget`, which other searches may share, and adds to its totals.
+    ///
+    /// The memory of a distance table, or of a workspace, counts against the budget for as long as
+    /// it is kept. See [`Budget`] for an example.
+    pub fn within(mut self, budget: &'a Budget<'a>) -> Self {
+        self.limits.budget = Some(budget);
         self
     }
 
@@ -108,13 +155,16 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// The clock is read between expansions, a few thousand times a second. One expansion, the
     /// listing of starts or goals, and the growing of a hash table are not interrupted.
     ///
+    /// On `wasm32-unknown-unknown` this needs the feature `web-time`. Without it the search stops
+    /// with [`NoClock`](crate::StopReason::NoClock).
+    ///
     /// ```
     #[doc = include_str!("line.md")]
     /// let report = Search::new(&Line).time_limit(std::time::Duration::ZERO).bfs();
     /// assert_eq!(report.stop_reason(), Some(StopReason::TimeLimit));
     /// ```
     pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.limits.time = Some(limit);
+        self.limits.deadline.time = Some(limit);
         self
     }
 
@@ -158,7 +208,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// assert_eq!((report.stop_reason(), report.lower_bound), (Some(StopReason::CostLimit), 9));
     /// ```
     pub fn max_cost(mut self, cost: P::Cost) -> Self {
-        self.limits.cost = Some(cost);
+        self.max_cost = Some(cost);
         self
     }
 
@@ -177,11 +227,12 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// assert_eq!(report.stop_reason(), Some(StopReason::Cancelled));
     /// ```
     pub fn cancel_on(mut self, flag: &'a AtomicBool) -> Self {
-        self.limits.cancel = Some(flag);
+        self.limits.deadline.cancel = Some(flag);
         self
     }
 
-    /// Calls `callback` about once every `interval`, on the caller's thread.
+    /// Calls `callback` about once every `interval`, on the caller's thread. Where there is
+    /// [no clock](crate::StopReason::NoClock), only an interval of zero ever passes.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -197,41 +248,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         interval: Duration,
         callback: impl FnMut(&Progress<P::Cost>) + 'a,
     ) -> Self {
-        self.limits.observer = Some(Observer { interval, callback: Box::new(callback) });
+        self.limits.observer = Some(Observer::new(interval, Box::new(callback)));
         self
-    }
-
-    /// Runs `algorithm`, and gives the problem back with its result.
-    pub(super) fn run<T>(
-        self,
-        algorithm: impl FnOnce(&mut Run<'_, P>, &mut WorkspaceOf<P>) -> T,
-    ) -> (T, P, Option<Ranking<P>>) {
-        let Self { problem, ranking, limits, starts, workspace } = self;
-        let budget = Budget::new(limits.memory);
-        let space = Space { problem: &problem, ranking, budget: &budget };
-        let mut run = Run { space, monitor: Monitor::new(limits, &budget), starts, closest: None };
-        let is_kept = workspace.is_some();
-        let mut own = Workspace::new();
-        let workspace = workspace.unwrap_or(&mut own);
-        workspace.drop_uncleared();
-        let result = algorithm(&mut run, workspace);
-        if is_kept {
-            // Clearing a bitmap takes this problem's ranks, so it cannot wait for the next search.
-            workspace.trees.iter_mut().flatten().for_each(|tree| tree.visited.clear(space));
-        }
-        drop(run);
-        (result, problem, ranking)
-    }
-
-    pub(super) fn solve(
-        self,
-        algorithm: impl FnOnce(&mut Run<'_, P>, &mut WorkspaceOf<P>) -> Finding<P::State>,
-    ) -> ReportOf<P> {
-        let solve = |run: &mut Run<'_, P>, workspace: &mut WorkspaceOf<P>| {
-            let finding = algorithm(run, workspace);
-            run.report(finding)
-        };
-        self.run(solve).0
     }
 }
 
@@ -240,10 +258,10 @@ impl<P: SearchProblem> fmt::Debug for Search<'_, P> {
         formatter
             .debug_struct("Search")
             .field("dense", &self.ranking.is_some())
-            .field("time_limit", &self.limits.time)
+            .field("time_limit", &self.limits.deadline.time)
             .field("memory_limit", &self.limits.memory)
             .field("max_expansions", &self.limits.expansions)
-            .field("max_cost", &self.limits.cost)
+            .field("max_cost", &self.max_cost)
             .finish_non_exhaustive()
     }
 }

@@ -6,5 +6,6 @@ mod on_cluster;
 #[cfg(feature = "parallel")]
 mod on_threads;
 mod one_path;
+mod run;
 mod whole_space;
 pub(crate) mod workspace;

@@ -4,12 +4,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::builder::Search;
-use crate::algorithms::explore::Exploration;
+use super::run::conclude;
 use crate::cluster::description::Cluster;
 use crate::cluster::error::ClusterError;
 use crate::cluster::session;
-use crate::contract::problem::SearchProblem;
-use crate::contract::report::Report;
+use crate::problem::traits::SearchProblem;
+use crate::report::exploration::Exploration;
+use crate::report::outcome::Report;
 
 /// # Searches on several machines
 ///
@@ -54,14 +55,14 @@ where
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn cluster_bfs(
-        self,
+        mut self,
         cluster: &mut Cluster,
     ) -> Result<Report<P::State, P::Action, P::Cost>, ClusterError> {
-        let (report, ..) = self.run(|run, _| {
-            let (finding, _) = session::search(run, cluster, true, |_, _| ())?;
-            Ok(run.report(finding))
+        let (report, stats) = self.run(|driver| {
+            let (finding, _) = session::search(driver, cluster, true, |_, _| ())?;
+            Ok(conclude(&driver.context, finding, None))
         });
-        report
+        Ok(Report { stats, ..report? })
     }
 
     /// [`explore`](Self::explore) on a cluster. `visit` sees each state in the one process that
@@ -83,14 +84,12 @@ where
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn cluster_explore(
-        self,
+        mut self,
         cluster: &mut Cluster,
         visit: impl FnMut(&P::State, usize),
     ) -> Result<Exploration, ClusterError> {
-        let (exploration, ..) = self.run(|run, _| {
-            let (finding, layers) = session::search(run, cluster, false, visit)?;
-            Ok(Exploration { layers, stopped: finding.err(), stats: run.monitor.stats() })
-        });
-        exploration
+        let (result, stats) = self.run(|driver| session::search(driver, cluster, false, visit));
+        let (finding, layers) = result?;
+        Ok(Exploration { layers, stopped: finding.err(), stats })
     }
 }

@@ -1,13 +1,14 @@
 //! The builder's searches on several threads.
 
 use super::builder::Search;
-use crate::algorithms::bfs;
-use crate::algorithms::distances::{self, DistanceTable};
-use crate::algorithms::explore::{self, Exploration};
-use crate::algorithms::parallel::{grower::ManyThreads, threads::Threads};
-use crate::contract::problem::{Reversible, SearchProblem};
-use crate::contract::report::Report;
-use crate::contract::stop_reason::StopReason;
+use super::workspace::Algorithm;
+use crate::breadth_first::parallel::ManyThreads;
+use crate::distances::table::DistanceTable;
+use crate::engine::threads::Threads;
+use crate::problem::traits::{Reversible, SearchProblem};
+use crate::report::exploration::Exploration;
+use crate::report::outcome::Report;
+use crate::report::stop_reason::StopReason;
 
 /// # Searches on several threads
 ///
@@ -31,11 +32,9 @@ where
     #[doc = include_str!("line.md")]
     /// assert_eq!(Search::new(&Line).parallel_bfs(2).outcome, Search::new(&Line).bfs().outcome);
     /// ```
-    pub fn parallel_bfs(self, threads: usize) -> Report<P::State, P::Action, P::Cost> {
-        self.solve(|run, workspace| {
-            let threads = Threads::start(run, threads)?;
-            bfs::search(run, &mut workspace.trees()[0], &ManyThreads::new(threads))
-        })
+    pub fn parallel_bfs(mut self, threads: usize) -> Report<P::State, P::Action, P::Cost> {
+        let threads = ManyThreads::new(self.threads(threads));
+        self.solve_in(Algorithm::Bfs, |kept| &mut kept.bfs, threads)
     }
 
     /// [`explore`](Self::explore) on several threads. `visit` runs on the caller's.
@@ -45,19 +44,12 @@ where
     /// assert_eq!(Search::new(&Line).parallel_explore(2, |_, _| ()).layers, [1, 2, 3, 3, 1]);
     /// ```
     pub fn parallel_explore(
-        self,
+        mut self,
         threads: usize,
         visit: impl FnMut(&P::State, usize),
     ) -> Exploration {
-        let (exploration, ..) = self.run(|run, _| match Threads::start(run, threads) {
-            Ok(threads) => explore::explore(run, &ManyThreads::new(threads), visit),
-            Err(reason) => Exploration {
-                layers: Vec::new(),
-                stopped: Some(reason),
-                stats: run.monitor.stats(),
-            },
-        });
-        exploration
+        let threads = ManyThreads::new(self.threads(threads));
+        self.explore_with(threads, visit)
     }
 
     /// [`distances`](Self::distances) on several threads.
@@ -73,13 +65,19 @@ where
     /// assert_eq!(Search::new(&Line).parallel_distances(2)?.get(&4), Some(5));
     /// # Ok::<(), StopReason>(())
     /// ```
-    pub fn parallel_distances(self, threads: usize) -> Result<DistanceTable<P>, StopReason>
+    pub fn parallel_distances(mut self, threads: usize) -> Result<DistanceTable<P>, StopReason>
     where
         P: Reversible,
     {
-        self.tabulate(|run| {
-            let threads = Threads::start(run, threads)?;
-            distances::build(run, &threads)
-        })
+        let threads = self.threads(threads);
+        self.distances_with(threads)
+    }
+
+    fn threads(&mut self, count: usize) -> Threads {
+        let threads = Threads::new(count);
+        if threads.count > 1 {
+            self.limits.pace = Threads::PACE;
+        }
+        threads
     }
 }

@@ -1,15 +1,17 @@
 //! The builder's searches for one path.
 
 use super::builder::Search;
-use crate::algorithms::judge::{Assessment, blind};
-use crate::algorithms::one_thread::OneThread;
-use crate::algorithms::suboptimal::{self, Greedy, Weighted};
-use crate::algorithms::{beam, best_first, bfs, bidirectional_astar, bidirectional_bfs, ida_star};
-use crate::contract::cost::ScalableCost;
-use crate::contract::direction::Forward;
-use crate::contract::estimate::Estimate;
-use crate::contract::problem::{Reversible, SearchProblem};
-use crate::contract::report::Report;
+use super::workspace::Algorithm;
+use crate::best_first::beam::Beam;
+use crate::best_first::priorities::{Custom, Greedy, Weighted};
+use crate::breadth_first::batch::OneThread;
+use crate::depth_first::ida_star::IdaStar;
+use crate::engine::evaluator::{Evaluation, blind};
+use crate::problem::cost::ScalableCost;
+use crate::problem::direction::Forward;
+use crate::problem::estimate::Estimate;
+use crate::problem::traits::{Reversible, SearchProblem};
+use crate::report::outcome::Report;
 
 /// # Searches for a path
 ///
@@ -27,9 +29,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!(report.path().unwrap().cost(), 15);
     /// ```
     pub fn bfs(self) -> Report<P::State, P::Action, P::Cost> {
-        self.solve(|run, workspace| {
-            bfs::search(run, &mut workspace.trees()[0], &OneThread(Forward))
-        })
+        self.solve_in(Algorithm::Bfs, |kept| &mut kept.bfs, OneThread(Forward))
     }
 
     /// Breadth-first search from both ends: a path with the fewest moves.
@@ -46,7 +46,22 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P: Reversible,
     {
-        self.solve(|run, workspace| bidirectional_bfs::search(run, workspace.trees()))
+        self.solve_in(Algorithm::BidirectionalBfs, |kept| &mut kept.bidirectional_bfs, ())
+    }
+
+    /// Depth-first search: some path, which may be far from the shortest.
+    ///
+    /// It tries moves in the order that they are listed, and expands each state once, so time and
+    /// memory are linear in the states seen. It does not recurse. In an infinite space it may never
+    /// turn back. A state keeps the first path to it, so a cost limit may rule out every path that
+    /// it tries although another is within the limit.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// assert_eq!(Search::new(&Line).dfs().path().unwrap().states().last(), Some(&9));
+    /// ```
+    pub fn dfs(self) -> Report<P::State, P::Action, P::Cost> {
+        self.solve_in(Algorithm::Dfs, |kept| &mut kept.dfs, ())
     }
 
     /// Dijkstra's algorithm: a cheapest path, with no heuristic.
@@ -59,7 +74,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!(Search::new(&Line).dijkstra().path().unwrap().cost(), 9);
     /// ```
     pub fn dijkstra(self) -> Report<P::State, P::Action, P::Cost> {
-        self.astar(blind)
+        self.solve_in(Algorithm::Dijkstra, |kept| &mut kept.astar, blind)
     }
 
     /// A*: a cheapest path, given an admissible heuristic.
@@ -77,11 +92,9 @@ impl<P: SearchProblem> Search<'_, P> {
     /// ```
     pub fn astar<E: Into<Estimate<P::Cost>>>(
         self,
-        mut heuristic: impl FnMut(&P::State) -> E,
+        heuristic: impl FnMut(&P::State) -> E,
     ) -> Report<P::State, P::Action, P::Cost> {
-        self.solve(|run, workspace| {
-            best_first::astar(run, &mut workspace.frontiers()[0], |state| heuristic(state).into())
-        })
+        self.solve_in(Algorithm::Astar, |kept| &mut kept.astar, estimates(heuristic))
     }
 
     /// Weighted A*: a path that costs at most `weight` times the least, usually much sooner.
@@ -101,7 +114,7 @@ impl<P: SearchProblem> Search<'_, P> {
     pub fn weighted_astar<E: Into<Estimate<P::Cost>>>(
         self,
         weight: f64,
-        mut heuristic: impl FnMut(&P::State) -> E,
+        heuristic: impl FnMut(&P::State) -> E,
     ) -> Report<P::State, P::Action, P::Cost>
     where
         P::Cost: ScalableCost,
@@ -110,11 +123,8 @@ impl<P: SearchProblem> Search<'_, P> {
             return self.astar(heuristic);
         }
         // An infinite weight times a zero estimate would be NaN.
-        let order = Weighted::new(weight.min(f64::MAX));
-        self.solve(|run, workspace| {
-            let frontier = &mut workspace.frontiers()[0];
-            suboptimal::search(run, frontier, |state| heuristic(state).into(), order)
-        })
+        let guide = (estimates(heuristic), Weighted(weight.min(f64::MAX)));
+        self.solve_in(Algorithm::WeightedAstar(weight), |kept| &mut kept.suboptimal, guide)
     }
 
     /// Greedy best-first search: some path, found by always expanding the smallest estimate.
@@ -128,12 +138,13 @@ impl<P: SearchProblem> Search<'_, P> {
     /// ```
     pub fn greedy<E: Into<Estimate<P::Cost>>>(
         self,
-        mut heuristic: impl FnMut(&P::State) -> E,
+        heuristic: impl FnMut(&P::State) -> E,
     ) -> Report<P::State, P::Action, P::Cost> {
-        self.solve(|run, workspace| {
-            let frontier = &mut workspace.frontiers()[0];
-            suboptimal::search(run, frontier, |state| heuristic(state).into(), Greedy)
-        })
+        self.solve_in(
+            Algorithm::Greedy,
+            |kept| &mut kept.suboptimal,
+            (estimates(heuristic), Greedy),
+        )
     }
 
     /// Best-first search in an order of your own: the smallest `priority(state, cost so far)` first.
@@ -153,13 +164,11 @@ impl<P: SearchProblem> Search<'_, P> {
         self,
         mut priority: impl FnMut(&P::State, P::Cost) -> E,
     ) -> Report<P::State, P::Action, P::Cost> {
-        let priority = |state: &_, it: Assessment<P::Cost>| {
-            let Estimate { remaining, tie } = priority(state, it.cost.value).into();
+        let priority = |state: &_, it: Evaluation<P::Cost>| {
+            let Estimate { remaining, tie } = priority(state, it.g.value).into();
             Some((remaining?, tie.unwrap_or(it.tie)))
         };
-        self.solve(|run, workspace| {
-            best_first::by_priority(run, &mut workspace.frontiers()[0], priority)
-        })
+        self.solve_in(Algorithm::BestFirst, |kept| &mut kept.suboptimal, (blind, Custom(priority)))
     }
 
     /// Beam search: breadth-first, keeping the `width` states of least cost plus estimate in each
@@ -172,11 +181,11 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!(Search::new(&Line).beam(1, |&at| 9 - at).path().unwrap().cost(), 9);
     /// ```
     pub fn beam<E: Into<Estimate<P::Cost>>>(
-        self,
+        mut self,
         width: usize,
-        mut heuristic: impl FnMut(&P::State) -> E,
+        heuristic: impl FnMut(&P::State) -> E,
     ) -> Report<P::State, P::Action, P::Cost> {
-        self.solve(|run, _| beam::search(run, width, |state| heuristic(state).into()))
+        self.solve::<Beam<_, _>, _>((width, estimates(heuristic)))
     }
 
     /// Iterative-deepening A*: a cheapest path, in memory that grows only with its length.
@@ -190,16 +199,10 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!(Search::new(&Line).ida_star(|&at| 9 - at).path().unwrap().cost(), 9);
     /// ```
     pub fn ida_star<E: Into<Estimate<P::Cost>>>(
-        self,
-        mut heuristic: impl FnMut(&P::State) -> E,
+        mut self,
+        heuristic: impl FnMut(&P::State) -> E,
     ) -> Report<P::State, P::Action, P::Cost> {
-        self.solve(|run, _| {
-            ida_star::search(
-                run,
-                #[inline(always)]
-                |state| heuristic(state).into(),
-            )
-        })
+        self.solve::<IdaStar<_, _>, _>(estimates(heuristic))
     }
 
     /// A cheapest path, searched from both ends so that neither side passes the middle (MM).
@@ -215,20 +218,20 @@ impl<P: SearchProblem> Search<'_, P> {
     /// ```
     pub fn bidirectional_astar<E: Into<Estimate<P::Cost>>, F: Into<Estimate<P::Cost>>>(
         self,
-        mut to_goal: impl FnMut(&P::State) -> E,
-        mut from_start: impl FnMut(&P::State) -> F,
+        to_goal: impl FnMut(&P::State) -> E,
+        from_start: impl FnMut(&P::State) -> F,
     ) -> Report<P::State, P::Action, P::Cost>
     where
         P: Reversible,
     {
-        self.solve(|run, workspace| {
-            let sides = workspace.frontiers();
-            bidirectional_astar::search(
-                run,
-                sides,
-                |state| to_goal(state).into(),
-                |state| from_start(state).into(),
-            )
-        })
+        let guide = (estimates(to_goal), estimates(from_start));
+        self.solve_in(Algorithm::BidirectionalAstar, |kept| &mut kept.bidirectional_astar, guide)
     }
+}
+
+pub(super) fn estimates<S, C, E: Into<Estimate<C>>>(
+    mut heuristic: impl FnMut(&S) -> E,
+) -> impl FnMut(&S) -> Estimate<C> {
+    #[inline(always)]
+    move |state| heuristic(state).into()
 }

@@ -1,20 +1,23 @@
 //! The builder's searches that give more than one path.
 
 use super::builder::Search;
-use crate::algorithms::all_paths;
-use crate::algorithms::distances::{self, DistanceTable, Entries, InTurn};
-use crate::algorithms::explore::{self, Exploration};
-use crate::algorithms::one_thread::OneThread;
-use crate::algorithms::run::Run;
+use super::one_path::estimates;
+use crate::best_first::all_paths;
+use crate::breadth_first::batch::OneThread;
+use crate::breadth_first::explore::explore;
 #[cfg(feature = "petgraph")]
-use crate::algorithms::state_graph::{self, StateGraph};
-use crate::contract::all_paths::AllPaths;
-use crate::contract::direction::Forward;
-use crate::contract::estimate::Estimate;
+use crate::breadth_first::state_graph::{self, StateGraph};
+use crate::breadth_first::tree::Expander;
+use crate::distances::dijkstra;
+use crate::distances::table::DistanceTable;
+use crate::problem::direction::Forward;
+use crate::problem::estimate::Estimate;
+use crate::problem::traits::{Reversible, SearchProblem};
+use crate::report::all_paths::AllPaths;
+use crate::report::exploration::Exploration;
 #[cfg(feature = "petgraph")]
-use crate::contract::path::Path;
-use crate::contract::problem::{Reversible, SearchProblem};
-use crate::contract::stop_reason::StopReason;
+use crate::report::path::Path;
+use crate::report::stop_reason::StopReason;
 
 /// # Searches of a whole space
 #[expect(
@@ -35,7 +38,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!((exploration.stopped, deepest), (None, 8));
     /// ```
     pub fn explore(self, visit: impl FnMut(&P::State, usize)) -> Exploration {
-        self.run(|run, _| explore::explore(run, &OneThread(Forward), visit)).0
+        self.explore_with(OneThread(Forward), visit)
     }
 
     /// The least cost to a goal from every state that can reach one.
@@ -61,7 +64,7 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P: Reversible,
     {
-        self.tabulate(|run| distances::build(run, &InTurn))
+        self.distances_with(dijkstra::OneThread)
     }
 
     /// Every cheapest path, to count or to list. Pass an admissible heuristic, or `|_| 0`.
@@ -84,11 +87,11 @@ impl<P: SearchProblem> Search<'_, P> {
     /// # Ok::<(), search_core::StopReason>(())
     /// ```
     pub fn all_cheapest_paths<E: Into<Estimate<P::Cost>>>(
-        self,
-        mut heuristic: impl FnMut(&P::State) -> E,
+        mut self,
+        heuristic: impl FnMut(&P::State) -> E,
     ) -> Result<AllPaths<P::State, P::Action, P::Cost>, StopReason> {
-        let heuristic = |state: &_| heuristic(state).into();
-        self.run(|run, workspace| all_paths::find(run, &mut workspace.frontiers()[0], heuristic)).0
+        let (found, stats) = self.run(|driver| all_paths::find(driver, estimates(heuristic)));
+        Ok(AllPaths { stats, ..found? })
     }
 
     /// Every reachable state and move as a petgraph graph, with `path` marked. Needs the feature
@@ -109,18 +112,29 @@ impl<P: SearchProblem> Search<'_, P> {
     /// ```
     #[cfg(feature = "petgraph")]
     pub fn state_graph(
-        self,
+        mut self,
         path: Option<&Path<P::State, P::Action, P::Cost>>,
     ) -> Result<StateGraph<P::State, P::Action, P::Cost>, StopReason> {
-        self.run(|run, _| state_graph::build(run, path)).0
+        self.run(|driver| state_graph::build(driver, path)).0
     }
 
-    pub(super) fn tabulate(
-        self,
-        build: impl FnOnce(&mut Run<'_, P>) -> Result<Entries<P::State, P::Cost>, StopReason>,
-    ) -> Result<DistanceTable<P>, StopReason> {
-        let ((entries, stats), problem, ranking) =
-            self.run(|run, _| (build(run), run.monitor.stats()));
-        Ok(DistanceTable { problem, ranking, entries: entries?, stats })
+    pub(super) fn explore_with(
+        mut self,
+        expander: impl Expander<P>,
+        visit: impl FnMut(&P::State, usize),
+    ) -> Exploration {
+        let ((layers, stopped), stats) = self.run(|driver| explore(driver, expander, visit));
+        Exploration { layers, stopped, stats }
+    }
+
+    pub(super) fn distances_with(
+        mut self,
+        expander: impl dijkstra::Expander<P>,
+    ) -> Result<DistanceTable<P>, StopReason>
+    where
+        P: Reversible,
+    {
+        let (entries, stats) = self.run(|driver| dijkstra::build(driver, expander));
+        Ok(DistanceTable { problem: self.problem, ranking: self.ranking, entries: entries?, stats })
     }
 }

@@ -1,39 +1,90 @@
-//! Memory that outlives one search.
+//! Memory, and a paused search, that outlive one call.
 
 use std::fmt;
 
-use crate::algorithms::frontier::Frontier;
-use crate::algorithms::tree::Tree;
-use crate::contract::cost::Cost;
+use crate::best_first::astar::BestFirst;
+use crate::best_first::bidirectional_astar::BidirectionalAstar;
+use crate::best_first::suboptimal::Suboptimal;
+use crate::breadth_first::bfs::Bfs;
+use crate::breadth_first::bidirectional_bfs::BidirectionalBfs;
+use crate::depth_first::dfs::Dfs;
+use crate::problem::cost::Cost;
+use crate::store::meter::Meter;
 
 /// Tables and queues over states `S` and costs `C`, kept from one search for the next.
-/// See [`Search::reuse`](crate::Search::reuse).
+/// See [`Search::reuse`](crate::Search::reuse) and [`Search::resume`](crate::Search::resume).
+///
+/// It borrows nothing, and is `Send` if `S` and `C` are, so a paused search can live in a struct.
 pub struct Workspace<S, C> {
-    // Made on first use, which spares a tiny search the kind that it does not need.
-    pub(super) trees: Option<[Tree<S, C>; 2]>,
-    pub(super) frontiers: Option<[Frontier<S, C>; 2]>,
+    pub(super) pause: Option<Pause<C>>,
+    // Each kind of search makes its tables on first use.
+    pub(super) bfs: Slot<Bfs<S, C>>,
+    pub(super) bidirectional_bfs: Slot<BidirectionalBfs<S, C>>,
+    pub(super) dfs: Slot<Dfs<S, C>>,
+    pub(super) astar: Slot<BestFirst<S, C>>,
+    pub(super) suboptimal: Slot<Suboptimal<S, C>>,
+    pub(super) bidirectional_astar: Slot<BidirectionalAstar<S, C>>,
+}
+
+/// An engine, and the meter that its tables charge.
+pub(super) type Slot<E> = Option<Box<(E, Meter)>>;
+
+/// What is kept of a paused search, besides its engine.
+pub(super) struct Pause<C> {
+    pub query: Query<C>,
+    pub lower_bound: C,
+}
+
+/// What must be the same for a call to go on with a paused search.
+pub(super) struct Query<C> {
+    pub algorithm: Algorithm,
+    pub ranks: Option<usize>,
+    /// A hash of the starts, whatever their order.
+    pub starts: u64,
+    pub max_cost: Option<C>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Algorithm {
+    Bfs,
+    BidirectionalBfs,
+    Dfs,
+    Dijkstra,
+    Astar,
+    WeightedAstar(f64),
+    Greedy,
+    BestFirst,
+    BidirectionalAstar,
+}
+
+impl<C: Cost> PartialEq for Query<C> {
+    fn eq(&self, other: &Self) -> bool {
+        // A limit of NaN is unequal to itself, and would start the search afresh for ever.
+        let limit = |query: &Self| query.max_cost.filter(|cost| cost.partial_cmp(cost).is_some());
+        (self.algorithm, self.ranks, self.starts, limit(self))
+            == (other.algorithm, other.ranks, other.starts, limit(other))
+    }
 }
 
 impl<S, C: Cost> Workspace<S, C> {
     /// An empty workspace, which allocates nothing until it is used.
     #[must_use]
     pub fn new() -> Self {
-        Self { trees: None, frontiers: None }
-    }
-
-    /// A panic leaves states in the trees, and no later problem knows their ranks to clear them by.
-    pub(super) fn drop_uncleared(&mut self) {
-        if self.trees.iter().flatten().any(|tree| !tree.visited.states.is_empty()) {
-            self.trees = None;
+        Self {
+            pause: None,
+            bfs: None,
+            bidirectional_bfs: None,
+            dfs: None,
+            astar: None,
+            suboptimal: None,
+            bidirectional_astar: None,
         }
     }
 
-    pub(super) fn trees(&mut self) -> &mut [Tree<S, C>; 2] {
-        self.trees.get_or_insert_default()
-    }
-
-    pub(super) fn frontiers(&mut self) -> &mut [Frontier<S, C>; 2] {
-        self.frontiers.get_or_insert_default()
+    /// Forgets a paused search, so that the next [`resume`](crate::Search::resume) starts afresh.
+    /// The memory is kept.
+    pub fn clear(&mut self) {
+        self.pause = None;
     }
 }
 
@@ -45,6 +96,7 @@ impl<S, C: Cost> Default for Workspace<S, C> {
 
 impl<S, C> fmt::Debug for Workspace<S, C> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Workspace").finish_non_exhaustive()
+        let is_paused = self.pause.is_some();
+        formatter.debug_struct("Workspace").field("is_paused", &is_paused).finish_non_exhaustive()
     }
 }

@@ -123,6 +123,26 @@ fn limits_stop_every_kind_of_search() {
 }
 
 #[test]
+fn a_search_on_threads_can_be_resumed() {
+    let tiles = Tiles::new(3, 3).unwrap();
+    let hardest = tiles.starting_at(tiles.board(&HARDEST_BOARD).unwrap());
+    let alone = Search::new(&hardest).bfs();
+    for (threads, dense) in settings() {
+        let (mut workspace, mut memory) = (search_core::Workspace::new(), 50_000);
+        let outcome = loop {
+            let search = stored(&hardest, dense).resume(&mut workspace).memory_limit(memory);
+            let report = search.max_expansions(9000).parallel_bfs(threads);
+            match report.stop_reason() {
+                Some(StopReason::ExpansionLimit) => {}
+                Some(StopReason::MemoryLimit) => memory += memory / 8,
+                _ => break report.outcome,
+            }
+        };
+        assert!(memory > 1_000_000 && outcome == alone.outcome);
+    }
+}
+
+#[test]
 fn a_time_limit_stops_an_endless_search() {
     let search = Search::new(endless_tree()).memory_limit(4 << 30);
     let report = search.time_limit(Duration::from_millis(50)).parallel_bfs(2);

@@ -6,6 +6,7 @@ use search_core::{Estimate, Report, Reversible, ScalableCost, Search, SearchProb
 pub enum Algorithm {
     Bfs,
     BidirectionalBfs,
+    Dfs,
     Dijkstra,
     Astar,
     IdaStar,
@@ -18,9 +19,10 @@ pub enum Algorithm {
 
 use Algorithm::*;
 
-pub const ALL: [Algorithm; 12] = [
+pub const ALL: [Algorithm; 13] = [
     Bfs,
     BidirectionalBfs,
+    Dfs,
     Dijkstra,
     Astar,
     IdaStar,
@@ -47,6 +49,10 @@ impl Algorithm {
         [Bfs, BidirectionalBfs].contains(&self)
     }
 
+    pub fn uses_the_workspace(self) -> bool {
+        !matches!(self, IdaStar | Beam(_))
+    }
+
     pub fn guided<P: Reversible<Cost: ScalableCost>>(
         self,
         search: Search<'_, P>,
@@ -56,6 +62,7 @@ impl Algorithm {
         match self {
             Bfs => search.bfs(),
             BidirectionalBfs => search.bidirectional_bfs(),
+            Dfs => search.dfs(),
             Dijkstra => search.dijkstra(),
             Astar => search.astar(to_goal),
             IdaStar => search.ida_star(to_goal),

@@ -287,3 +287,14 @@ fn any_number_of_threads_may_be_asked_for() {
     let report = Search::new(Graph::new(&[(0, 1, 1_u32)], &[1])).parallel_bfs(usize::MAX);
     assert_eq!(report.path().unwrap().cost(), 1);
 }
+
+#[test]
+fn dfs_goes_down_before_across_and_expands_each_state_once() {
+    let expanded = std::cell::RefCell::new(Vec::new());
+    let children = |&n: &u32| {
+        expanded.borrow_mut().push(n);
+        [2 * n, 2 * n + 1, 1].into_iter().filter(|&next| next < 8).map(|next| (next, 1))
+    };
+    assert_eq!(Search::new(from_fn(1, children, |_| false)).dfs().outcome, Outcome::Unsolvable);
+    assert_eq!(expanded.take(), [1, 2, 4, 5, 3, 6, 7]);
+}

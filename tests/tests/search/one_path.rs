@@ -67,7 +67,8 @@ impl<C: Weight> Trial<'_, C> {
                 _ = stop.closest().map(|path| graph.replay(path));
                 let is_beam = matches!(algorithm, Algorithm::Beam(_));
                 // These keep the first way to a state, which may be too dear where another is not.
-                let keeps_first = algorithm.finds_shortest() || is_beam;
+                let keeps_first =
+                    algorithm.finds_shortest() || is_beam || algorithm == Algorithm::Dfs;
                 let is_due = match stop.reason() {
                     StopReason::ExpansionLimit => limits.expansions == Some(report.stats.expanded),
                     StopReason::MemoryLimit => limits.memory.is_some(),

@@ -290,3 +290,33 @@ const _: () = {
         _ => false,
     };
 };
+
+#[test]
+fn depth_first_and_resumed_searches() {
+    let mut workspace = Workspace::<u8, u32>::new();
+    let paused: LineReport = search().resume(&mut workspace).max_expansions(2).dfs();
+    assert_eq!(paused.stop_reason(), Some(StopReason::ExpansionLimit));
+    assert!(search().resume(&mut workspace).max_expansions(1).dfs().path().is_some());
+    let (): () = workspace.clear();
+    let _ = StopReason::NoClock;
+}
+
+#[test]
+fn budgets() -> Result<(), StopReason> {
+    use search_core::{Budget, Reservation};
+
+    let (flag, seen) = (AtomicBool::new(false), std::cell::Cell::new(Stats::default()));
+    let budget: Budget<'_> = Budget::new()
+        .time_limit(MINUTE)
+        .memory_limit(1_usize << 20)
+        .cancel_on(&flag)
+        .on_progress(MINUTE, |totals: &Stats| seen.set(*totals));
+    let report: LineReport = search().within(&budget).bfs();
+    budget.count(report.stats);
+    let mut reservation: Reservation = budget.reserve(1_usize)?;
+    let ((), ()) = (reservation.resize(2_usize)?, budget.check()?);
+    let totals: Stats = budget.stats();
+    assert_eq!(totals.expanded, 6);
+    let _: (&(dyn Debug + Send + Sync), &dyn Debug) = (&reservation, &Budget::default());
+    Ok(())
+}

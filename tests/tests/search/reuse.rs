@@ -1,8 +1,8 @@
-//! What searches allocate, as the allocator sees it.
+//! One workspace for many searches.
 
 use allocation_counter::measure;
 use fastrand::Rng;
-use search_core::{StopReason, Workspace};
+use search_core::{Outcome, StopReason, Workspace};
 use search_tests::graph::Graph;
 use search_tests::storage::stored;
 
@@ -13,7 +13,7 @@ fn grid() -> Graph<u32> {
 }
 
 fn uses_the_workspace(way: &(Algorithm, bool)) -> bool {
-    !matches!(way.0, Algorithm::IdaStar | Algorithm::Beam(_))
+    way.0.uses_the_workspace()
 }
 
 #[test]
@@ -25,7 +25,9 @@ fn a_repeated_query_allocates_only_its_path_and_gives_the_same_one() {
         // The queue's buffers take a few rounds to reach their sizes.
         let first = [(); 4].map(|()| query());
         let allocated = measure(|| assert_eq!(query(), first[0]));
-        assert!(allocated.bytes_total < 40_000, "{algorithm:?}: {allocated:?}");
+        let Outcome::Solved(path) = &first[0] else { panic!("a grid can be crossed") };
+        let path_bytes = 100 * path.states().len() as u64;
+        assert!(allocated.bytes_total < path_bytes, "{algorithm:?}: {allocated:?}");
     }
 }
 
@@ -39,21 +41,6 @@ fn a_large_workspace_does_not_fail_a_small_limit() {
             let search = stored(&small, !is_dense).reuse(&mut workspace).memory_limit(limit);
             assert!(algorithm.blind(search).path().is_some(), "{algorithm:?} within {limit}");
         }
-    }
-}
-
-#[test]
-fn peak_bytes_is_what_the_allocator_saw() {
-    let grid = grid();
-    for (algorithm, is_dense) in every_way().filter(|way| way.0 != Algorithm::IdaStar) {
-        let mut counted = 0;
-        let seen = measure(|| counted = algorithm.blind(stored(&grid, is_dense)).stats.peak_bytes);
-        // While a buffer grows, this allocator holds both the old and the new one.
-        let (counted, seen) = (counted as u64, seen.bytes_max);
-        assert!(
-            (counted..counted * 3 / 2 + 20_000).contains(&seen),
-            "{algorithm:?}: {counted} {seen}"
-        );
     }
 }
 

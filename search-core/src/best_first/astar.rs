@@ -1,0 +1,186 @@
+//! A* (Hart, Nilsson and Raphael, 1968), and with h = 0 Dijkstra's algorithm (1959).
+//!
+//! It takes the open node with the least f = g + h. If that is a goal, its path is a cheapest one.
+//! If not, it closes the node and relaxes each edge out of it. A closed node that gets a cheaper
+//! path is reopened, so the heuristic need not be consistent.
+
+use std::hash::Hash;
+use std::iter;
+
+use super::batch::Batch;
+use super::order::{LeastF, Order};
+use crate::engine::context::Context;
+use crate::engine::evaluator::{Closest, Evaluator, Heuristic};
+use crate::engine::{Engine, PathSearch, Step};
+use crate::problem::cost::Cost;
+use crate::problem::traits::SearchProblem;
+use crate::report::stop_reason::StopReason;
+use crate::store::meter::Meter;
+use crate::store::open_list::OpenList;
+use crate::store::queue_entry::Entry;
+use crate::store::search_space::{Edge, SearchSpace};
+use crate::store::successor::Successor;
+
+pub(crate) struct BestFirst<S, C> {
+    pub(super) nodes: SearchSpace<S, C>,
+    pub(super) open: OpenList<C>,
+    /// The nodes that have left the open list, and are next to be expanded.
+    pub(super) batch: Batch<S, C>,
+    pub(super) evaluator: Evaluator<C>,
+    closest: Closest<C>,
+}
+
+impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
+    /// Expands the best open node, unless it is a goal. A goal stays the best node until the caller
+    /// [skips](Self::skip) it.
+    #[inline(always)]
+    pub(super) fn advance<P: SearchProblem<State = S, Cost = C>, O: Order<S, C>>(
+        &mut self,
+        context: &mut Context<'_, P>,
+        heuristic: &mut impl Heuristic<S, C>,
+        order: &mut O,
+    ) -> Result<Step<u32>, StopReason> {
+        let Some((best, priority)) = self.best_open::<O>() else {
+            return self.evaluator.exhausted();
+        };
+        if O::IS_LOWER_BOUND {
+            context.prove(priority);
+        }
+        if context.is_goal(self.nodes.state(best)) {
+            return Ok(Step::Goal(best));
+        }
+        self.expand(context, best, heuristic, order)?;
+        Ok(Step::Continue)
+    }
+
+    /// Records and queues a successor if this is the first path to its state, or the cheapest.
+    #[inline(always)]
+    pub(super) fn relax<P: SearchProblem<State = S>>(
+        &mut self,
+        problem: &P,
+        successor: Successor<S, Edge<C>>,
+        heuristic: &mut impl Heuristic<S, C>,
+        order: &mut impl Order<S, C>,
+    ) -> Result<(), StopReason> {
+        let Successor { ref state, key, edge } = successor;
+        let known = self.nodes.registry.find(key, state);
+        let (id, g) = match known {
+            Ok(id) => {
+                order.on_edge(edge, id);
+                let Some(g) = self.nodes.improvement(id, edge) else { return Ok(()) };
+                (id, g)
+            }
+            Err(_) => (self.nodes.len(), self.nodes.g_along(edge)),
+        };
+        let Some(evaluation) = self.evaluator.evaluate(g, heuristic(state))? else { return Ok(()) };
+        let Some((priority, tie)) = order.priority(id, state, evaluation)? else { return Ok(()) };
+        // Whatever may be refused memory comes before the node changes.
+        match known {
+            Ok(_) => {
+                if order.requeues(id, self.nodes.is_closed(id))? {
+                    self.open.push(Entry { priority, tie, id })?;
+                    self.nodes.reopen(id);
+                }
+                self.nodes.reparent(id, edge, g);
+            }
+            Err(vacancy) => {
+                let vacancy = self.nodes.reserve(problem, vacancy, &successor)?;
+                let queued = self.open.push(Entry { priority, tie, id });
+                queued.inspect_err(|_| self.nodes.registry.unreserve(problem, state))?;
+                self.nodes.insert(vacancy, successor, g);
+                order.on_edge(edge, id);
+            }
+        }
+        self.closest.update(id, evaluation.h);
+        order.on_record(id, key, self.nodes.state(id), evaluation);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn empty(meter: &Meter) -> Self {
+        Self {
+            nodes: SearchSpace::new(meter),
+            open: OpenList::new(meter),
+            batch: Batch::new(meter),
+            evaluator: Evaluator::new(None),
+            closest: Closest::new(),
+        }
+    }
+
+    /// Starts again with `roots` open, in the memory of any earlier search.
+    pub(super) fn start_from<P: SearchProblem<State = S, Cost = C>>(
+        &mut self,
+        context: &Context<'_, P>,
+        roots: impl IntoIterator<Item = S>,
+        heuristic: &mut impl Heuristic<S, C>,
+        order: &mut impl Order<S, C>,
+    ) -> Result<(), StopReason> {
+        self.nodes.reset(context.domain.rank_count())?;
+        self.open.clear();
+        self.batch.clear();
+        (self.evaluator, self.closest) = (Evaluator::new(context.max_cost), Closest::new());
+        for state in roots {
+            let root = Successor { key: context.domain.key(&state)?, state, edge: Edge::none() };
+            self.relax(context.domain.problem, root, heuristic, order)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn path_to<P: SearchProblem<State = S>>(
+        &self,
+        context: &Context<'_, P>,
+        id: u32,
+    ) -> Result<Vec<S>, StopReason> {
+        context.copy_path(self.nodes.ancestry(id), iter::empty())
+    }
+
+    pub(super) fn closest_path<P: SearchProblem<State = S>>(
+        &self,
+        context: &Context<'_, P>,
+    ) -> Option<Vec<S>> {
+        self.path_to(context, self.closest.id()?).ok()
+    }
+}
+
+impl<P, H> Engine<P, H> for BestFirst<P::State, P::Cost>
+where
+    P: SearchProblem,
+    H: Heuristic<P::State, P::Cost>,
+{
+    type Goal = u32;
+
+    #[inline(always)]
+    fn step(&mut self, context: &mut Context<'_, P>, h: &mut H) -> Result<Step<u32>, StopReason> {
+        let step = self.advance(context, h, &mut LeastF);
+        if let (Err(StopReason::CostLimit), Some(f)) = (&step, self.evaluator.least_dropped()) {
+            context.prove(f);
+        }
+        step
+    }
+
+    fn stored(&self) -> usize {
+        self.nodes.registry.len()
+    }
+}
+
+impl<P, H> PathSearch<P, H> for BestFirst<P::State, P::Cost>
+where
+    P: SearchProblem,
+    H: Heuristic<P::State, P::Cost>,
+{
+    fn new(meter: &Meter) -> Self {
+        Self::empty(meter)
+    }
+
+    fn start(&mut self, context: &mut Context<'_, P>, heuristic: &mut H) -> Result<(), StopReason> {
+        self.start_from(context, context.starts(), heuristic, &mut LeastF)
+    }
+
+    fn path(&self, context: &Context<'_, P>, goal: u32) -> Result<Vec<P::State>, StopReason> {
+        self.path_to(context, goal)
+    }
+
+    fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {
+        self.closest_path(context)
+    }
+}

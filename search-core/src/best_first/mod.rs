@@ -1,0 +1,12 @@
+//! Searches that follow costs. Read [`astar`] first: the others change its [`order`], run it from
+//! both ends, or run it past the first goal.
+
+pub(crate) mod all_paths;
+pub(crate) mod astar;
+mod batch;
+pub(crate) mod beam;
+pub(crate) mod bidirectional_astar;
+mod order;
+pub(crate) mod priorities;
+pub(crate) mod suboptimal;
+mod successors;

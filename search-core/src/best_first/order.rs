@@ -1,0 +1,51 @@
+//! The order of the open list: all that tells one best-first search from another.
+
+use crate::engine::evaluator::Evaluation;
+use crate::report::stop_reason::StopReason;
+use crate::store::search_space::Edge;
+
+pub(super) trait Order<S, C> {
+    /// Whether the least priority in the open list is a lower bound on the cost of a path.
+    const IS_LOWER_BOUND: bool = false;
+    /// Whether [`on_edge`](Self::on_edge) must see every edge. If not, useless ones are skipped.
+    const SEES_ALL_EDGES: bool = false;
+
+    /// The priority and the tie key of a path to node `id`, or `None` to drop that path.
+    fn priority(
+        &mut self,
+        id: u32,
+        state: &S,
+        evaluation: Evaluation<C>,
+    ) -> Result<Option<(C, u32)>, StopReason>;
+
+    /// Whether a known node goes into the open list again when it gets a cheaper path.
+    #[inline]
+    fn requeues(&mut self, _id: u32, _is_closed: bool) -> Result<bool, StopReason> {
+        Ok(true)
+    }
+
+    /// Told of each edge that ends at a node, old or new.
+    #[inline]
+    fn on_edge(&mut self, _: Edge<C>, _id: u32) {}
+
+    /// Told of each path that is recorded.
+    #[inline]
+    fn on_record(&mut self, _id: u32, _key: u64, _: &S, _: Evaluation<C>) {}
+}
+
+/// A*'s order: the least f first.
+pub(super) struct LeastF;
+
+impl<S, C> Order<S, C> for LeastF {
+    const IS_LOWER_BOUND: bool = true;
+
+    #[inline]
+    fn priority(
+        &mut self,
+        _: u32,
+        _: &S,
+        it: Evaluation<C>,
+    ) -> Result<Option<(C, u32)>, StopReason> {
+        Ok(Some((it.f.value, it.tie)))
+    }
+}

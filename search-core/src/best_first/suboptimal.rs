@@ -1,0 +1,243 @@
+//! Best-first search by a [`Priority`] that is no lower bound: weighted A*, greedy, or the caller's.
+//!
+//! Such a search often reaches a state the dear way first, so reopening at once would repeat much of
+//! its work. As in ARA* (Likhachev, Gordon and Thrun, 2003), a closed node that gets a cheaper path
+//! is only listed as inconsistent. It is reopened if the result turns out to depend on it.
+
+use std::hash::Hash;
+
+use super::astar::BestFirst;
+use super::order::Order;
+use super::priorities::Priority;
+use crate::engine::context::Context;
+use crate::engine::evaluator::{Evaluation, Heuristic};
+use crate::engine::{Engine, PathSearch, Step};
+use crate::problem::cost::{Cost, Ordered};
+use crate::problem::traits::SearchProblem;
+use crate::report::stop_reason::StopReason;
+use crate::store::buffer::Buffer;
+use crate::store::meter::Meter;
+use crate::store::queue_entry::Entry;
+use crate::store::search_space::Edge;
+
+pub(crate) struct Suboptimal<S, C> {
+    search: BestFirst<S, C>,
+    records: Records<C>,
+    /// How many nodes there were when the lower bound was last worked out.
+    nodes_at_last_bound: u32,
+}
+
+struct Records<C> {
+    /// Each node's h.
+    estimates: Buffer<C>,
+    /// Closed nodes that have got a cheaper path since. One may be listed several times.
+    inconsistent: Buffer<u32>,
+    /// Whether all that was seen is as [`Priority::bound_without_reopening`] needs it.
+    is_provable: bool,
+    /// Whether the search has gone over to A*'s order.
+    is_astar: bool,
+}
+
+/// The order by a priority, which keeps the records as it goes.
+struct Recording<'a, C, Y> {
+    records: &'a mut Records<C>,
+    priority: &'a mut Y,
+}
+
+impl<S, C: Cost, Y: Priority<S, C>> Order<S, C> for Recording<'_, C, Y> {
+    const SEES_ALL_EDGES: bool = Y::CHECKS_EDGES;
+
+    #[inline]
+    fn priority(
+        &mut self,
+        id: u32,
+        state: &S,
+        it: Evaluation<C>,
+    ) -> Result<Option<(C, u32)>, StopReason> {
+        let (priority, tie) = match self.records.is_astar {
+            true => (it.f.value, it.tie),
+            false => match self.priority.of(state, it) {
+                Some(placed) => placed,
+                None => return Ok(None),
+            },
+        };
+        // The open list cannot order NaN.
+        priority.partial_cmp(&priority).ok_or(StopReason::InvalidCost)?;
+        self.records.is_provable &= self.priority.is_exact(it);
+        match self.records.estimates.get_mut(id as usize) {
+            Some(estimate) => *estimate = it.h,
+            None => self.records.estimates.push(it.h)?,
+        }
+        Ok(Some((priority, tie)))
+    }
+
+    #[inline]
+    fn requeues(&mut self, id: u32, is_closed: bool) -> Result<bool, StopReason> {
+        let requeues = self.priority.requeues(is_closed) || self.records.is_astar;
+        if is_closed && !requeues {
+            self.records.inconsistent.push(id)?;
+        }
+        Ok(requeues)
+    }
+
+    #[inline]
+    fn on_edge(&mut self, edge: Edge<C>, id: u32) {
+        if let Some(parent) = edge.parent().filter(|_| Y::CHECKS_EDGES) {
+            let [before, after] = [parent, id].map(|id| self.records.estimates[id as usize]);
+            self.records.is_provable &= self.priority.is_consistent(before, edge.cost, after);
+        }
+    }
+}
+
+impl<P, H, Y> Engine<P, (H, Y)> for Suboptimal<P::State, P::Cost>
+where
+    P: SearchProblem,
+    H: Heuristic<P::State, P::Cost>,
+    Y: Priority<P::State, P::Cost>,
+{
+    type Goal = u32;
+
+    #[inline(always)]
+    fn step(
+        &mut self,
+        context: &mut Context<'_, P>,
+        (heuristic, priority): &mut (H, Y),
+    ) -> Result<Step<u32>, StopReason> {
+        let order = &mut Recording { records: &mut self.records, priority };
+        match self.search.advance(context, heuristic, order) {
+            Ok(Step::Goal(goal)) => self.accept(context, goal, heuristic, priority),
+            // The open list ran out after drops. By a cheaper path, what was dropped may be within
+            // the limit, and A*'s order settles that with the fewest repeats.
+            Err(StopReason::CostLimit | StopReason::CostOverflow)
+                if !self.records.inconsistent.is_empty() =>
+            {
+                self.prove_least_f(context);
+                self.records.is_astar = true;
+                self.reopen_inconsistent(heuristic, priority, |_, _| true)?;
+                self.records.inconsistent.clear();
+                Ok(Step::Continue)
+            }
+            step => step,
+        }
+    }
+
+    fn stored(&self) -> usize {
+        self.search.nodes.registry.len()
+    }
+}
+
+impl<S: Clone + Eq + Hash, C: Cost> Suboptimal<S, C> {
+    /// Returns `goal` if its path keeps the promise, and else reopens the nodes that cast doubt on it.
+    #[cold]
+    fn accept<P: SearchProblem<Cost = C>, Y: Priority<S, C>>(
+        &mut self,
+        context: &mut Context<'_, P>,
+        goal: u32,
+        heuristic: &mut impl Heuristic<S, C>,
+        priority: &mut Y,
+    ) -> Result<Step<u32>, StopReason> {
+        let cost = self.search.nodes.g(goal).value;
+        let is_provable = self.records.is_provable && self.search.evaluator.has_kept_all();
+        if let Some(bound) = priority.bound_without_reopening(cost).filter(|_| is_provable) {
+            context.prove(bound);
+            return Ok(Step::Goal(goal));
+        }
+        self.reopen_inconsistent(heuristic, priority, |it, f| !it.is_good_enough(cost, f))?;
+        if self.records.inconsistent.iter().all(|&id| self.search.nodes.is_closed(id)) {
+            return Ok(Step::Goal(goal));
+        }
+        self.reopen(goal, heuristic, priority)?;
+        self.search.put_back();
+        self.records.inconsistent.retain(|&id| self.search.nodes.is_closed(id));
+        Ok(Step::Continue)
+    }
+
+    fn reopen_inconsistent<Y: Priority<S, C>>(
+        &mut self,
+        heuristic: &mut impl Heuristic<S, C>,
+        priority: &mut Y,
+        is_due: impl Fn(&Y, C) -> bool,
+    ) -> Result<(), StopReason> {
+        for index in 0..self.records.inconsistent.len() {
+            let id = self.records.inconsistent[index];
+            if self.search.nodes.is_closed(id) && self.f(id).is_some_and(|f| is_due(priority, f)) {
+                self.reopen(id, heuristic, priority)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn reopen(
+        &mut self,
+        id: u32,
+        heuristic: &mut impl Heuristic<S, C>,
+        priority: &mut impl Priority<S, C>,
+    ) -> Result<(), StopReason> {
+        let BestFirst { nodes, open, evaluator, .. } = &mut self.search;
+        let mut order = Recording { records: &mut self.records, priority };
+        if let Some(evaluation) = evaluator.evaluate(nodes.g(id), heuristic(nodes.state(id)))?
+            && let Some((priority, tie)) = order.priority(id, nodes.state(id), evaluation)?
+        {
+            open.push(Entry { priority, tie, id })?;
+        }
+        nodes.reopen(id);
+        Ok(())
+    }
+
+    fn f(&self, id: u32) -> Option<C> {
+        self.search.nodes.g(id).plus(self.records.estimates[id as usize]).map(|f| f.value)
+    }
+
+    /// Some state of a cheapest path is open, inconsistent or dropped at its true cost.
+    fn prove_least_f<P: SearchProblem<Cost = C>>(&mut self, context: &mut Context<'_, P>) {
+        let nodes = &self.search.nodes;
+        let open = (0..nodes.len()).filter(|&id| !nodes.is_closed(id));
+        let fs = open.chain(self.records.inconsistent.iter().copied()).filter_map(|id| self.f(id));
+        if let Some(least) = fs.chain(self.search.evaluator.least_dropped()).map(Ordered).min() {
+            context.prove(least.0);
+        }
+        self.nodes_at_last_bound = nodes.len();
+    }
+}
+
+impl<P, H, Y> PathSearch<P, (H, Y)> for Suboptimal<P::State, P::Cost>
+where
+    P: SearchProblem,
+    H: Heuristic<P::State, P::Cost>,
+    Y: Priority<P::State, P::Cost>,
+{
+    fn new(meter: &Meter) -> Self {
+        let (estimates, inconsistent) = (Buffer::new(meter), Buffer::new(meter));
+        let records = Records { estimates, inconsistent, is_provable: true, is_astar: false };
+        Self { search: BestFirst::empty(meter), records, nodes_at_last_bound: 0 }
+    }
+
+    fn start(
+        &mut self,
+        context: &mut Context<'_, P>,
+        (heuristic, priority): &mut (H, Y),
+    ) -> Result<(), StopReason> {
+        let records = &mut self.records;
+        records.estimates.clear();
+        records.inconsistent.clear();
+        (records.is_provable, records.is_astar, self.nodes_at_last_bound) = (true, false, 0);
+        let order = &mut Recording { records, priority };
+        self.search.start_from(context, context.starts(), heuristic, order)
+    }
+
+    fn path(&self, context: &Context<'_, P>, goal: u32) -> Result<Vec<P::State>, StopReason> {
+        self.search.path_to(context, goal)
+    }
+
+    fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {
+        self.search.closest_path(context)
+    }
+
+    fn prove_bound(&mut self, context: &mut Context<'_, P>, is_paused: bool) {
+        // A pass over all nodes at every pause would make many short slices take quadratic time.
+        let (len, before) = (self.search.nodes.len(), self.nodes_at_last_bound);
+        if !is_paused || len > before + before / 8 {
+            self.prove_least_f(context);
+        }
+    }
+}

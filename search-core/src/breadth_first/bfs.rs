@@ -1,0 +1,66 @@
+//! Breadth-first search (Moore, 1959): a path with the fewest moves.
+
+use std::iter;
+
+use super::tree::{Expander, Tree};
+use crate::engine::context::Context;
+use crate::engine::{Engine, PathSearch, Step};
+use crate::problem::traits::SearchProblem;
+use crate::report::stop_reason::StopReason;
+use crate::store::meter::Meter;
+
+pub(crate) struct Bfs<S, C> {
+    tree: Tree<S, C>,
+    /// The states below this id are known to be no goals.
+    tested: usize,
+}
+
+impl<P: SearchProblem, X: Expander<P>> Engine<P, X> for Bfs<P::State, P::Cost> {
+    type Goal = usize;
+
+    #[inline]
+    fn step(
+        &mut self,
+        context: &mut Context<'_, P>,
+        expander: &mut X,
+    ) -> Result<Step<usize>, StopReason> {
+        let tree = &mut self.tree;
+        // Testing states as they are added, not as they are expanded, saves the largest layer.
+        if let Some((id, _)) = tree.states_from(self.tested).find(|it| context.is_goal(it.1)) {
+            return Ok(Step::Goal(id));
+        }
+        self.tested = tree.stored();
+        if tree.unexpanded.is_empty() {
+            tree.next_layer();
+            if tree.unexpanded.is_empty() {
+                return Ok(Step::Exhausted);
+            }
+            context.prove_within_limit(tree.radius)?;
+        }
+        expander.expand_batch(tree, context)?;
+        Ok(Step::Continue)
+    }
+
+    fn stored(&self) -> usize {
+        self.tree.stored()
+    }
+}
+
+impl<P: SearchProblem, X: Expander<P>> PathSearch<P, X> for Bfs<P::State, P::Cost> {
+    fn new(meter: &Meter) -> Self {
+        Self { tree: Tree::new(meter, true), tested: 0 }
+    }
+
+    fn start(&mut self, context: &mut Context<'_, P>, _: &mut X) -> Result<(), StopReason> {
+        self.tested = 0;
+        self.tree.start(context, context.starts())
+    }
+
+    fn path(&self, context: &Context<'_, P>, goal: usize) -> Result<Vec<P::State>, StopReason> {
+        context.copy_path(self.tree.ancestry(goal), iter::empty())
+    }
+
+    fn retire(&mut self, context: &Context<'_, P>) {
+        self.tree.registry.unmark(context.domain);
+    }
+}

@@ -1,0 +1,129 @@
+//! Expands a breadth-first tree on several threads, with exactly the result of one.
+//!
+//! A batch of states is cut into [`chunk`]s, which go through a [`pipeline`].
+
+mod chunk;
+mod pipeline;
+
+use rayon::ThreadPool;
+
+use self::pipeline::{Pipeline, Schedule, Writer};
+use super::batch::OneThread;
+use super::tree::{Expander, TreeOf, add_all};
+use crate::engine::context::{Context, Work};
+use crate::engine::threads::{BATCH_STATES, CHUNKS_PER_THREAD, Threads};
+use crate::problem::direction::Forward;
+use crate::problem::traits::SearchProblem;
+use crate::report::stop_reason::StopReason;
+use crate::store::buffer::Buffer;
+use crate::store::meter::Meter;
+use crate::store::successor::Successor;
+
+/// Few enough that what a chunk looked up is still in its core's cache when it is written.
+const CHUNK_SUCCESSORS: u64 = 2048;
+/// This bounds the chunks that can pile up behind a stalled thread.
+const BATCH_CHUNKS: usize = 1024;
+
+pub(crate) struct ManyThreads<S> {
+    threads: Threads,
+    scratch: Option<Scratch<S>>,
+}
+
+/// Buffers kept from one batch for the next.
+struct Scratch<S> {
+    added: Buffer<S>,
+    successors: Vec<Buffer<Successor<S, usize>>>,
+    /// For each state of the batch, the id of its parent. Empty if paths are not kept.
+    came_from: Buffer<usize>,
+}
+
+impl<S> ManyThreads<S> {
+    pub fn new(threads: Threads) -> Self {
+        Self { threads, scratch: None }
+    }
+}
+
+impl<P> Expander<P> for ManyThreads<P::State>
+where
+    P: SearchProblem<State: Send + Sync, Cost: Send + Sync> + Sync,
+{
+    fn expand_batch(
+        &mut self,
+        tree: &mut TreeOf<P>,
+        context: &mut Context<'_, P>,
+    ) -> Result<(), StopReason> {
+        let Some(pool) = self.threads.pool_for(tree.unexpanded.len(), context.meter)? else {
+            return OneThread(Forward).expand_batch(tree, context);
+        };
+        let Work { expanded, generated } = context.work();
+        let branching = generated.div_ceil(expanded.max(1)).max(1);
+        let largest_chunk = CHUNK_SUCCESSORS.div_ceil(branching) as usize;
+        // Threads fall asleep between batches, so long ones pay. But with hashing only the writer
+        // can tell a batch's own states, so there it pays to keep them few.
+        let most = if context.domain.ranking.is_some() { 8 * BATCH_STATES } else { BATCH_STATES };
+        let wanted = tree.unexpanded.len().min(most).min(largest_chunk * BATCH_CHUNKS);
+        let count = context.batch_size(wanted)?;
+        let chunk_size = count.div_ceil(self.threads.count * CHUNKS_PER_THREAD).min(largest_chunk);
+        let scratch = self.scratch.get_or_insert_with(|| Scratch::new(context.meter));
+        if scratch.expand(pool, tree, context, [count, chunk_size]).is_none() {
+            // One thread goes on from the last good chunk, so that the search meets a fault or a
+            // lack of memory only if a search on one thread would.
+            (self.threads.count, self.scratch) = (1, None);
+        }
+        Ok(())
+    }
+}
+
+impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Scratch<S> {
+    fn new(meter: &Meter) -> Self {
+        Self { added: Buffer::new(meter), successors: Vec::new(), came_from: Buffer::new(meter) }
+    }
+
+    /// Expands `count` states, or the first of them. `None` after a fault or a lack of memory.
+    fn expand<P: SearchProblem<State = S, Cost: Send + Sync> + Sync>(
+        &mut self,
+        pool: &ThreadPool,
+        tree: &mut TreeOf<P>,
+        context: &mut Context<'_, P>,
+        [count, chunk_size]: [usize; 2],
+    ) -> Option<()> {
+        let first = tree.unexpanded.start;
+        self.came_from.clear();
+        if tree.parents.is_some() {
+            (first..first + count)
+                .try_for_each(|id| self.came_from.push(tree.came_from(id)))
+                .ok()?;
+        }
+        tree.registry.grow_table(0, pool).ok()?;
+        let registry = tree.registry.share()?;
+        let writer = Writer {
+            added: &mut self.added,
+            parents: tree.parents.as_mut(),
+            cheapest_move: &mut tree.cheapest_move,
+        };
+        let schedule = Schedule::new(first..first + count, writer, &mut self.successors);
+        let pipeline = Pipeline::new(context, &registry, chunk_size, schedule);
+        let came_from = |id: usize| self.came_from.get(id - first).copied().unwrap_or(id);
+        // The caller is one of the threads, and need not be woken.
+        pool.in_place_scope(|scope| {
+            (1..pool.current_num_threads()).for_each(|_| scope.spawn(|_| pipeline.work(came_from)));
+            pipeline.work(came_from);
+        });
+        let Schedule { turn, written, waiting, has_failed, .. } = pipeline.finish();
+        tree.registry.append_claimed(&mut self.added);
+        tree.unexpanded.start = turn;
+        context.add_work(written);
+        // These chunks found the registry full, or come after a fault.
+        for (first, mut chunk) in waiting {
+            if first == tree.unexpanded.start {
+                let (registry, successors) = (&mut tree.registry, &mut chunk.successors);
+                registry.grow_table(successors.len(), pool).ok()?;
+                add_all(context.domain.problem, registry, &mut tree.parents, successors).ok()?;
+                chunk.note_cheapest_move(&mut tree.cheapest_move);
+                tree.unexpanded.start += chunk.work.expanded as usize;
+                context.add_work(chunk.work);
+            }
+        }
+        (!has_failed).then_some(())
+    }
+}

@@ -1,0 +1,295 @@
+//! Distributed breadth-first search, with states partitioned by hash as in Stern and Dill (1997).
+//! It goes layer by layer, and each layer in bulk-synchronous rounds.
+//!
+//! Every process hears the same summaries in each round and draws the same conclusion from them, so
+//! there is no leader.
+
+use serde::{Deserialize, Serialize};
+
+use super::agreement::{Portable, Sample, mismatch};
+use super::error::Halt;
+use super::exchange::Exchange;
+use super::outbox::{Outbox, unpack};
+use super::shard::{Address, Partition, Shard};
+use crate::engine::context::Work;
+use crate::engine::driver::Driver;
+use crate::problem::cost::lower;
+use crate::problem::direction::Forward;
+use crate::problem::sum::Sum;
+use crate::report::stop_reason::StopReason;
+use crate::store::buffer::Buffer;
+use crate::store::meter::Charge;
+use crate::store::successor::Successor;
+
+/// The most states that a process expands in a round.
+const ROUND_STATES: u64 = 8192;
+/// About how many of a round's states all the processes expand, to compare their problems.
+const SAMPLES: usize = 16;
+
+/// An end that all processes reach together.
+pub(super) enum Ending {
+    Goal(Address),
+    Exhausted,
+    Stopped(StopReason),
+}
+
+/// What a process tells all the others in a round.
+#[derive(Default, Serialize, Deserialize)]
+struct Summary {
+    /// Its work since its last summary.
+    expanded: u64,
+    generated: u64,
+    stored: u64,
+    /// What it has left of the current layer.
+    unexpanded: u64,
+    /// The id of the first goal that it stored.
+    goal: Option<usize>,
+    samples: Vec<Sample>,
+}
+
+pub(super) struct DistributedBfs<'a, 'run, 'limits, P: Portable, V> {
+    pub driver: &'a mut Driver<'run, 'limits, P>,
+    pub exchange: &'a mut Exchange,
+    pub shard: Shard<P::State>,
+    partition: Partition,
+    seeks_goal: bool,
+    visit: V,
+    /// The sizes of the complete layers, over all processes.
+    layers: &'a mut Buffer<u64>,
+    summary: Summary,
+    /// The cheapest move out of this shard of the current layer, and the state that has it.
+    cheapest_move: Option<(P::Cost, usize)>,
+}
+
+impl<'a, 'run, 'limits, P: Portable, V: FnMut(&P::State, usize)>
+    DistributedBfs<'a, 'run, 'limits, P, V>
+{
+    pub fn new(
+        driver: &'a mut Driver<'run, 'limits, P>,
+        exchange: &'a mut Exchange,
+        (seeks_goal, visit): (bool, V),
+        layers: &'a mut Buffer<u64>,
+    ) -> Result<Self, StopReason> {
+        let processes = exchange.processes;
+        let shard = Shard::new(&driver.context, processes, seeks_goal)?;
+        let is_dense = driver.context.domain.ranking.is_some();
+        let partition = Partition { processes: processes as u64, is_dense };
+        let (summary, cheapest_move) = (Summary::default(), None);
+        Ok(Self {
+            driver,
+            exchange,
+            shard,
+            partition,
+            seeks_goal,
+            visit,
+            layers,
+            summary,
+            cheapest_move,
+        })
+    }
+
+    pub fn search(&mut self, starts: &[P::State]) -> Result<Ending, Halt> {
+        self.add_starts(starts)?;
+        let mut radius = Sum::zero();
+        loop {
+            let (mut summaries, step) = self.end_layer()?;
+            if let Some(goal) = first_goal(&summaries) {
+                return Ok(Ending::Goal(goal));
+            }
+            if unexpanded(&summaries) == 0 {
+                return Ok(Ending::Exhausted);
+            }
+            self.layers.push(unexpanded(&summaries))?;
+            // An overflowed sum leaves the old radius, which is still a lower bound.
+            radius = step.and_then(|step| radius.plus(step)).unwrap_or(radius);
+            if let Err(reason) = self.driver.context.prove_within_limit(radius) {
+                return Ok(Ending::Stopped(reason));
+            }
+            while unexpanded(&summaries) > 0 {
+                let allowance = self.driver.limits.expansions - self.driver.context.work().expanded;
+                // With no allowance this round only tells of goals that the last one stored.
+                summaries = self.run_round(quota(&summaries, self.exchange.index, allowance))?;
+                if let Some(goal) = first_goal(&summaries) {
+                    return Ok(Ending::Goal(goal));
+                }
+                if allowance == 0 {
+                    return Ok(Ending::Stopped(StopReason::ExpansionLimit));
+                }
+            }
+        }
+    }
+
+    fn add_starts(&mut self, starts: &[P::State]) -> Result<(), Halt> {
+        let domain = self.driver.context.domain;
+        for state in starts {
+            let (owner, key) = self.partition.place(domain.key(state)?);
+            if owner == self.exchange.index {
+                self.shard
+                    .queue(domain.problem, Successor { state: state.clone(), key, edge: 0 })?;
+            }
+        }
+        self.admit(None)
+    }
+
+    /// The round between layers. Returns the summaries, and the cheapest move out of the last layer.
+    fn end_layer(&mut self) -> Result<(Vec<Summary>, Option<P::Cost>), Halt> {
+        let domain = self.driver.context.domain;
+        let mut step = None;
+        if let Some((cost, id)) = self.cheapest_move.take() {
+            step = Some(cost);
+            self.add_sample(id)?;
+        }
+        self.shard.next_layer(domain);
+        let (summaries, _) = self.all_to_all(vec![Vec::new(); self.exchange.processes])?;
+        self.check_samples(&summaries, |cost| lower(&mut step, cost))?;
+        Ok((summaries, step))
+    }
+
+    fn run_round(&mut self, quota: usize) -> Result<Vec<Summary>, Halt> {
+        let processes = self.exchange.processes;
+        let first = self.shard.unexpanded.start;
+        let mut outbox = Outbox::new(processes, self.seeks_goal, self.driver.context.meter);
+        self.expand(first + quota, &mut outbox)?;
+        for id in (first..self.shard.unexpanded.start).take(SAMPLES.div_ceil(processes)) {
+            self.add_sample(id)?;
+        }
+        let (summaries, payloads) = self.all_to_all(outbox.payloads)?;
+        drop(outbox.charge);
+        self.check_samples(&summaries, |_| ())?;
+        let mut received = Charge::new(self.driver.context.meter);
+        received.add(payloads.iter().map(Vec::len).sum())?;
+        for (sender, payload) in payloads.iter().enumerate() {
+            self.receive(sender, payload)?;
+        }
+        Ok(summaries)
+    }
+
+    /// Expands states up to the id `end`, or until the outbox is full or a goal is found.
+    fn expand(&mut self, end: usize, outbox: &mut Outbox) -> Result<(), Halt> {
+        let (domain, index) = (self.driver.context.domain, self.exchange.index);
+        while self.shard.unexpanded.start < end && !outbox.is_full() && self.summary.goal.is_none()
+        {
+            self.exchange.status.check()?;
+            self.driver.allow_expansion()?;
+            let id = self.shard.unexpanded.start;
+            let (state, mut halt) = (self.shard.state(id).clone(), None);
+            self.driver.context.expand::<Forward>(
+                &state,
+                #[inline(always)]
+                |_, state, cost| {
+                    self.summary.generated += 1;
+                    if self.cheapest_move.is_none_or(|(least, _)| cost < least) {
+                        self.cheapest_move = Some((cost, id));
+                    }
+                    let ((owner, key), edge) =
+                        (self.partition.place(domain.key(&state)?), id as u32);
+                    if owner == index {
+                        return self.shard.queue(domain.problem, Successor { state, key, edge });
+                    }
+                    if halt.is_none() {
+                        halt = outbox.pack(owner, (edge, &state)).err();
+                    }
+                    Ok(())
+                },
+            )?;
+            halt.map_or(Ok(()), Err)?;
+            self.shard.unexpanded.start += 1;
+            self.summary.expanded += 1;
+            if self.shard.has_a_batch() {
+                self.admit(Some(index))?;
+            }
+        }
+        self.admit(Some(index))
+    }
+
+    fn receive(&mut self, sender: usize, mut payload: &[u8]) -> Result<(), Halt> {
+        let (domain, index) = (self.driver.context.domain, self.exchange.index);
+        while !payload.is_empty() {
+            let (parent, state) = unpack(&mut payload, self.seeks_goal)?;
+            let (owner, key) = self.partition.place(domain.key(&state)?);
+            if owner != index {
+                return Err(mismatch(sender, index, "hashes or ranks for one state"));
+            }
+            self.shard.queue(domain.problem, Successor { state, key, edge: parent })?;
+            if self.shard.has_a_batch() || payload.is_empty() {
+                self.admit(Some(sender))?;
+                self.driver.check_in()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self, sender: Option<usize>) -> Result<(), Halt> {
+        let domain = self.driver.context.domain;
+        for id in self.shard.admit(domain.problem, sender)? {
+            self.exchange.status.check()?;
+            self.summary.stored += 1;
+            self.driver.stored += 1;
+            let state = self.shard.state(id);
+            (self.visit)(state, self.layers.len());
+            if self.seeks_goal && self.summary.goal.is_none() && domain.problem.is_goal(state) {
+                self.summary.goal = Some(id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends the summary with `payloads`, and adds the others' work to the statistics.
+    fn all_to_all(&mut self, payloads: Vec<Vec<u8>>) -> Result<(Vec<Summary>, Vec<Vec<u8>>), Halt> {
+        let mut summary = std::mem::take(&mut self.summary);
+        summary.unexpanded = self.shard.unexpanded.len() as u64;
+        let (summaries, payloads) = self.exchange.all_to_all(self.driver, &summary, payloads)?;
+        for (_, theirs) in from_others(&summaries, self.exchange.index) {
+            self.driver
+                .context
+                .add_work(Work { expanded: theirs.expanded, generated: theirs.generated });
+            self.driver.stored += theirs.stored;
+        }
+        Ok((summaries, payloads))
+    }
+
+    fn add_sample(&mut self, id: usize) -> Result<(), Halt> {
+        let state = self.shard.state(id);
+        self.summary.samples.push(Sample::of(self.driver.context.domain, state, self.seeks_goal)?);
+        Ok(())
+    }
+
+    fn check_samples(
+        &mut self,
+        summaries: &[Summary],
+        mut on_cheapest_move: impl FnMut(P::Cost),
+    ) -> Result<(), Halt> {
+        let index = self.exchange.index;
+        for (peer, summary) in from_others(summaries, index) {
+            for sample in &summary.samples {
+                let cheapest =
+                    sample.check(self.driver.context.domain, (peer, index), self.seeks_goal)?;
+                cheapest.into_iter().for_each(&mut on_cheapest_move);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn from_others(summaries: &[Summary], index: usize) -> impl Iterator<Item = (usize, &Summary)> {
+    summaries.iter().enumerate().filter(move |&(peer, _)| peer != index)
+}
+
+fn unexpanded(summaries: &[Summary]) -> u64 {
+    summaries.iter().map(|summary| summary.unexpanded).sum()
+}
+
+/// Goals told of in one round are equally deep, since a round of its own comes between layers.
+fn first_goal(summaries: &[Summary]) -> Option<Address> {
+    summaries
+        .iter()
+        .enumerate()
+        .find_map(|(process, summary)| Some(Address { process, id: summary.goal? }))
+}
+
+/// How many states process `index` may expand, so that all together keep within `allowance`.
+fn quota(summaries: &[Summary], index: usize, allowance: u64) -> usize {
+    let wanted = |summary: &Summary| summary.unexpanded.min(ROUND_STATES);
+    let left = allowance.saturating_sub(summaries[..index].iter().map(wanted).sum());
+    wanted(&summaries[index]).min(left) as usize
+}

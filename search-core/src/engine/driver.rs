@@ -1,0 +1,196 @@
+//! Steps an engine, and between steps applies the limits and reports progress.
+//!
+//! The driver gives the context a quota of expansions. When that is spent the context refuses the
+//! next one, the driver looks at the clock and the cancel flag, and grants a new quota or stops.
+//! To an engine, a look at the clock and a pause of any length are the same thing.
+
+use std::time::Duration;
+
+use super::budget::Budget;
+use super::clock::Clock;
+use super::context::{Context, Work};
+use super::limits::{Deadline, Observer};
+use super::{Engine, Step};
+use crate::problem::traits::SearchProblem;
+use crate::report::stats::{Progress, Stats};
+use crate::report::stop_reason::StopReason;
+use crate::store::meter::Meter;
+
+/// The settings of one call that only the driver reads.
+pub(crate) struct Limits<'a, C> {
+    pub deadline: Deadline<'a>,
+    pub memory: usize,
+    pub expansions: u64,
+    pub observer: Option<Observer<Callback<'a, C>>>,
+    pub budget: Option<&'a Budget<'a>>,
+    pub pace: Pace,
+}
+
+type Callback<'a, C> = dyn FnMut(&Progress<C>) + 'a;
+
+/// How often to look: about once a `slice`, and at least once in `longest_stride` expansions.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace {
+    pub slice: Duration,
+    pub longest_stride: u64,
+}
+
+impl<C> Default for Limits<'_, C> {
+    fn default() -> Self {
+        Self {
+            deadline: Deadline::default(),
+            memory: usize::MAX,
+            expansions: u64::MAX,
+            observer: None,
+            budget: None,
+            pace: Pace { slice: Duration::from_micros(200), longest_stride: 1024 },
+        }
+    }
+}
+
+impl<C> Limits<'_, C> {
+    /// Puts `meter` under the memory limits. Fails if it holds too much already.
+    pub fn apply_to(&self, meter: &Meter) -> Result<(), StopReason> {
+        meter.begin(self.memory, self.budget.map(|budget| &budget.meter))
+    }
+
+    fn need_polling(&self) -> bool {
+        self.deadline.is_set()
+            || self.observer.is_some()
+            || self.budget.is_some_and(Budget::needs_checking)
+    }
+}
+
+pub(crate) struct Driver<'a, 'l, P: SearchProblem> {
+    pub context: Context<'a, P>,
+    pub limits: &'a mut Limits<'l, P::Cost>,
+    /// As the engine last told.
+    pub stored: u64,
+    /// How many of those were stored by earlier calls.
+    stored_before: u64,
+    pub sent_bytes: u64,
+    clock: Clock,
+    stride: u64,
+    last_look: Duration,
+}
+
+impl<'a, 'l, P: SearchProblem> Driver<'a, 'l, P> {
+    #[inline]
+    pub fn new(mut context: Context<'a, P>, limits: &'a mut Limits<'l, P::Cost>) -> Self {
+        context.quota = if limits.need_polling() { 0 } else { limits.expansions };
+        Self {
+            context,
+            limits,
+            stored: 0,
+            stored_before: 0,
+            sent_bytes: 0,
+            clock: Clock::start(),
+            stride: 1,
+            last_look: Duration::ZERO,
+        }
+    }
+
+    /// Takes over from an earlier call, which proved `lower_bound` and stored so many states.
+    pub fn resume(&mut self, lower_bound: P::Cost, stored: usize) {
+        self.context.prove(lower_bound);
+        (self.stored, self.stored_before) = (stored as u64, stored as u64);
+    }
+
+    /// Steps `engine` to its next goal, or else to its end.
+    pub fn run<G, E: Engine<P, G>>(
+        &mut self,
+        engine: &mut E,
+        guide: &mut G,
+    ) -> Result<Option<E::Goal>, StopReason> {
+        loop {
+            let result = step_on(engine, &mut self.context, guide);
+            self.stored = engine.stored() as u64;
+            match result {
+                Err(StopReason::ExpansionLimit) => self.renew_quota()?,
+                _ => return result,
+            }
+        }
+    }
+
+    /// For a cluster, whose rounds must end together and so cannot be cut short as steps are.
+    #[cfg(feature = "cluster")]
+    pub fn allow_expansion(&mut self) -> Result<(), StopReason> {
+        self.context.batch_size(1).map(drop).or_else(|_| self.renew_quota())
+    }
+
+    /// Grants more expansions, unless a limit says to stop.
+    #[cold]
+    fn renew_quota(&mut self) -> Result<(), StopReason> {
+        let (expanded, pace) = (self.context.work.expanded, self.limits.pace);
+        if expanded >= self.limits.expansions {
+            return Err(StopReason::ExpansionLimit);
+        }
+        let now = self.check_in()?;
+        // An expansion takes nanoseconds in one problem and milliseconds in another.
+        let slices = (now - self.last_look).as_nanos() / pace.slice.as_nanos();
+        self.stride = match u64::try_from(slices).unwrap_or(u64::MAX) {
+            0 if expanded > 0 => (self.stride * 2).min(pace.longest_stride),
+            slices => (self.stride / slices.max(1)).max(1),
+        };
+        self.last_look = now;
+        self.context.quota = (expanded + self.stride).min(self.limits.expansions);
+        Ok(())
+    }
+
+    /// Reports progress if it is due, obeys the flag and the clock, and returns the time taken.
+    pub fn check_in(&mut self) -> Result<Duration, StopReason> {
+        let now = self.clock.elapsed();
+        let stats = self.stats_at(now);
+        if let Some(observer) = self.limits.observer.as_mut().filter(|it| it.is_due(stats.elapsed))
+        {
+            (observer.callback)(&Progress { stats, lower_bound: self.context.lower_bound });
+        }
+        self.limits.deadline.check(now)?;
+        if let Some(budget) = self.limits.budget {
+            budget.check_during(self.of_this_call(stats))?;
+        }
+        Ok(stats.elapsed)
+    }
+
+    /// Settles with the budget, if there is one, and returns the work done.
+    pub fn finish(self) -> Stats {
+        let stats = self.stats_at(self.clock.elapsed());
+        if let Some(budget) = self.limits.budget {
+            budget.count(self.of_this_call(stats));
+            self.context.meter.end();
+        }
+        stats
+    }
+
+    fn stats_at(&self, elapsed: Option<Duration>) -> Stats {
+        let Work { expanded, generated } = self.context.work;
+        Stats {
+            expanded,
+            generated,
+            stored: self.stored,
+            peak_bytes: self.context.meter.peak(),
+            sent_bytes: self.sent_bytes,
+            elapsed: elapsed.unwrap_or_default(),
+        }
+    }
+
+    fn of_this_call(&self, stats: Stats) -> Stats {
+        Stats { stored: stats.stored - self.stored_before, ..stats }
+    }
+}
+
+/// The inner loop of every search. It is a function of its own to keep its variables in registers.
+#[inline(never)]
+fn step_on<P: SearchProblem, G, E: Engine<P, G>>(
+    engine: &mut E,
+    context: &mut Context<'_, P>,
+    guide: &mut G,
+) -> Result<Option<E::Goal>, StopReason> {
+    loop {
+        match engine.step(context, guide)? {
+            Step::Continue => {}
+            Step::Goal(goal) => return Ok(Some(goal)),
+            Step::Exhausted => return Ok(None),
+        }
+    }
+}

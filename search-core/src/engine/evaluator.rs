@@ -1,0 +1,124 @@
+//! Works out f = g + h, drops the states that pass the cost limit, and remembers that it did.
+
+use super::Step;
+use crate::problem::cost::{Cost, is_valid, lower};
+use crate::problem::estimate::Estimate;
+use crate::problem::sum::{Sum, rounds};
+use crate::report::stop_reason::StopReason;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Evaluation<C> {
+    /// The cost from a start.
+    pub g: Sum<C>,
+    /// The estimate of the cost to a goal.
+    pub h: C,
+    pub f: Sum<C>,
+    /// Among equal priorities, the smaller goes first.
+    pub tie: u32,
+}
+
+pub(crate) struct Evaluator<C> {
+    max_cost: Option<C>,
+    dropped: Option<StopReason>,
+    /// The least f among the dropped states whose f fits the type.
+    least_dropped: Option<C>,
+    /// Whether the cost of some path overflowed, even to a state that has another.
+    has_overflowed: bool,
+    /// The most by which an estimate so far may have been rounded.
+    noise: f64,
+}
+
+impl<C: Cost> Evaluator<C> {
+    pub fn new(max_cost: Option<C>) -> Self {
+        Self { max_cost, dropped: None, least_dropped: None, has_overflowed: false, noise: 0.0 }
+    }
+
+    /// `None` for a state that is a dead end, or is dropped.
+    #[inline]
+    pub fn evaluate(
+        &mut self,
+        g: Sum<C>,
+        estimate: Estimate<C>,
+    ) -> Result<Option<Evaluation<C>>, StopReason> {
+        let Estimate { remaining: Some(mut h), tie } = estimate else {
+            return Ok(None);
+        };
+        if !is_valid(h) {
+            h = (h < C::zero()).then(C::zero).ok_or(StopReason::InvalidCost)?;
+        }
+        let Some(f) = g.plus(h) else {
+            self.note_overflow(false);
+            return Ok(None);
+        };
+        if self.max_cost.is_some_and(|max| f.exceeds(max)) {
+            self.note_drop(StopReason::CostLimit, f.value);
+            return Ok(None);
+        }
+        if rounds::<C>() {
+            self.noise = self.noise.max(f.rounding.doubt - g.rounding.doubt);
+        }
+        let tie = tie
+            .or_else(|| f.tie_key(self.noise))
+            .unwrap_or_else(|| h.bucket().unwrap_or(0).try_into().unwrap_or(u32::MAX));
+        Ok(Some(Evaluation { g, h, f, tie }))
+    }
+
+    /// A path whose cost overflows loses no state if its end is known.
+    pub fn note_overflow(&mut self, is_end_known: bool) {
+        self.has_overflowed = true;
+        if !is_end_known {
+            self.dropped.get_or_insert(StopReason::CostOverflow);
+        }
+    }
+
+    pub fn note_drop(&mut self, reason: StopReason, f: C) {
+        if self.dropped != Some(StopReason::BeamExhausted) {
+            self.dropped = Some(reason);
+        }
+        lower(&mut self.least_dropped, f);
+    }
+
+    pub fn least_dropped(&self) -> Option<C> {
+        self.least_dropped
+    }
+
+    /// Whether every path was followed, but for those to dead ends.
+    pub fn has_kept_all(&self) -> bool {
+        self.dropped.is_none() && !self.has_overflowed
+    }
+
+    /// How a search ends when it runs out of states. That is a proof only if none was dropped.
+    pub fn exhausted<Goal>(&self) -> Result<Step<Goal>, StopReason> {
+        self.dropped.map_or(Ok(Step::Exhausted), Err)
+    }
+}
+
+/// The heuristic of the searches that take none.
+#[inline]
+pub(crate) fn blind<S, C: Cost>(_: &S) -> Estimate<C> {
+    Estimate::new(C::zero())
+}
+
+/// A function from states to estimates.
+pub(crate) trait Heuristic<S, C>: FnMut(&S) -> Estimate<C> {}
+impl<S, C, H: FnMut(&S) -> Estimate<C>> Heuristic<S, C> for H {}
+
+/// The node with the smallest estimate so far.
+pub(crate) struct Closest<C>(Option<(C, u32)>);
+
+impl<C: Cost> Closest<C> {
+    pub fn new() -> Self {
+        Self(None)
+    }
+
+    #[inline]
+    pub fn update(&mut self, id: u32, h: C) {
+        if self.0.is_none_or(|(least, _)| h < least) {
+            self.0 = Some((h, id));
+        }
+    }
+
+    pub fn id(&self) -> Option<u32> {
+        self.0.map(|(_, id)| id)
+    }
+}

@@ -1,0 +1,214 @@
+//! What a move may cost.
+
+use std::cmp::Ordering;
+use std::fmt::Debug;
+
+/// The cost of a move or a path. Implemented for the primitive integers, `f32` and `f64`.
+///
+/// Valid costs are at least [`zero`](Self::zero) and totally ordered, and adding one never makes
+/// a cost smaller.
+///
+/// # Floats
+///
+/// A move of infinite cost is no move. Floats are added up with their rounding errors, so a total
+/// is the float nearest to the true sum, and the truly cheaper way wins however long the path is.
+///
+/// | A cost or an estimate that is | may be off by |
+/// |---|---|
+/// | a multiple of 0.5, or has at most 16 binary digits (33 for `f64`), as 0.25 has | nothing |
+/// | any other multiple of 1/256, as every large float is | its last digit |
+/// | anything else, such as 0.1 | the margin of [`is_clearly_below`](Self::is_clearly_below) |
+///
+/// Two ways tie if that explains their difference in the moves that they do not share, as with
+/// 0.1 + 0.2 and 0.3. Ties all count as cheapest paths, meet the same cost limit, and reopen no
+/// state.
+///
+/// # Example
+///
+/// ```
+/// use search_core::{Cost, Search, from_fn};
+///
+/// /// Fewest changes of train first, then fewest minutes.
+/// #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+/// struct Effort(u8, u32);
+///
+/// impl Cost for Effort {
+///     fn zero() -> Self {
+///         Effort(0, 0)
+///     }
+///     fn checked_add(self, other: Self) -> Option<Self> {
+///         Some(Effort(self.0.checked_add(other.0)?, self.1.checked_add(other.1)?))
+///     }
+/// }
+///
+/// let trip = from_fn(0, |&stop| [(stop + 1, Effort(0, 9)), (stop + 2, Effort(1, 5))], |&stop| stop == 2);
+/// assert_eq!(Search::new(&trip).dijkstra().path().unwrap().cost(), Effort(0, 18));
+/// ```
+pub trait Cost: Copy + PartialOrd + Debug {
+    /// The cost of the empty path.
+    fn zero() -> Self;
+
+    /// The sum, or `None` if it does not fit the type.
+    fn checked_add(self, other: Self) -> Option<Self>;
+
+    /// The cost as a whole number, which lets a search use buckets in place of a heap.
+    /// The numbers of two costs must compare exactly as the costs do.
+    fn bucket(self) -> Option<usize> {
+        None
+    }
+
+    /// Whether `self` is less than `other` by more than rounding could explain.
+    ///
+    /// The margin is one part in 10<sup>12</sup> for `f64`, two in 10<sup>6</sup> for `f32`, and
+    /// none by default. With a cost type of your own, two ways tie unless one's total is clearly
+    /// below the other's. For `f32` and `f64` the searches use a [finer rule](Self#floats).
+    fn is_clearly_below(self, other: Self) -> bool {
+        self < other
+    }
+
+    /// Not part of the API: no other crate can make one.
+    #[doc(hidden)]
+    const PRIMITIVE: Option<Primitive<Self>> = None;
+}
+
+/// How to do more than add with a primitive cost.
+#[derive(Clone, Copy, Debug)]
+pub struct Primitive<C> {
+    pub(crate) to_f64: fn(C) -> f64,
+    pub(crate) from_f64: fn(f64) -> C,
+    /// `None` for an integer.
+    pub(crate) precision: Option<Precision>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Precision {
+    pub epsilon: f64,
+    /// The share of itself by which an inexact cost may be off.
+    pub margin: f64,
+    /// A cost that ends in this many zero bits, as an `f64`, is unlikely to have been rounded.
+    pub zeros: u32,
+}
+
+/// A cost that can be multiplied, as [`weighted_astar`](crate::Search::weighted_astar) needs.
+pub trait ScalableCost: Cost {
+    /// `self` times `factor`, which is at least 1: rounded down, and capped at the largest cost.
+    #[must_use]
+    fn scaled(self, factor: f64) -> Self;
+}
+
+macro_rules! integer_costs {
+    ($($integer:ty)*) => {$(
+        impl Cost for $integer {
+            const PRIMITIVE: Option<Primitive<Self>> = Some(Primitive {
+                to_f64: |cost| cost as f64,
+                from_f64: |number| number as Self,
+                precision: None,
+            });
+
+            #[inline]
+            fn zero() -> Self {
+                0
+            }
+            #[inline]
+            fn checked_add(self, other: Self) -> Option<Self> {
+                <$integer>::checked_add(self, other)
+            }
+            #[inline]
+            fn bucket(self) -> Option<usize> {
+                usize::try_from(self).ok()
+            }
+        }
+
+        impl ScalableCost for $integer {
+            #[inline]
+            fn scaled(self, factor: f64) -> Self {
+                // Only the extra goes through a float, so a factor of 1 is exact at any size.
+                self.saturating_add((self as f64 * (factor - 1.0)) as Self)
+            }
+        }
+    )*};
+}
+
+macro_rules! float_cost {
+    ($float:ty, margin: $margin:expr, zeros: $zeros:expr) => {
+        impl Cost for $float {
+            const PRIMITIVE: Option<Primitive<Self>> = Some(Primitive {
+                to_f64: f64::from,
+                from_f64: |number| number as Self,
+                precision: Some(Precision {
+                    epsilon: Self::EPSILON as f64,
+                    margin: $margin,
+                    zeros: $zeros,
+                }),
+            });
+
+            #[inline]
+            fn zero() -> Self {
+                0.0
+            }
+            #[inline]
+            fn checked_add(self, other: Self) -> Option<Self> {
+                Some(self + other).filter(|sum| sum.is_finite())
+            }
+            #[inline]
+            fn is_clearly_below(self, other: Self) -> bool {
+                self < other * (1.0 - $margin)
+            }
+        }
+
+        impl ScalableCost for $float {
+            #[inline]
+            fn scaled(self, factor: f64) -> Self {
+                ((f64::from(self) * factor) as Self).min(Self::MAX)
+            }
+        }
+    };
+}
+
+integer_costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+float_cost!(f32, margin: 2e-6, zeros: 37);
+float_cost!(f64, margin: 1e-12, zeros: 20);
+
+/// False for a negative cost and for NaN.
+#[inline]
+pub(crate) fn is_valid<C: Cost>(cost: C) -> bool {
+    cost >= C::zero()
+}
+
+/// Whether a move of this cost is no move. Only an infinite cost is too large to add nothing to.
+#[inline]
+pub(crate) fn is_infinite<C: Cost>(cost: C) -> bool {
+    cost.checked_add(C::zero()).is_none() && cost > C::zero()
+}
+
+#[inline]
+pub(crate) fn larger<C: Cost>(a: C, b: C) -> C {
+    if b > a { b } else { a }
+}
+
+/// Makes `least` the smaller of itself and `cost`, where `None` is larger than every cost.
+#[inline]
+pub(crate) fn lower<C: Cost>(least: &mut Option<C>, cost: C) {
+    if least.is_none_or(|least| cost < least) {
+        *least = Some(cost);
+    }
+}
+
+/// A valid cost, ordered totally for the standard collections.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ordered<C>(pub C);
+
+impl<C: Cost> Eq for Ordered<C> {}
+
+impl<C: Cost> PartialOrd for Ordered<C> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<C: Cost> Ord for Ordered<C> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.partial_cmp(&other.0).unwrap_or(Ordering::Equal)
+    }
+}

@@ -1,0 +1,7 @@
+//! What a user implements: the traits, costs and estimates.
+
+pub(crate) mod cost;
+pub(crate) mod direction;
+pub(crate) mod estimate;
+pub(crate) mod sum;
+pub(crate) mod traits;

@@ -1,0 +1,187 @@
+//! The cost of a way, added up so that float rounding neither builds up nor passes for a gain.
+//!
+//! Floats are added by compensated summation (Knuth's TwoSum), so a total does not depend on the
+//! order or the number of its terms. For other costs a [`Sum`] is its value, and the rest is
+//! optimised away.
+
+use std::cmp::Ordering;
+
+use super::cost::{Cost, Ordered, Precision, Primitive};
+
+/// A number with at most this many binary places may well be exact, so only its last digit is in
+/// doubt.
+const FEW_PLACES: i32 = 8;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Sum<C> {
+    /// The cost nearest to the true total.
+    pub value: C,
+    pub rounding: Rounding,
+}
+
+/// What a float total needs besides its value.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Rounding {
+    /// The true total minus the value.
+    residual: f64,
+    /// How far the terms may be from the numbers that they stand for, as 0.1 is from a tenth.
+    pub doubt: f64,
+}
+
+/// Whether sums of `C` have a [`Rounding`] worth keeping.
+#[inline]
+pub(crate) fn rounds<C: Cost>() -> bool {
+    as_float::<C>().is_some()
+}
+
+#[inline]
+fn as_float<C: Cost>() -> Option<(Primitive<C>, Precision)> {
+    C::PRIMITIVE.and_then(|primitive| Some((primitive, primitive.precision?)))
+}
+
+/// Whether a way that costs about `rough` may be cheaper than `known`. It spares most exact sums.
+#[inline]
+pub(crate) fn may_be_below<C: Cost>(rough: C, known: C) -> bool {
+    if rounds::<C>() { !known.is_clearly_below(rough) } else { rough < known }
+}
+
+/// The most that `estimate` may stand for, if it was added up plainly from so many `terms`.
+pub(crate) fn with_drift<C: Cost>(estimate: C, terms: usize) -> C {
+    let Some((Primitive { to_f64, from_f64, .. }, precision)) = as_float() else { return estimate };
+    let estimate = to_f64(estimate);
+    let drift = estimate * precision.epsilon * terms as f64;
+    from_f64(estimate + drift.min(doubt(estimate, precision)))
+}
+
+impl<C: Cost> Sum<C> {
+    #[inline]
+    pub fn zero() -> Self {
+        Self::exact(C::zero())
+    }
+
+    #[inline]
+    pub fn exact(value: C) -> Self {
+        Self { value, rounding: Rounding::default() }
+    }
+
+    /// `None` if the total does not fit the type.
+    #[inline]
+    pub fn plus(self, cost: C) -> Option<Self> {
+        let doubt = as_float().map_or(0.0, |(it, precision)| doubt((it.to_f64)(cost), precision));
+        self.join(Self { value: cost, rounding: Rounding { residual: 0.0, doubt } })
+    }
+
+    /// `None` if the total does not fit the type.
+    #[inline]
+    pub fn join(self, other: Self) -> Option<Self> {
+        let Some((Primitive { to_f64, from_f64, .. }, _)) = as_float() else {
+            return self.value.checked_add(other.value).map(Self::exact);
+        };
+        let (a, b) = (to_f64(self.value), to_f64(other.value));
+        let high = a + b;
+        let lost = (a - (high - (high - a))) + (b - (high - a));
+        let low = lost + self.rounding.residual + other.rounding.residual;
+        let value: C = from_f64(high + low);
+        let rounding = Rounding {
+            residual: (high - to_f64(value)) + low,
+            doubt: self.rounding.doubt + other.rounding.doubt,
+        };
+        to_f64(value).is_finite().then_some(Self { value, rounding })
+    }
+
+    /// By how much this is truly above `other`. `None` unless costs are floats.
+    #[inline]
+    pub fn gap_to(self, other: Self) -> Option<f64> {
+        let (Primitive { to_f64, .. }, _) = as_float()?;
+        let residuals = self.rounding.residual - other.rounding.residual;
+        Some((to_f64(self.value) - to_f64(other.value)) + residuals)
+    }
+
+    /// Whether this is above `limit`, even with the full benefit of the doubt.
+    #[inline]
+    pub fn exceeds(self, limit: C) -> bool {
+        match as_float() {
+            Some((primitive, _)) => limit < self.less(self.rounding.doubt, primitive),
+            None => limit.is_clearly_below(self.value),
+        }
+    }
+
+    /// Whether `bound`, a lower bound, proves a path of this cost cheapest. That is a claim, so
+    /// only the last digits of doubtful terms are forgiven.
+    #[inline]
+    pub fn meets(self, bound: C) -> bool {
+        let Some((primitive, Precision { epsilon, margin, .. })) = as_float() else {
+            return !bound.is_clearly_below(self.value);
+        };
+        bound >= self.less(self.rounding.doubt * (4.0 * epsilon / margin), primitive)
+    }
+
+    #[inline]
+    fn less(self, amount: f64, Primitive { to_f64, from_f64, .. }: Primitive<C>) -> C {
+        from_f64(to_f64(self.value) + (self.rounding.residual - amount))
+    }
+
+    /// Orders float totals of one value by what the value is too coarse to show. A residual within
+    /// the `noise` gets the middle key, so that A* still dives across a plateau.
+    #[inline]
+    pub fn tie_key(self, noise: f64) -> Option<u32> {
+        const MIDDLE: u32 = 1 << 31;
+        let (Primitive { to_f64, .. }, _) = as_float()?;
+        let Rounding { residual, doubt } = self.rounding;
+        if residual.abs() <= doubt.min(noise) {
+            return Some(MIDDLE);
+        }
+        // The bits of positive floats are in the floats' own order.
+        let size = ((residual.abs() / to_f64(self.value)) as f32).to_bits();
+        Some(if residual < 0.0 { MIDDLE - size } else { MIDDLE + size })
+    }
+}
+
+/// No doubt for whole numbers, halves, and numbers with few binary digits, such as 2<sup>-40</sup>.
+#[inline]
+fn doubt(cost: f64, precision: Precision) -> f64 {
+    let bits = cost.abs().to_bits();
+    let zeros = (bits | 1 << 52).trailing_zeros();
+    let places = 1023 + 52 - (bits >> 52) as i32 - zeros as i32;
+    if places <= 1 || zeros >= precision.zeros {
+        return 0.0;
+    }
+    cost * if places <= FEW_PLACES { precision.epsilon / 2.0 } else { precision.margin }
+}
+
+/// The exact order of the totals.
+impl<C: Cost> Ord for Sum<C> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_value = Ordered(self.value).cmp(&Ordered(other.value));
+        if !rounds::<C>() {
+            return by_value;
+        }
+        by_value.then(Ordered(self.rounding.residual).cmp(&Ordered(other.rounding.residual)))
+    }
+}
+
+impl<C: Cost> PartialOrd for Sum<C> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+
+    #[inline]
+    fn lt(&self, other: &Self) -> bool {
+        self.value < other.value
+            || (rounds::<C>()
+                && self.value == other.value
+                && self.rounding.residual < other.rounding.residual)
+    }
+}
+
+impl<C: Cost> PartialEq for Sum<C> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+            && (!rounds::<C>() || self.rounding.residual == other.rounding.residual)
+    }
+}
+
+impl<C: Cost> Eq for Sum<C> {}

@@ -1,0 +1,176 @@
+//! The traits that a plugin implements.
+
+use std::hash::Hash;
+
+use super::cost::Cost;
+
+/// A state space: where it starts, how to move in it, and when to stop.
+///
+/// # Duties
+///
+/// - [`successors`](Self::successors) is deterministic: equal states get the same moves in the
+///   same order. Searches keep no actions, and find them again by expanding the path's states.
+/// - Equal states hash alike.
+/// - No cost is negative or NaN. A move of infinite cost is taken as no move.
+/// - `emit` cannot interrupt `successors`, so time limits act between calls. A problem with
+///   millions of successors to a state should split its step into several smaller ones.
+///
+/// [`Checker`](crate::Checker) tests a plugin against these duties.
+///
+/// # Example
+///
+/// ```
+/// use search_core::{Search, SearchProblem};
+///
+/// /// Reach a number from 1 by doubling and adding one.
+/// struct Reach(u32);
+///
+/// impl SearchProblem for Reach {
+///     type State = u32;
+///     type Action = &'static str;
+///     type Cost = u32;
+///
+///     fn start(&self) -> u32 {
+///         1
+///     }
+///     fn is_goal(&self, &number: &u32) -> bool {
+///         number == self.0
+///     }
+///     fn successors(&self, &number: &u32, mut emit: impl FnMut(&'static str, u32, u32)) {
+///         emit("double", number * 2, 1);
+///         emit("add one", number + 1, 1);
+///     }
+/// }
+///
+/// let report = Search::new(&Reach(5)).bfs();
+/// assert_eq!(report.path().unwrap().actions(), ["double", "double", "add one"]);
+/// ```
+pub trait SearchProblem {
+    /// A point in the space. Searches clone, hash and store many, so smaller is faster.
+    type State: Clone + Eq + Hash;
+    /// The label of a move; `()` when moves need none.
+    type Action;
+    /// What a move costs: a primitive integer, `f32`, `f64`, or a [`Cost`] of your own.
+    type Cost: Cost;
+
+    /// The state to search from.
+    fn start(&self) -> Self::State;
+
+    /// Whether a path may end at `state`.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// Calls `emit` with the action, the next state and the cost of each move from `state`.
+    fn successors(
+        &self,
+        state: &Self::State,
+        emit: impl FnMut(Self::Action, Self::State, Self::Cost),
+    );
+
+    /// The heap bytes that `state` owns, for [`memory_limit`](crate::Search::memory_limit) and
+    /// the statistics to count. Override it when states hold a `String` or a `Vec`.
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        let _ = state;
+        0
+    }
+
+    /// Whether listing moves has failed. Searches ask after every expansion, and on `true` stop
+    /// with [`ProblemFailed`](crate::StopReason::ProblemFailed).
+    ///
+    /// Keep the error in the problem, say in a `OnceLock`, and read it after the search.
+    /// [`try_from_fn`](crate::try_from_fn) does that for a closure.
+    fn has_failed(&self) -> bool {
+        false
+    }
+}
+
+/// A problem that can be searched from its goals. Unlocks the bidirectional searches and
+/// [distance tables](crate::Search::distances).
+///
+/// # Duties
+///
+/// - [`goals`](Self::goals) is finite, and lists exactly the states that `is_goal` accepts.
+/// - [`predecessors`](Self::predecessors) mirrors `successors`: it emits `a` for `b` at cost `c`
+///   exactly when `successors` emits `b` for `a` at cost `c`. Moves may be one-way.
+///
+/// Searches store every goal before their first move, reachable or not. Where the goal is a
+/// condition that many states meet, a forward search is usually faster than a bidirectional one.
+///
+/// The [`Checker`](crate::Checker::reversible) tests these duties.
+pub trait Reversible: SearchProblem {
+    /// Every goal state.
+    fn goals(&self) -> impl IntoIterator<Item = Self::State>;
+
+    /// Calls `emit` with the origin and the cost of each move into `state`.
+    fn predecessors(&self, state: &Self::State, emit: impl FnMut(Self::State, Self::Cost));
+}
+
+/// A problem whose states can be numbered. Unlocks [`dense`](crate::Search::dense): arrays in
+/// place of hashing.
+///
+/// # Duties
+///
+/// [`rank`](Self::rank) is below [`rank_count`](Self::rank_count), and injective: different states
+/// get different ranks. Ranks may go unused, at a cost in memory.
+///
+/// The [`Checker`](crate::Checker::ranked) tests these duties.
+pub trait Ranked: SearchProblem {
+    /// A number above every rank. The arrays have this many entries.
+    fn rank_count(&self) -> usize;
+
+    /// The number of `state`.
+    fn rank(&self, state: &Self::State) -> usize;
+}
+
+macro_rules! forward_through_pointer {
+    ($pointer:ty) => {
+        impl<P: SearchProblem + ?Sized> SearchProblem for $pointer {
+            type State = P::State;
+            type Action = P::Action;
+            type Cost = P::Cost;
+
+            fn start(&self) -> P::State {
+                (**self).start()
+            }
+            #[inline]
+            fn is_goal(&self, state: &P::State) -> bool {
+                (**self).is_goal(state)
+            }
+            #[inline(always)]
+            fn successors(&self, state: &P::State, emit: impl FnMut(P::Action, P::State, P::Cost)) {
+                (**self).successors(state, emit);
+            }
+            #[inline]
+            fn heap_bytes(&self, state: &P::State) -> usize {
+                (**self).heap_bytes(state)
+            }
+            #[inline]
+            fn has_failed(&self) -> bool {
+                (**self).has_failed()
+            }
+        }
+
+        impl<P: Reversible + ?Sized> Reversible for $pointer {
+            fn goals(&self) -> impl IntoIterator<Item = P::State> {
+                (**self).goals()
+            }
+            #[inline(always)]
+            fn predecessors(&self, state: &P::State, emit: impl FnMut(P::State, P::Cost)) {
+                (**self).predecessors(state, emit);
+            }
+        }
+
+        impl<P: Ranked + ?Sized> Ranked for $pointer {
+            fn rank_count(&self) -> usize {
+                (**self).rank_count()
+            }
+            #[inline]
+            fn rank(&self, state: &P::State) -> usize {
+                (**self).rank(state)
+            }
+        }
+    };
+}
+
+forward_through_pointer!(&P);
+forward_through_pointer!(&mut P);
+forward_through_pointer!(Box<P>);

@@ -1,0 +1,95 @@
+//! What a search for one path gives back.
+
+use super::path::Path;
+use super::stats::Stats;
+use super::stop_reason::StopReason;
+use crate::problem::cost::Cost;
+use crate::problem::traits::SearchProblem;
+
+/// The result of a search for one path, over states `S`, actions `A` and costs `C`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[must_use]
+pub struct Report<S, A, C> {
+    /// How the search ended.
+    pub outcome: Outcome<S, A, C>,
+    /// No path to a goal costs less than this, provided that the heuristic never overestimates.
+    /// After `Unsolvable` its value means nothing.
+    pub lower_bound: C,
+    /// The work done.
+    pub stats: Stats,
+}
+
+pub(crate) type ReportOf<P> =
+    Report<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
+
+impl<S, A, C: Cost> Report<S, A, C> {
+    /// The path, if the outcome is [`Outcome::Solved`].
+    #[must_use]
+    pub fn path(&self) -> Option<&Path<S, A, C>> {
+        match &self.outcome {
+            Outcome::Solved(path) => Some(path),
+            Outcome::Unsolvable | Outcome::Stopped(_) => None,
+        }
+    }
+
+    /// The reason, if the outcome is [`Outcome::Stopped`].
+    #[must_use]
+    pub fn stop_reason(&self) -> Option<StopReason> {
+        match &self.outcome {
+            Outcome::Stopped(stop) => Some(stop.reason),
+            Outcome::Solved(_) | Outcome::Unsolvable => None,
+        }
+    }
+
+    /// Whether there is a path and its cost meets the [lower bound](Self::lower_bound).
+    ///
+    /// The breadth-first searches prove the fewest moves, not the least cost: they cannot know
+    /// that the moves they never listed cost as much as the others, so this is usually false.
+    #[must_use]
+    pub fn is_proved_cheapest(&self) -> bool {
+        self.path().is_some_and(|path| self.lower_bound >= path.cost())
+    }
+}
+
+/// The three ways in which a search for a path ends. There will never be a fourth.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub enum Outcome<S, A, C> {
+    /// A path from a start to a goal.
+    Solved(Path<S, A, C>),
+    /// Proved: no goal can be reached. A search that dropped anything never ends in this.
+    Unsolvable,
+    /// Neither found nor ruled out.
+    Stopped(Stop<S, A, C>),
+}
+
+/// What is known when a search ends early.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Stop<S, A, C> {
+    pub(crate) reason: StopReason,
+    pub(crate) lower_bound: C,
+    pub(crate) closest: Option<Path<S, A, C>>,
+}
+
+impl<S, A, C: Cost> Stop<S, A, C> {
+    /// Why the search ended.
+    #[must_use]
+    pub fn reason(&self) -> StopReason {
+        self.reason
+    }
+
+    /// The same as [`Report::lower_bound`].
+    #[must_use]
+    pub fn lower_bound(&self) -> C {
+        self.lower_bound
+    }
+
+    /// A path to a goal if one was seen but not accepted; otherwise a path to the state with the
+    /// smallest estimate. Without a heuristic no state is closer than the start, and the
+    /// breadth-first searches give `None`. So does a path of over a MiB that passes the memory limit.
+    #[must_use]
+    pub fn closest(&self) -> Option<&Path<S, A, C>> {
+        self.closest.as_ref()
+    }
+}

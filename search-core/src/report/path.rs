@@ -1,0 +1,75 @@
+//! A way through a state space.
+
+use super::stop_reason::StopReason;
+use crate::problem::cost::{Cost, is_valid};
+use crate::problem::direction::{Direction, Forward};
+use crate::problem::sum::Sum;
+use crate::problem::traits::SearchProblem;
+
+/// The states visited, the actions between them, and what they cost together.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Path<S, A, C> {
+    states: Vec<S>,
+    actions: Vec<A>,
+    cost: C,
+}
+
+pub(crate) type PathOf<P> =
+    Path<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
+
+impl<S, A, C: Cost> Path<S, A, C> {
+    /// The sum of the moves' costs. For floats, the nearest one to the true sum.
+    #[must_use]
+    pub fn cost(&self) -> C {
+        self.cost
+    }
+
+    /// Every state, the first and the last included. Never empty.
+    #[must_use]
+    pub fn states(&self) -> &[S] {
+        &self.states
+    }
+
+    /// One action for each move: `actions()[i]` leads from `states()[i]` to `states()[i + 1]`.
+    #[must_use]
+    pub fn actions(&self) -> &[A] {
+        &self.actions
+    }
+
+    /// Gives up the states and the actions.
+    #[must_use]
+    pub fn into_parts(self) -> (Vec<S>, Vec<A>) {
+        (self.states, self.actions)
+    }
+
+    pub(crate) fn new(states: Vec<S>, actions: Vec<A>, cost: C) -> Self {
+        Self { states, actions, cost }
+    }
+}
+
+/// Finds the actions and the cost along `states`, taking the cheapest of parallel moves.
+pub(crate) fn retrace<P: SearchProblem>(
+    problem: &P,
+    states: Vec<P::State>,
+) -> Result<(PathOf<P>, Sum<P::Cost>), StopReason> {
+    let mut actions = Vec::with_capacity(states.len().saturating_sub(1));
+    let mut total = Sum::zero();
+    for pair in states.windows(2) {
+        let mut cheapest: Option<(P::Action, P::Cost)> = None;
+        Forward::moves(problem, &pair[0], |action, next, cost| {
+            if next == pair[1] && cheapest.as_ref().is_none_or(|(_, least)| cost < *least) {
+                cheapest = Some((action, cost));
+            }
+        });
+        if problem.has_failed() {
+            return Err(StopReason::ProblemFailed);
+        }
+        let (action, cost) = cheapest.ok_or(StopReason::MissingMove)?;
+        if !is_valid(cost) {
+            return Err(StopReason::InvalidCost);
+        }
+        total = total.plus(cost).ok_or(StopReason::CostOverflow)?;
+        actions.push(action);
+    }
+    Ok((Path::new(states, actions, total.value), total))
+}

@@ -1,0 +1,31 @@
+//! How much work a search did.
+
+use std::time::Duration;
+
+/// The work that a search has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Stats {
+    /// How many times a state's moves were listed, not counting the retracing of the path.
+    pub expanded: u64,
+    /// How many moves were listed.
+    pub generated: u64,
+    /// How many distinct states were recorded; for IDA*, the most that were held at once.
+    pub stored: u64,
+    /// The most memory held at once, as [`memory_limit`](crate::Search::memory_limit) counts it.
+    pub peak_bytes: usize,
+    /// The bytes that this process sent to the others of a cluster; 0 in any other search.
+    pub sent_bytes: u64,
+    /// Wall-clock time. Zero where there is [no clock](crate::StopReason::NoClock).
+    pub elapsed: Duration,
+}
+
+/// What a [progress callback](crate::Search::on_progress) is told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Progress<C> {
+    /// The work so far.
+    pub stats: Stats,
+    /// No path to a goal costs less than this.
+    pub lower_bound: C,
+}

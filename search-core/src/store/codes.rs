@@ -1,0 +1,79 @@
+//! An array of small numbers that widens when one no longer fits.
+
+use bytemuck::Zeroable;
+use prefetch_index::prefetch_index;
+
+use super::buffer::Buffer;
+use super::meter::Meter;
+use crate::report::stop_reason::StopReason;
+
+pub(crate) enum Codes {
+    One(Buffer<u8>),
+    Two(Buffer<u16>),
+    Four(Buffer<u32>),
+}
+
+macro_rules! at_any_width {
+    ($codes:expr, $array:ident => $body:expr) => {
+        match $codes {
+            Codes::One($array) => $body,
+            Codes::Two($array) => $body,
+            Codes::Four($array) => $body,
+        }
+    };
+}
+
+impl Codes {
+    pub fn zeros(len: usize, meter: &Meter) -> Result<Self, StopReason> {
+        Buffer::zeroed(len, meter).map(Self::One)
+    }
+
+    /// 0 past the end.
+    #[inline]
+    pub fn get(&self, index: usize) -> u32 {
+        fn read<T: Copy + Into<u32>>(array: &[T], index: usize) -> u32 {
+            array.get(index).map_or(0, |&code| code.into())
+        }
+        at_any_width!(self, array => read(array, index))
+    }
+
+    /// `code` must have been [allowed](Self::allow).
+    #[inline]
+    pub fn set(&mut self, index: usize, code: u32) {
+        at_any_width!(self, array => array[index] = code as _);
+    }
+
+    #[inline]
+    pub fn prefetch(&self, index: usize) {
+        at_any_width!(self, array => prefetch_index(&array[..], index));
+    }
+
+    /// Appends a zero if `index` is just past the end.
+    #[inline]
+    pub fn cover(&mut self, index: usize) -> Result<(), StopReason> {
+        at_any_width!(self, array => if index < array.len() { Ok(()) } else { array.push(0) })
+    }
+
+    /// Widens the array if it cannot hold `code`. Codes must be allowed in rising order.
+    pub fn allow(&mut self, code: u32) -> Result<(), StopReason> {
+        match self {
+            Self::One(array) if code > u8::MAX.into() => *self = Self::Two(widen(array)?),
+            Self::Two(array) if code > u16::MAX.into() => *self = Self::Four(widen(array)?),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn widen<N: Copy + Default + Eq, W: From<N> + Zeroable>(
+    narrow: &Buffer<N>,
+) -> Result<Buffer<W>, StopReason> {
+    let mut wide: Buffer<W> = Buffer::zeroed(narrow.len(), narrow.meter())?;
+    // Skipping zeros leaves untouched pages untouched.
+    for (wide, &code) in
+        wide.iter_mut().zip(narrow.iter()).filter(|(_, code)| **code != N::default())
+    {
+        *wide = code.into();
+    }
+    Ok(wide)
+}

@@ -1,0 +1,22 @@
+//! The containers that searches are built from. Each charges its own memory to a [`meter`], and
+//! is left as it was when that refuses.
+
+pub(crate) mod bitmap;
+pub(crate) mod buffer;
+pub(crate) mod codes;
+pub(crate) mod domain;
+mod group;
+pub(crate) mod hash;
+pub(crate) mod id_table;
+pub(crate) mod meter;
+pub(crate) mod open_list;
+mod pages;
+pub(crate) mod parent_links;
+pub(crate) mod queue_entry;
+pub(crate) mod rank_table;
+pub(crate) mod registry;
+pub(crate) mod search_space;
+#[cfg(feature = "parallel")]
+pub(crate) mod shared;
+pub(crate) mod successor;
+pub(crate) mod trail;

@@ -1,0 +1,57 @@
+//! Zeroed memory that will be read all over, at random.
+
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
+
+/// The size of a huge page on most systems.
+const MAPPED_BYTES: usize = 2 << 20;
+
+/// A large block is mapped straight from the system. It can then have huge pages, which spare
+/// most page faults and address translations, and no allocator keeps it once it is dropped.
+pub(super) enum Pages {
+    Small(Box<[u8]>),
+    Mapped(MmapMut),
+}
+
+impl Pages {
+    /// `None` if the system refuses.
+    pub fn zeroed(bytes: usize) -> Option<Self> {
+        if bytes < MAPPED_BYTES || cfg!(not(any(unix, windows))) {
+            return bytemuck::allocation::try_zeroed_slice_box(bytes).ok().map(Self::Small);
+        }
+        let map = MmapMut::map_anon(bytes).ok()?;
+        // Only advice: small pages serve too.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Some(Self::Mapped(map))
+    }
+}
+
+impl Default for Pages {
+    fn default() -> Self {
+        Self::Small(Box::default())
+    }
+}
+
+impl Deref for Pages {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Small(bytes) => bytes,
+            Self::Mapped(map) => map,
+        }
+    }
+}
+
+impl DerefMut for Pages {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        match self {
+            Self::Small(bytes) => bytes,
+            Self::Mapped(map) => map,
+        }
+    }
+}

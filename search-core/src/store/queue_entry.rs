@@ -1,0 +1,62 @@
+//! What a best-first search queues, and its order in a heap.
+
+use std::cmp::Ordering;
+
+use crate::problem::cost::Cost;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<C> {
+    pub priority: C,
+    pub tie: u32,
+    pub id: u32,
+}
+
+/// An entry, ready for comparing: the least priority first, then the least tie key, then the newest.
+#[derive(Clone, Copy)]
+pub(crate) struct Heaped<C> {
+    pub priority: C,
+    order: u64,
+}
+
+impl<C> From<Entry<C>> for Heaped<C> {
+    #[inline]
+    fn from(Entry { priority, tie, id }: Entry<C>) -> Self {
+        Self { priority, order: u64::from(!tie) << 32 | u64::from(id) }
+    }
+}
+
+impl<C> Heaped<C> {
+    #[inline]
+    pub fn entry(self) -> Entry<C> {
+        Entry { priority: self.priority, tie: !(self.order >> 32) as u32, id: self.order as u32 }
+    }
+}
+
+/// The greater entry is popped first.
+impl<C: Cost> Ord for Heaped<C> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.le(self).cmp(&self.le(other))
+    }
+}
+
+impl<C: Cost> PartialOrd for Heaped<C> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+
+    /// What the heap calls. Without branches, since a heap's comparisons cannot be predicted.
+    #[inline]
+    fn le(&self, other: &Self) -> bool {
+        let is_tied = self.priority == other.priority;
+        (self.priority > other.priority) | (is_tied & (self.order <= other.order))
+    }
+}
+
+impl<C: Cost> PartialEq for Heaped<C> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<C: Cost> Eq for Heaped<C> {}

@@ -1,0 +1,258 @@
+//! The search space: the states that a search has reached, each with the best known path to it.
+
+use std::hash::Hash;
+use std::iter;
+
+use prefetch_index::prefetch_index;
+
+use super::buffer::Buffer;
+use super::id_table::Vacancy;
+use super::meter::Meter;
+use super::registry::{Index, Registry};
+use super::successor::Successor;
+use crate::problem::cost::Cost;
+use crate::problem::sum::{Rounding, Sum, may_be_below, rounds};
+use crate::problem::traits::SearchProblem;
+use crate::report::stop_reason::StopReason;
+
+const CLOSED: u32 = 1 << 31;
+const NO_PARENT: u32 = CLOSED - 1;
+/// Up to this many nodes fit in the cache, where prefetching only costs time.
+const CACHED_NODES: usize = 4096;
+/// So few successors are not worth a pass of prefetching.
+const FEW_SUCCESSORS: usize = 8;
+
+/// The last move of a path.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge<C> {
+    parent: u32,
+    /// The cost of the whole path as a plain sum, which for floats is only near the exact one.
+    rough_g: C,
+    pub cost: C,
+}
+
+impl<C: Cost> Edge<C> {
+    /// The edge into a root.
+    pub fn none() -> Self {
+        Self { parent: NO_PARENT, rough_g: C::zero(), cost: C::zero() }
+    }
+
+    /// A move from `parent`, which was reached for `g`. `None` if the sum overflows.
+    #[inline]
+    pub fn new(parent: u32, g: C, cost: C) -> Option<Self> {
+        Some(Self { parent, rough_g: g.checked_add(cost)?, cost })
+    }
+
+    #[inline]
+    pub fn parent(self) -> Option<u32> {
+        Some(self.parent).filter(|&parent| parent != NO_PARENT)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct NodeInfo<C> {
+    /// The parent's id, and in the top bit whether the state was expanded at this cost.
+    parent: u32,
+    g: C,
+}
+
+pub(crate) struct SearchSpace<S, C> {
+    pub registry: Registry<S>,
+    infos: Buffer<NodeInfo<C>>,
+    /// The rest of each node's g. Empty unless costs are floats.
+    roundings: Buffer<Rounding>,
+}
+
+impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
+    /// It must be [reset](Self::reset) before use.
+    #[inline]
+    pub fn new(meter: &Meter) -> Self {
+        let (infos, roundings) = (Buffer::new(meter), Buffer::new(meter));
+        Self { registry: Registry::new(meter), infos, roundings }
+    }
+
+    pub fn reset(&mut self, ranks: Option<usize>) -> Result<(), StopReason> {
+        self.infos.clear();
+        self.roundings.clear();
+        self.registry.reset(ranks)
+    }
+
+    /// How many nodes there are, which is also the id of the next.
+    #[inline]
+    pub fn len(&self) -> u32 {
+        self.infos.len() as u32
+    }
+
+    #[inline]
+    pub fn is_cached(&self) -> bool {
+        self.infos.len() < CACHED_NODES
+    }
+
+    #[inline]
+    pub fn state(&self, id: u32) -> &S {
+        &self.registry.states()[id as usize]
+    }
+
+    #[inline]
+    pub fn parent(&self, id: u32) -> Option<u32> {
+        Some(self.infos[id as usize].parent & !CLOSED).filter(|&parent| parent != NO_PARENT)
+    }
+
+    /// The cost of the best known path to node `id`.
+    #[inline]
+    pub fn g(&self, id: u32) -> Sum<C> {
+        let rounding =
+            if rounds::<C>() { self.roundings[id as usize] } else { Rounding::default() };
+        Sum { value: self.infos[id as usize].g, rounding }
+    }
+
+    /// The exact cost of the path that ends with `edge`.
+    #[inline]
+    pub fn g_along(&self, edge: Edge<C>) -> Sum<C> {
+        let parent = edge.parent().filter(|_| rounds::<C>());
+        parent.and_then(|id| self.g(id).plus(edge.cost)).unwrap_or(Sum::exact(edge.rough_g))
+    }
+
+    #[inline]
+    pub fn is_closed(&self, id: u32) -> bool {
+        self.infos[id as usize].parent & CLOSED != 0
+    }
+
+    #[inline]
+    pub fn close(&mut self, id: u32) {
+        self.infos[id as usize].parent |= CLOSED;
+    }
+
+    pub fn reopen(&mut self, id: u32) {
+        self.infos[id as usize].parent &= !CLOSED;
+    }
+
+    /// The exact cost of a second path to node `id`, if it should replace the first. Any gain is
+    /// free to take while the node is open, but one within rounding is not worth reopening it.
+    #[inline]
+    pub fn improvement(&self, id: u32, edge: Edge<C>) -> Option<Sum<C>> {
+        if !may_be_below(edge.rough_g, self.infos[id as usize].g) {
+            return None;
+        }
+        let g = self.g_along(edge);
+        let is_noise = || self.is_closed(id) && self.ties_with(id, g, edge.parent());
+        (g < self.g(id) && !is_noise()).then_some(g)
+    }
+
+    /// Whether rounding explains any difference between node `id`'s cost and `g`, the cost of a
+    /// path whose last node is `via`. The moves that both paths share explain nothing, so it walks
+    /// back along both until it has found enough doubt, or they meet.
+    pub fn ties_with(&self, id: u32, g: Sum<C>, via: Option<u32>) -> bool {
+        let known = self.g(id);
+        let Some(gap) = g.gap_to(known).map(f64::abs) else {
+            return !g.value.is_clearly_below(known.value)
+                && !known.value.is_clearly_below(g.value);
+        };
+        if gap > g.rounding.doubt + known.rounding.doubt {
+            return false;
+        }
+        let mut ends = [via, Some(id)];
+        loop {
+            let sums = ends.map(|end| end.map_or(Sum::zero(), |id| self.g(id)));
+            let passed = (g.rounding.doubt - sums[0].rounding.doubt)
+                + (known.rounding.doubt - sums[1].rounding.doubt);
+            if passed >= gap || ends[0] == ends[1] {
+                return passed >= gap;
+            }
+            let later = usize::from((sums[0], ends[0]) < (sums[1], ends[1]));
+            ends[later] = ends[later].and_then(|id| self.parent(id));
+        }
+    }
+
+    /// As [`Registry::reserve`].
+    #[inline(always)]
+    pub fn reserve<P: SearchProblem<State = S>>(
+        &mut self,
+        problem: &P,
+        vacancy: Vacancy,
+        successor: &Successor<S, Edge<C>>,
+    ) -> Result<Vacancy, StopReason> {
+        if rounds::<C>() {
+            self.roundings.reserve(1)?;
+        }
+        self.infos.reserve(1)?;
+        self.registry.reserve(problem, vacancy, (successor.key, &successor.state))
+    }
+
+    /// Adds the open node for which room was just [reserved](Self::reserve).
+    #[inline(always)]
+    pub fn insert(&mut self, vacancy: Vacancy, successor: Successor<S, Edge<C>>, g: Sum<C>) {
+        if rounds::<C>() {
+            self.roundings.push_reserved(g.rounding);
+        }
+        self.infos.push_reserved(NodeInfo { parent: successor.edge.parent, g: g.value });
+        self.registry.insert(vacancy, successor.key, successor.state);
+        debug_assert_eq!(self.infos.len(), self.registry.len());
+    }
+
+    /// Adds an open node for a state that a look-up has just missed, and returns its id.
+    #[inline]
+    pub fn add<P: SearchProblem<State = S>>(
+        &mut self,
+        problem: &P,
+        vacancy: Vacancy,
+        successor: Successor<S, Edge<C>>,
+    ) -> Result<u32, StopReason> {
+        let (vacancy, g) =
+            (self.reserve(problem, vacancy, &successor)?, self.g_along(successor.edge));
+        self.insert(vacancy, successor, g);
+        Ok(self.len() - 1)
+    }
+
+    /// Gives node `id` a cheaper path. It stays closed if it is.
+    #[inline]
+    pub fn reparent(&mut self, id: u32, edge: Edge<C>, g: Sum<C>) {
+        debug_assert!(g < self.g(id));
+        let info = &mut self.infos[id as usize];
+        *info = NodeInfo { parent: edge.parent | info.parent & CLOSED, g: g.value };
+        if rounds::<C>() {
+            self.roundings[id as usize] = g.rounding;
+        }
+    }
+
+    /// The states from `id` back to its root.
+    pub fn ancestry(&self, id: u32) -> impl Iterator<Item = &S> {
+        iter::successors(Some(id), |&id| self.parent(id)).map(|id| self.state(id))
+    }
+
+    #[inline]
+    pub fn prefetch_node(&self, id: usize) {
+        prefetch_index(&self.infos[..], id);
+        prefetch_index(self.registry.states(), id);
+    }
+
+    /// Speeds up the look-ups of `successors`, in a pass without branches whose reads of memory
+    /// overlap. With hashing it fetches the nodes that they will be compared with. With dense
+    /// storage it drops those that improve nothing.
+    #[inline(always)]
+    pub fn screen<P: SearchProblem<State = S>>(
+        &self,
+        problem: &P,
+        successors: &mut Buffer<Successor<S, Edge<C>>>,
+    ) where
+        S: Clone,
+    {
+        match (&self.registry.index, self.infos.len().checked_sub(1)) {
+            (Index::Dense(table), Some(last)) if !std::mem::needs_drop::<S>() => {
+                let (id_at, infos, all) = (table.getter(), &self.infos[..], &mut successors[..]);
+                let mut kept = 0;
+                for next in 0..all.len() {
+                    let (id, g) = (id_at(all[next].key), all[next].edge.rough_g);
+                    let is_useful = (id > last) | may_be_below(g, infos[id.min(last)].g);
+                    all[kept] = all[next].clone();
+                    kept += usize::from(is_useful);
+                }
+                successors.truncate_states(problem, kept);
+            }
+            (Index::Hashed(table), _) if successors.len() > FEW_SUCCESSORS && !self.is_cached() => {
+                successors.iter().for_each(|it| self.prefetch_node(table.guess(it.key)));
+            }
+            _ => {}
+        }
+    }
+}
