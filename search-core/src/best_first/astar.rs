@@ -92,7 +92,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
             }
         }
         self.closest.update(id, evaluation.h);
-        order.on_record(id, key, self.nodes.state(id), evaluation);
+        order.on_record(&self.nodes, id, key);
         Ok(())
     }
 

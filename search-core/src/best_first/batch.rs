@@ -64,17 +64,17 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
     /// The open node that is next to be expanded, and its priority.
     #[inline(always)]
     pub(super) fn best_open<O: Order<S, C>>(&mut self) -> Option<(u32, C)> {
-        if self.batch.listed == self.batch.len {
-            debug_assert!(self.batch.successors.is_empty());
-            let best = self.pop()?;
-            let batch = &mut self.batch;
-            (batch.ids[0], batch.priority, batch.len, batch.listed) =
-                (best.id, best.priority, 1, 0);
-            if O::IS_LOWER_BOUND && !self.nodes.is_cached() {
-                self.add_ties(best);
-            }
+        if self.batch.listed < self.batch.len {
+            return Some((self.batch.ids[self.batch.listed], self.batch.priority));
         }
-        Some((self.batch.ids[self.batch.listed % MOST_NODES], self.batch.priority))
+        debug_assert!(self.batch.successors.is_empty());
+        let best = self.pop()?;
+        let batch = &mut self.batch;
+        (batch.ids[0], batch.priority, batch.len, batch.listed) = (best.id, best.priority, 1, 0);
+        if O::IS_LOWER_BOUND && !self.nodes.is_cached() {
+            self.add_ties(best);
+        }
+        Some((best.id, best.priority))
     }
 
     /// The best entry whose node has not been expanded at its present cost.
@@ -158,8 +158,9 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
                 self.relax(domain.problem, Successor { state, key, edge }, heuristic, order)
             },
         )?;
+        debug_assert_eq!(self.batch.len, 1);
         self.nodes.close(id);
-        self.batch.listed += 1;
+        self.batch.listed = 1;
         Ok(())
     }
 

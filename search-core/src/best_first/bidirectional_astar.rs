@@ -57,10 +57,10 @@ impl<S: Eq + Hash, C: Cost> Order<S, C> for Halfway<'_, S, C> {
     }
 
     #[inline]
-    fn on_record(&mut self, id: u32, key: u64, state: &S, it: Evaluation<C>) {
+    fn on_record(&mut self, nodes: &SearchSpace<S, C>, id: u32, key: u64) {
         let Some(other) = self.other else { return };
-        let Ok(other_id) = other.registry.find(key, state) else { return };
-        match it.g.join(other.g(other_id)) {
+        let Ok(other_id) = other.registry.find(key, nodes.state(id)) else { return };
+        match nodes.g(id).join(other.g(other_id)) {
             Some(cost) if self.meeting.best.is_none_or(|(best, _)| cost < best) => {
                 let ids = if self.side == FORWARD { [id, other_id] } else { [other_id, id] };
                 self.meeting.best = Some((cost, ids));

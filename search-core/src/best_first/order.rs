@@ -2,7 +2,7 @@
 
 use crate::engine::evaluator::Evaluation;
 use crate::report::stop_reason::StopReason;
-use crate::store::search_space::Edge;
+use crate::store::search_space::{Edge, SearchSpace};
 
 pub(super) trait Order<S, C> {
     /// Whether the least priority in the open list is a lower bound on the cost of a path.
@@ -30,7 +30,7 @@ pub(super) trait Order<S, C> {
 
     /// Told of each path that is recorded.
     #[inline]
-    fn on_record(&mut self, _id: u32, _key: u64, _: &S, _: Evaluation<C>) {}
+    fn on_record(&mut self, _: &SearchSpace<S, C>, _id: u32, _key: u64) {}
 }
 
 /// A*'s order: the least f first.

@@ -142,9 +142,11 @@ pub(super) fn add_if_new<P: SearchProblem>(
     Successor { state, key, edge: parent }: Successor<P::State, usize>,
 ) -> Result<(), StopReason> {
     if let Some(vacancy) = registry.vacancy(key, &state) {
-        parents.iter_mut().try_for_each(|parents| parents.reserve(parent, 1))?;
         let vacancy = registry.reserve(problem, vacancy, (key, &state))?;
-        parents.iter_mut().for_each(|parents| parents.push(parent));
+        if let Some(parents) = parents {
+            parents.reserve(parent, 1).inspect_err(|_| registry.unreserve(problem, &state))?;
+            parents.push(parent);
+        }
         registry.insert(vacancy, key, state);
     }
     Ok(())
