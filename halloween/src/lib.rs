@@ -35,19 +35,25 @@
 //! The library neither prints nor exits. The default feature `cli` builds the `halloween` program;
 //! turn it off to leave out that program's dependencies.
 
+// Start with `problem`: the `SearchProblem` impl. It stands on `floor` and `graph`.
+mod problem;
+
+mod floor;
+mod graph;
+
 mod generate;
-mod model;
 mod read;
 mod review;
 mod solve;
-mod space;
 mod write;
 
+pub use floor::cell::{Cell, Move};
+pub use floor::claim::Claim;
+pub use floor::plan::Plan;
+pub use floor::{Floor, FloorError, Ghost};
 pub use generate::generator::{GenerateError, Generator};
-pub use model::cell::{Cell, Move};
-pub use model::claim::Claim;
-pub use model::floor::{Floor, FloorError, Ghost};
-pub use model::plan::Plan;
+pub use graph::placement::Placement;
+pub use problem::{JointMove, Puzzle};
 pub use read::claims::ClaimReader;
 pub use read::error::{Note, ReadError};
 pub use read::floors::FloorReader;
@@ -56,9 +62,9 @@ pub use read::scenario::{ScenarioReader, read_scenario};
 pub use review::guarantees::{Breach, check};
 pub use review::verdict::{Verdict, verify};
 pub use search_core;
+pub use solve::method::Algorithm;
 pub use solve::solution::{Solution, Status};
-pub use solve::solver::{Algorithm, Progress, Solver, solve};
-pub use space::puzzle::{JointMove, Placement, Puzzle};
+pub use solve::solver::{Progress, Solver, solve};
 pub use write::floor::write_floor;
 pub use write::solution::{Format, write_solution};
 pub use write::svg::write_svg;

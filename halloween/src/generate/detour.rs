@@ -2,8 +2,8 @@
 
 use super::dice::Dice;
 use super::maze::Maze;
-use crate::model::cell::Cell;
-use crate::model::floor::{Floor, Ghost};
+use crate::floor::cell::Cell;
+use crate::floor::{Floor, Ghost};
 
 /// About how many cells to dig while looking for the longest dead end.
 const DIGGING_BUDGET: usize = 1 << 13;

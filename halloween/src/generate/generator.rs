@@ -6,7 +6,7 @@ use std::fmt;
 use super::dice::Dice;
 use super::maze::Maze;
 use super::{detour, scatter};
-use crate::model::floor::{Floor, LETTERS, MAX_SIDE};
+use crate::floor::{Floor, LETTERS, MAX_SIDE};
 
 const MIN_SIDE: u32 = 4;
 const ATTEMPTS: usize = 500;

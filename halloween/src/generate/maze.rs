@@ -3,8 +3,8 @@
 use fixedbitset::FixedBitSet;
 
 use super::dice::Dice;
-use crate::model::cell::Cell;
-use crate::model::floor::Floor;
+use crate::floor::Floor;
+use crate::floor::cell::Cell;
 
 /// A cell's place in reading order.
 pub(super) type Place = u32;

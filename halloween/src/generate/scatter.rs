@@ -2,7 +2,7 @@
 
 use super::dice::Dice;
 use super::maze::Maze;
-use crate::model::floor::{Floor, Ghost};
+use crate::floor::{Floor, Ghost};
 
 /// About how many cells the walks may visit. Large floors have so much room that few walks mix.
 const WALKING_BUDGET: usize = 1 << 19;

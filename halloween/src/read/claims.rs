@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::error::{ReadError, quoted};
 use super::header::whole_number;
 use super::lines::{Decoded, decoded};
-use crate::model::claim::{Assertion, Claim, Point};
+use crate::floor::claim::{Assertion, Claim, Point};
 
 const LONGEST_PLAN_BYTES: u64 = 1 << 30;
 const LONGEST_WORD_BYTES: usize = 64;

@@ -10,7 +10,7 @@ use super::header::{self, Header};
 use super::lines::Lines;
 use super::rows::{Rows, could_be_row, could_begin_row};
 use super::skipped::Skipped;
-use crate::model::floor::Floor;
+use crate::floor::Floor;
 
 /// Reads the floors of a file one at a time, each as soon as its last row arrives. One with a row
 /// of nothing but spaces waits for the next line, which tells that row from a blank line.

@@ -2,7 +2,7 @@
 
 use super::error::{ReadError, quoted};
 use super::lines::Line;
-use crate::model::floor::{LETTERS, MAX_SIDE};
+use crate::floor::{LETTERS, MAX_SIDE};
 
 #[derive(Clone, Copy)]
 pub(super) struct Header {

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use super::error::{ReadError, quoted};
 use super::header::whole_number;
 use super::lines::{Line, Lines};
-use crate::model::floor::{Floor, MAX_SIDE};
+use crate::floor::{Floor, MAX_SIDE};
 
 /// Reads a Moving AI `.map` file as a floor with no ghosts.
 /// [`read_scenario`](crate::read_scenario) has an example.

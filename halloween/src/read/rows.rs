@@ -5,8 +5,8 @@ use fixedbitset::FixedBitSet;
 use super::error::ReadError;
 use super::header::{self, Header};
 use super::lines::Line;
-use crate::model::cell::Cell;
-use crate::model::floor::{Floor, Ghost, LETTERS, letter};
+use crate::floor::cell::Cell;
+use crate::floor::{Floor, Ghost, LETTERS, letter};
 
 const SPACES_HINT: &str = "copying from a web page often collapses runs of spaces, and editors \
                            drop those at the end of a line; dots can stand for corridors";

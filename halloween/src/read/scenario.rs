@@ -7,8 +7,8 @@ use std::iter::FusedIterator;
 use super::error::{Note, ReadError, quoted};
 use super::fields::{self, is_number};
 use super::lines::{Line, Lines};
-use crate::model::cell::Cell;
-use crate::model::floor::{Floor, FloorError, Ghost, MAX_GHOSTS};
+use crate::floor::cell::Cell;
+use crate::floor::{Floor, FloorError, Ghost, MAX_GHOSTS};
 
 /// Puts on `map` a ghost for each of the first `agents` rows of a Moving AI `.scen` file, or for
 /// every row if `agents` is `None`. This is short for [`ScenarioReader::read_floor`].

@@ -6,7 +6,7 @@ use super::error::{Note, ReadError};
 use super::header;
 use super::lines::Line;
 use super::rows::{Mark, letter_index};
-use crate::model::floor::LETTERS;
+use crate::floor::LETTERS;
 
 #[derive(Default)]
 pub(super) struct Skipped {

@@ -3,9 +3,9 @@
 
 use std::collections::HashMap;
 
-use crate::model::cell::Cell;
-use crate::model::claim::Point;
-use crate::model::floor::Floor;
+use crate::floor::Floor;
+use crate::floor::cell::Cell;
+use crate::floor::claim::Point;
 
 /// The steps of a legal plan, or its first fault.
 pub(super) fn replay(

@@ -5,9 +5,9 @@ use std::fmt;
 use search_core::StopReason;
 
 use super::replay::replay;
-use crate::model::claim::{Assertion, Claim};
-use crate::model::floor::Floor;
-use crate::model::plan::Plan;
+use crate::floor::Floor;
+use crate::floor::claim::{Assertion, Claim};
+use crate::floor::plan::Plan;
 use crate::solve::solution::{Solution, Status};
 use crate::solve::solver::Solver;
 

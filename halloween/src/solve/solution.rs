@@ -4,7 +4,7 @@ use std::fmt;
 
 use search_core::{Stats, StopReason};
 
-use crate::model::plan::Plan;
+use crate::floor::plan::Plan;
 
 /// How solving a floor ended. There will never be a fourth way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,35 +2,18 @@
 
 use std::fmt;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use search_core::{Stats, StopReason};
+use search_core::{Budget, Stats};
 
-use super::auto;
-use super::job::{Job, Limits, Observer, steps_of};
-use super::plain::{self, Blind};
+use super::bounds::Bounds;
+use super::job::Job;
+use super::method::{self, Algorithm};
 use super::solution::{Solution, Status};
-use crate::model::floor::Floor;
-use crate::model::plan::Plan;
-use crate::space::cell_graph::CellGraph;
+use crate::floor::Floor;
 
 const DEFAULT_MEMORY_BYTES: usize = 2 << 30;
-
-/// How to search. All four give the same number of steps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Algorithm {
-    /// The tuned path: picks its methods by the floor, and is by far the fastest.
-    #[default]
-    Auto,
-    /// search-core's breadth-first search.
-    Bfs,
-    /// search-core's bidirectional breadth-first search.
-    Bidirectional,
-    /// search-core's A*, guided by the ghost that is furthest from its goal.
-    AStar,
-}
 
 /// What a [progress callback](Solver::on_progress) is told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,62 +123,40 @@ impl<'a> Solver<'a> {
 
     /// Finds a shortest plan for `floor`, proves that there is none, or stops at a limit.
     pub fn solve(&self, floor: &Floor) -> Solution {
-        let callback = &|stats, lower_bound, upper_bound| {
-            if let Some((_, callback)) = &self.observer {
-                let mut callback = callback.lock().unwrap_or_else(PoisonError::into_inner);
-                callback(&Progress { stats, lower_bound, upper_bound });
-            }
+        let bounds = &Bounds::default();
+        bounds.method.set("set-up");
+        let budget = &self.budget(bounds);
+        let job = Job {
+            budget,
+            bounds,
+            room: self.memory_limit,
+            has_time_limit: self.time_limit.is_some(),
+            has_only_a_share: self.memory_share.is_some(),
         };
-        let observer = self.observer.as_ref().map(|&(interval, _)| Observer { interval, callback });
-        let job = Job::new(Limits {
-            time: self.time_limit,
-            memory: self.memory_limit,
-            share: self.memory_share,
-            cancel: self.cancel,
-            observer,
-        });
-        let (status, plan) =
-            self.settle(&job, floor).unwrap_or_else(|reason| (Status::Stopped(reason), None));
-        Solution {
-            status,
-            plan,
-            lower_bound: job.lower_bound() as usize,
-            method: job.method.get(),
-            stats: job.stats(),
-        }
+        let (status, plan) = method::solve(job, floor, self.algorithm)
+            .unwrap_or_else(|reason| (Status::Stopped(reason), None));
+        let (lower_bound, method) = (bounds.lower_bound() as usize, bounds.method.get());
+        Solution { status, plan, lower_bound, method, stats: budget.stats() }
     }
 
-    fn settle(&self, job: &Job<'_>, floor: &Floor) -> Result<(Status, Option<Plan>), StopReason> {
-        if floor.ghosts().iter().all(|ghost| ghost.start == ghost.goal) {
-            return Ok((
-                Status::Optimal,
-                Some(Plan::new(
-                    floor.ghosts().iter().map(|ghost| vec![ghost.goal.into()]).collect(),
-                )),
-            ));
+    fn budget<'b>(&'b self, bounds: &'b Bounds) -> Budget<'b> {
+        let memory = self.memory_limit.min(self.memory_share.unwrap_or(usize::MAX));
+        let mut budget = Budget::new().memory_limit(memory);
+        if let Some(limit) = self.time_limit {
+            budget = budget.time_limit(limit);
         }
-        let building = job.hold(CellGraph::bytes_to_build(floor))?;
-        let graph = Arc::new(CellGraph::build(floor, || job.go_on())?);
-        drop(building);
-        let _graph = job.hold_graph(graph.bytes())?;
-        let trips = graph.trips(floor);
-        let answer = match self.algorithm {
-            Algorithm::Auto => auto::solve(job, &graph, &trips),
-            Algorithm::Bfs => plain::breadth_first(job, &graph, &trips, Blind::OneWay),
-            Algorithm::Bidirectional => plain::breadth_first(job, &graph, &trips, Blind::BothWays),
-            Algorithm::AStar => plain::astar(job, &graph, &trips),
-        };
-        let (status, routes) = match answer {
-            Ok(Some(routes)) => {
-                job.prove(steps_of(&routes));
-                (Status::Optimal, Some(routes))
-            }
-            Ok(None) => (Status::Unsolvable, None),
-            Err(_) if job.is_settled() => (Status::Optimal, job.fallback.take()),
-            Err(reason) => (Status::Stopped(reason), job.fallback.take()),
-        };
-        let cells = |route: Vec<_>| route.into_iter().map(|node| graph.cell(node).into()).collect();
-        Ok((status, routes.map(|routes| Plan::new(routes.into_iter().map(cells).collect()))))
+        if let Some(flag) = self.cancel {
+            budget = budget.cancel_on(flag);
+        }
+        if let Some((interval, callback)) = &self.observer {
+            budget = budget.on_progress(*interval, |&stats| {
+                let lower_bound = bounds.lower_bound() as usize;
+                let upper_bound = bounds.upper_bound().map(|steps| steps as usize);
+                let mut callback = callback.lock().unwrap_or_else(PoisonError::into_inner);
+                callback(&Progress { stats, lower_bound, upper_bound });
+            });
+        }
+        budget
     }
 }
 

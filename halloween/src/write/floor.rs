@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Write};
 
-use crate::model::cell::Cell;
-use crate::model::floor::{Floor, LETTERS};
+use crate::floor::cell::Cell;
+use crate::floor::{Floor, LETTERS};
 
 /// Writes the header and the rows of `floor`, for a [`FloorReader`](crate::FloorReader) to read.
 ///

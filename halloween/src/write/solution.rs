@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use crate::model::cell::Move;
-use crate::model::floor::ghost_name;
-use crate::model::plan::Plan;
+use crate::floor::cell::Move;
+use crate::floor::ghost_name;
+use crate::floor::plan::Plan;
 use crate::solve::solution::{Solution, Status};
 
 /// How [`write_solution`] writes.

@@ -5,9 +5,9 @@
 
 use std::io::{self, ErrorKind, Write};
 
-use crate::model::cell::Cell;
-use crate::model::floor::{Floor, Ghost};
-use crate::model::plan::Plan;
+use crate::floor::cell::Cell;
+use crate::floor::plan::Plan;
+use crate::floor::{Floor, Ghost};
 
 /// A cell's side, in the picture's units.
 const SIDE: u32 = 40;

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use search_core::StopReason;
+use search_core::{Reservation, StopReason};
 
-use crate::solve::estimates::{distances_to, group_table};
-use crate::solve::job::{Held, Job};
-use crate::solve::sweep::Sweep;
-use crate::space::cell_graph::{CellGraph, Node, Trip};
-use crate::space::distances::Distances;
-use crate::space::group_table::GroupTable;
+use crate::graph::cell_graph::{CellGraph, Node, Trip};
+use crate::graph::distances::Distances;
+use crate::graph::group_table::GroupTable;
+use crate::solve::few::BitParallelBfs;
+use crate::solve::few::group_table;
+use crate::solve::job::Job;
 
 /// What limits one member's move, given those of the members before it.
 pub(super) struct Bound {
@@ -39,7 +39,7 @@ pub(super) struct Library<'j> {
     graph: &'j Arc<CellGraph>,
     singles: BTreeMap<Node, Rc<Distances>>,
     groups: BTreeMap<Vec<Node>, Rc<GroupTable>>,
-    memory: Vec<Held<'j>>,
+    memory: Vec<Reservation>,
     bytes: usize,
 }
 
@@ -57,7 +57,7 @@ impl<'j> Library<'j> {
 
     /// Starts afresh once the tables crowd out the searches. No [`Bound`] may be in use.
     pub fn tidy(&mut self) {
-        if self.bytes > self.job.room() / 3 {
+        if self.bytes > self.job.room / 3 {
             *self = Self::new(self.job, self.graph);
         }
     }
@@ -66,13 +66,14 @@ impl<'j> Library<'j> {
     /// added where they cost less than a search of `budget` does.
     pub fn bounds(&mut self, targets: &[Node], budget: u64) -> Result<Vec<Bound>, StopReason> {
         let (cells, count) = (self.graph.len(), targets.len());
-        let is_swept = Sweep::fitting(self.graph, &[Trip { start: 0, goal: 0 }; 2]).is_some();
+        let is_swept =
+            BitParallelBfs::fitting(self.graph, &[Trip { start: 0, goal: 0 }; 2]).is_some();
         let entries_for_one_move = if is_swept { 20 } else { 1 };
         let is_worth = |ghosts: usize, tables: usize| {
             let bytes = GroupTable::bytes(cells, ghosts).saturating_mul(2 * tables);
             ghosts < count
                 && bytes as u64 / 2 <= budget.saturating_mul(entries_for_one_move)
-                && bytes <= self.job.room() / 4
+                && bytes <= self.job.room / 4
         };
         let has_pairs = is_worth(2, count * (count - 1) / 2);
         let has_trios = is_worth(3, count * (count - 1) * count.saturating_sub(2) / 6)
@@ -98,7 +99,8 @@ impl<'j> Library<'j> {
     fn single(&mut self, target: Node) -> Result<Rc<Distances>, StopReason> {
         if !self.singles.contains_key(&target) {
             self.hold(Distances::bytes(self.graph))?;
-            self.singles.insert(target, Rc::new(distances_to(self.job, self.graph, target)?));
+            self.singles
+                .insert(target, Rc::new(Distances::to(self.job.budget, self.graph, target)?));
         }
         Ok(Rc::clone(&self.singles[&target]))
     }
@@ -107,14 +109,16 @@ impl<'j> Library<'j> {
         if !self.groups.contains_key(targets) {
             self.hold(GroupTable::bytes(self.graph.len(), targets.len()))?;
             let trips: Vec<Trip> = targets.iter().map(|&goal| Trip { start: goal, goal }).collect();
-            self.groups
-                .insert(targets.to_vec(), Rc::new(group_table(self.job, self.graph, &trips)?));
+            self.groups.insert(
+                targets.to_vec(),
+                Rc::new(group_table(self.job.budget, self.graph, &trips)?),
+            );
         }
         Ok(Rc::clone(&self.groups[targets]))
     }
 
     fn hold(&mut self, bytes: usize) -> Result<(), StopReason> {
-        self.memory.push(self.job.hold(bytes)?);
+        self.memory.push(self.job.budget.reserve(bytes)?);
         self.bytes += bytes;
         Ok(())
     }

@@ -8,9 +8,9 @@ use search_core::{Estimate, SearchProblem};
 
 use super::labels::Labels;
 use super::timetable::{FOREVER, Timetable, Visit};
-use crate::model::plan::drop_final_waits;
-use crate::space::cell_graph::{CellGraph, Node, Trip};
-use crate::space::distances::Distances;
+use crate::floor::plan::drop_final_waits;
+use crate::graph::cell_graph::{CellGraph, Node, Trip};
+use crate::graph::distances::Distances;
 
 pub(super) struct Errand<'a> {
     pub graph: &'a CellGraph,
@@ -119,7 +119,7 @@ mod tests {
     use search_core::Checker;
 
     use super::*;
-    use crate::space::samples::sample;
+    use crate::graph::samples::sample;
 
     #[test]
     fn an_errand_keeps_the_contract() {
@@ -129,7 +129,7 @@ mod tests {
         timetable
             .add(0, &[beside_start, beside_start, trip.start, beside_start], |_| Ok::<(), ()>(()))
             .unwrap();
-        let distances = &Distances::to(&graph, trip.goal, || Ok::<(), ()>(())).unwrap();
+        let distances = &Distances::to(&Default::default(), &graph, trip.goal).unwrap();
         let errand = Errand {
             graph: &graph,
             timetable: &timetable,

@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use search_core::StopReason;
+use search_core::{Reservation, StopReason};
 
-use crate::solve::estimates::distances_to;
-use crate::solve::job::{Held, Job};
-use crate::space::cell_graph::{CellGraph, Trip};
-use crate::space::distances::Distances;
+use crate::graph::cell_graph::{CellGraph, Trip};
+use crate::graph::distances::Distances;
+use crate::solve::job::Job;
 
 pub(super) struct Guides<'j> {
     job: &'j Job<'j>,
@@ -17,7 +16,7 @@ pub(super) struct Guides<'j> {
     kept: Vec<Rc<Distances>>,
     /// How far each ghost has to go.
     pub ways: Vec<u32>,
-    _memory: Held<'j>,
+    _memory: Reservation,
 }
 
 impl<'j> Guides<'j> {
@@ -27,14 +26,14 @@ impl<'j> Guides<'j> {
         graph: &'j CellGraph,
         trips: &'j [Trip],
     ) -> Result<Self, StopReason> {
-        let room = (job.room() / 2 / Distances::bytes(graph)).min(trips.len());
-        let memory = job.hold((room + 1) * Distances::bytes(graph))?;
+        let room = (job.room / 2 / Distances::bytes(graph)).min(trips.len());
+        let memory = job.budget.reserve((room + 1) * Distances::bytes(graph))?;
         let mut guides =
             Self { job, graph, trips, kept: Vec::new(), ways: Vec::new(), _memory: memory };
         for (ghost, trip) in trips.iter().enumerate() {
             let table = guides.of(ghost)?;
             guides.ways.push(table.from(trip.start));
-            job.prove(table.from(trip.start));
+            job.bounds.prove(table.from(trip.start));
             if ghost < room {
                 guides.kept.push(table);
             }
@@ -45,7 +44,7 @@ impl<'j> Guides<'j> {
     pub fn of(&self, ghost: usize) -> Result<Rc<Distances>, StopReason> {
         match self.kept.get(ghost) {
             Some(table) => Ok(Rc::clone(table)),
-            None => distances_to(self.job, self.graph, self.trips[ghost].goal).map(Rc::new),
+            None => Distances::to(self.job.budget, self.graph, self.trips[ghost].goal).map(Rc::new),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Which arrivals of an errand are still worth following.
 
 use super::timetable::Timetable;
-use crate::space::cell_graph::Node;
+use crate::graph::cell_graph::Node;
 
 /// The toll and time of the cheapest and the earliest arrival in each span that a search has touched.
 pub(super) struct Labels {

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use search_core::{Estimate, Outcome, Report, SearchProblem, StopReason};
+use search_core::{Estimate, Outcome, Report, Reservation, Search, SearchProblem, StopReason};
 
 use super::bounds::Library;
 use super::squad::{Formation, Squad, placements};
+use crate::graph::cell_graph::{CellGraph, Trip};
+use crate::graph::distances::UNREACHABLE;
+use crate::solve::bounds::{Routes, bytes_of, steps_of};
 use crate::solve::few;
-use crate::solve::job::{Answer, Held, Job, Routes, bytes_of, steps_of};
-use crate::space::cell_graph::{CellGraph, Trip};
-use crate::space::distances::UNREACHABLE;
+use crate::solve::job::{Answer, Job};
 
 const NO_DEADLINE: u32 = 1 << 30;
 
@@ -19,7 +20,7 @@ pub(super) struct Prover<'j> {
     graph: &'j Arc<CellGraph>,
     trips: &'j [Trip],
     library: Library<'j>,
-    settled: BTreeMap<Vec<usize>, (Routes, Held<'j>)>,
+    settled: BTreeMap<Vec<usize>, (Routes, Reservation)>,
     /// How far past the bound each group's deadline had got when its budget ran out.
     slacks: BTreeMap<Vec<usize>, u32>,
 }
@@ -50,8 +51,8 @@ impl<'j> Prover<'j> {
         }
         let trips: Vec<Trip> = group.iter().map(|&ghost| self.trips[ghost]).collect();
         let is_cheap = trips.len() == 2 || self.graph.len().pow(2) as u64 <= *budget * 4;
-        let routes = match few::sweep_for(self.job, self.graph, &trips) {
-            Some(sweep) if is_cheap => sweep.solve(self.job),
+        let routes = match few::bit_parallel_for(self.job, self.graph, &trips) {
+            Some(search) if is_cheap => search.solve(self.job),
             _ => {
                 let allowed = *budget;
                 let answer = self.search(group, &trips, budget);
@@ -60,9 +61,9 @@ impl<'j> Prover<'j> {
             }
         }?;
         if let Some(routes) = &routes {
-            self.job.prove(steps_of(routes));
+            self.job.bounds.prove(steps_of(routes));
             // Twice, for the copy that is handed out.
-            let memory = self.job.hold(2 * bytes_of(routes))?;
+            let memory = self.job.budget.reserve(2 * bytes_of(routes))?;
             self.settled.insert(group.to_vec(), (routes.clone(), memory));
         }
         Ok(routes)
@@ -80,16 +81,17 @@ impl<'j> Prover<'j> {
         let probe = squad(&[], 0, 0);
         match probe.steps_left(&probe.start()).0 {
             UNREACHABLE => return Ok(None),
-            steps => job.prove(steps),
+            steps => job.bounds.prove(steps),
         }
 
         // A group with time to spare has far too many placements to list, but a dive soon finds a plan.
         let share = *budget / 4;
-        let diver = squad(&[], job.lower_bound(), share);
-        let dive =
-            job.search(&diver).greedy(|formation| Estimate::new(diver.steps_left(formation).1));
+        let diver = squad(&[], job.bounds.lower_bound(), share);
+        let dive = Search::new(&diver)
+            .within(job.budget)
+            .greedy(|formation| Estimate::new(diver.steps_left(formation).1));
         *budget -= share - diver.budget.get();
-        match judge(job, &diver, dive, job.lower_bound()) {
+        match judge(&diver, dive, job.bounds.lower_bound()) {
             Ok(Trial::Met(routes)) => return Ok(Some(routes)),
             Ok(_) | Err(StopReason::ExpansionLimit) => {}
             Err(reason) => return Err(reason),
@@ -102,15 +104,16 @@ impl<'j> Prover<'j> {
             (*slack, *budget) = (NO_DEADLINE, u64::MAX);
         }
         loop {
-            let deadline = job.lower_bound().saturating_add(*slack);
+            let deadline = job.bounds.lower_bound().saturating_add(*slack);
             let squad = squad(&behind, deadline, *budget);
-            let report = job.search(&squad).max_cost(deadline).bidirectional_bfs();
+            let report =
+                Search::new(&squad).within(job.budget).max_cost(deadline).bidirectional_bfs();
             let work = *budget - squad.budget.get();
             *budget -= work;
-            job.prove(report.lower_bound.min(deadline));
-            match judge(job, &squad, report, deadline)? {
+            job.bounds.prove(report.lower_bound.min(deadline));
+            match judge(&squad, report, deadline)? {
                 Trial::Met(routes) => return Ok(Some(routes)),
-                Trial::Missed => job.prove(deadline + 1),
+                Trial::Missed => job.bounds.prove(deadline + 1),
                 Trial::Unsolvable => return Ok(None),
             }
             // Where a later deadline adds little work, it is cheaper to skip ahead.
@@ -125,12 +128,10 @@ impl<'j> Prover<'j> {
 
 /// A path past the deadline shows only that none meets it: a shorter one may have been cut off.
 fn judge(
-    job: &Job<'_>,
     squad: &Squad<'_>,
     report: Report<Formation, (), u32>,
     deadline: u32,
 ) -> Result<Trial, StopReason> {
-    job.count(report.stats);
     match report.outcome {
         Outcome::Solved(path) if path.cost() <= deadline => {
             Ok(Trial::Met(squad.routes(path.states())))

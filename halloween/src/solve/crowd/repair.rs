@@ -6,14 +6,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 
-use search_core::StopReason;
+use search_core::{Reservation, StopReason};
 
 use super::errand::Errand;
 use super::guides::Guides;
 use super::router::Router;
 use super::timetable::Timetable;
-use crate::solve::job::{Held, Job, Routes};
-use crate::space::cell_graph::{CellGraph, Node, Trip};
+use crate::graph::cell_graph::{CellGraph, Node, Trip};
+use crate::solve::bounds::Routes;
+use crate::solve::job::Job;
 
 /// After this many evictions of one ghost, its toll varies at random, which breaks cycles.
 const EVICTIONS_BEFORE_NOISE: u32 = 30;
@@ -41,12 +42,12 @@ pub(super) struct Repair<'j> {
     tolls: Vec<u32>,
     noise: fastrand::Rng,
     placed_steps: usize,
-    memory: Held<'j>,
+    memory: Reservation,
 }
 
 impl<'j> Repair<'j> {
     pub fn new(scene: Scene<'j>) -> Result<Self, StopReason> {
-        let memory = scene.job.hold(Timetable::bytes_when_new(scene.graph.len()))?;
+        let memory = scene.job.budget.reserve(Timetable::bytes_when_new(scene.graph.len()))?;
         let count = scene.trips.len();
         let mut waiting: Vec<usize> = (0..count).collect();
         waiting.sort_by_key(|&ghost| Reverse(scene.guides.ways[ghost]));
@@ -123,7 +124,7 @@ impl<'j> Repair<'j> {
         // The routes count three times: for the copy that is handed out, and for the last such copy.
         let others =
             3 * self.placed_steps * size_of::<Node>() + self.quarrels.len() * QUARREL_BYTES;
-        let mut hold = |timetable| self.scene.job.resize(&mut self.memory, others + timetable);
+        let mut hold = |timetable| self.memory.resize(others + timetable);
         hold(self.timetable.bytes())?;
         self.timetable.add(ghost, &route, hold)?;
         self.routes[ghost] = route;

@@ -10,16 +10,17 @@ use super::prover::Prover;
 use super::repair::{Repair, Scene};
 use super::router::Router;
 use super::squad::{most_members, placements};
-use crate::solve::job::{Answer, Job, Routes, steps_of};
-use crate::solve::plain::{self, Blind};
-use crate::space::cell_graph::{CellGraph, Trip};
+use crate::graph::cell_graph::{CellGraph, Trip};
+use crate::solve::bounds::{Routes, steps_of};
+use crate::solve::job::{Answer, Job};
+use crate::solve::joint::{self, Ends};
 
 const FIRST_BUDGET: u64 = 20_000;
 /// How long repair goes on alone once the prover is out of memory, if no time limit will end it.
 const ROUNDS_WITHOUT_PROVER: u32 = 3;
 
 pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Trip]) -> Answer {
-    job.method.set("repair");
+    job.bounds.method.set("repair");
     let guides = Guides::new(job, graph, trips)?;
     let scene = Scene { job, graph, trips, guides: &guides };
     let mut rounds = Rounds {
@@ -34,18 +35,18 @@ pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Tr
     rounds.aim_at_bound(budget)?;
     // The fewer the ghosts, the likelier that a search of them all is what settles the floor.
     let ghosts = trips.len() as u64;
-    while !job.is_settled() {
+    while !job.bounds.is_settled() {
         let repair_share = budget * ghosts.min(32) / 32;
-        let has_plan = job.upper_bound().is_some();
+        let has_plan = job.bounds.upper_bound().is_some();
         rounds.find_any_plan(if has_plan { repair_share / 4 } else { 2 * repair_share })?;
-        if !job.is_settled() {
+        if !job.bounds.is_settled() {
             let share = budget * 16 / ghosts.clamp(8, 128);
             match rounds.raise_bound(share) {
                 Ok(false) => return Ok(None),
                 Ok(true) | Err(StopReason::ExpansionLimit) => {}
                 Err(StopReason::MemoryLimit | StopReason::OutOfResources)
-                    if !job.has_only_a_share()
-                        && (job.has_time_limit()
+                    if !job.has_only_a_share
+                        && (job.has_time_limit
                             || rounds_without_prover < ROUNDS_WITHOUT_PROVER) =>
                 {
                     rounds_without_prover += 1;
@@ -53,12 +54,12 @@ pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Tr
                 Err(reason) => return Err(reason),
             }
         }
-        if !job.is_settled() {
+        if !job.bounds.is_settled() {
             rounds.aim_at_bound(2 * repair_share)?;
         }
         budget = (budget * 2).min(1 << 56);
     }
-    Ok(job.fallback.take())
+    Ok(job.bounds.incumbent.take())
 }
 
 struct Rounds<'j> {
@@ -74,8 +75,8 @@ struct Rounds<'j> {
 impl Rounds<'_> {
     fn aim_at_bound(&mut self, mut budget: u64) -> Result<(), StopReason> {
         let job = self.scene.job;
-        let plan = self.tight.pursue(&mut self.router, job.lower_bound(), &mut budget)?;
-        plan.into_iter().for_each(|routes| job.offer(routes));
+        let plan = self.tight.pursue(&mut self.router, job.bounds.lower_bound(), &mut budget)?;
+        plan.into_iter().for_each(|routes| job.bounds.offer(routes));
         Ok(())
     }
 
@@ -85,16 +86,16 @@ impl Rounds<'_> {
             Some(loose) => loose,
             none => none.insert(Repair::new(self.scene)?),
         };
-        let bound = job.lower_bound();
-        while !job.is_settled() {
-            let deadline = match job.upper_bound() {
+        let bound = job.bounds.lower_bound();
+        while !job.bounds.is_settled() {
+            let deadline = match job.bounds.upper_bound() {
                 Some(steps) => steps - (steps - bound).div_ceil(4),
                 None => bound.saturating_mul(4).saturating_add(graph.len() as u32).min(1 << 31),
             };
             let Some(routes) = loose.pursue(&mut self.router, deadline, &mut budget)? else {
                 break;
             };
-            job.offer(routes);
+            job.bounds.offer(routes);
         }
         Ok(())
     }
@@ -102,7 +103,7 @@ impl Rounds<'_> {
     /// Settles ever larger groups of the ghosts that quarrel most. False if one has no plan at all.
     fn raise_bound(&mut self, mut budget: u64) -> Result<bool, StopReason> {
         let Scene { job, graph, trips, .. } = self.scene;
-        job.method.set("repair, and searches of groups");
+        job.bounds.method.set("repair, and searches of groups");
         let mut group = Vec::new();
         let mut largest = None;
         let ranking = self.ranking(most_members(graph));
@@ -116,7 +117,7 @@ impl Rounds<'_> {
                 continue;
             }
             match self.prover.settle(&group, &mut budget) {
-                Ok(Some(routes)) if group.len() == trips.len() => job.offer(routes),
+                Ok(Some(routes)) if group.len() == trips.len() => job.bounds.offer(routes),
                 Ok(Some(routes)) => largest = Some((group.clone(), routes)),
                 other => {
                     verdict = other.map(|_| false);
@@ -130,15 +131,15 @@ impl Rounds<'_> {
         if matches!(verdict, Ok(true)) && group.len() < trips.len() {
             // Too many ghosts for one squad. This is slow, but ends in an answer or at a limit.
             let expansions = budget / trips.len() as u64;
-            let answer = plain::by_turns(job, graph, trips, Blind::BothWays, expansions)?;
+            let answer = joint::decomposed_bfs(job, graph, trips, Ends::Both, expansions)?;
             return Ok(answer.map(|routes| self.accept_shortest(routes)).is_some());
         }
         verdict
     }
 
     fn accept_shortest(&self, routes: Routes) {
-        self.scene.job.prove(steps_of(&routes));
-        self.scene.job.offer(routes);
+        self.scene.job.bounds.prove(steps_of(&routes));
+        self.scene.job.bounds.offer(routes);
     }
 
     /// Up to `count` ghosts: the most evicted, and then always the one that quarrels most with those.

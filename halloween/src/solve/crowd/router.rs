@@ -1,11 +1,11 @@
 //! Runs errands, one after another in the same memory.
 
-use search_core::{Outcome, StopReason, Workspace};
+use search_core::{Outcome, Reservation, Search, StopReason, Workspace};
 
 use super::errand::{Arrival, Errand, route_along};
 use super::labels::Labels;
-use crate::solve::job::{Held, Job};
-use crate::space::cell_graph::Node;
+use crate::graph::cell_graph::Node;
+use crate::solve::job::Job;
 
 const FIRST_SPANS: usize = 1024;
 
@@ -13,30 +13,25 @@ pub(super) struct Router<'j> {
     job: &'j Job<'j>,
     workspace: Workspace<Arrival, u64>,
     labels: Labels,
-    label_memory: Held<'j>,
-    /// The workspace between searches. During one, the search counts it.
-    idle_memory: Option<Held<'j>>,
+    label_memory: Reservation,
 }
 
 impl<'j> Router<'j> {
     pub fn new(job: &'j Job<'j>, cells: usize) -> Result<Self, StopReason> {
-        let label_memory = job.hold(Labels::bytes(cells, FIRST_SPANS))?;
+        let label_memory = job.budget.reserve(Labels::bytes(cells, FIRST_SPANS))?;
         let labels = Labels::new(cells, FIRST_SPANS);
-        Ok(Self { job, workspace: Workspace::new(), labels, label_memory, idle_memory: None })
+        Ok(Self { job, workspace: Workspace::new(), labels, label_memory })
     }
 
     /// The route of least toll, and the work that it took.
     pub fn run(&mut self, errand: &Errand<'_>) -> Result<(Vec<Node>, u64), StopReason> {
         let job = self.job;
-        self.idle_memory = None;
-        let search = job.search(errand).reuse(&mut self.workspace);
+        let search = Search::new(errand).within(job.budget).reuse(&mut self.workspace);
         let report = search.best_first(errand.order(&mut self.labels));
-        job.count(report.stats);
-        self.idle_memory = Some(job.count_held(report.stats.peak_bytes)?);
         if self.labels.is_full && report.stop_reason().is_none() {
             drop(report);
             let spans = 2 * self.labels.spans();
-            job.resize(&mut self.label_memory, Labels::bytes(errand.graph.len(), spans))?;
+            self.label_memory.resize(Labels::bytes(errand.graph.len(), spans))?;
             self.labels.grow(spans);
             return self.run(errand);
         }

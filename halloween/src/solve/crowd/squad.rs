@@ -8,10 +8,11 @@ use std::hash::{Hash, Hasher};
 use search_core::{Reversible, SearchProblem, StopReason};
 
 use super::bounds::Bound;
-use crate::solve::job::{Job, Routes};
-use crate::space::cell_graph::{CellGraph, Node, Trip};
-use crate::space::distances::UNREACHABLE;
-use crate::space::rules::{Hop, collide};
+use crate::graph::cell_graph::{CellGraph, Node, Trip};
+use crate::graph::distances::UNREACHABLE;
+use crate::graph::rules::{Hop, collide};
+use crate::solve::bounds::Routes;
+use crate::solve::job::Job;
 
 const MOST_MEMBERS: usize = 32;
 
@@ -192,7 +193,7 @@ impl<'a> Squad<'a> {
         let budget = self.budget.get();
         if budget.is_multiple_of(1 << 14) {
             let allowed =
-                if budget == 0 { Err(StopReason::ExpansionLimit) } else { self.job.go_on() };
+                if budget == 0 { Err(StopReason::ExpansionLimit) } else { self.job.budget.check() };
             if let Err(reason) = allowed {
                 self.stop.set(Some(reason));
                 return false;
@@ -250,12 +251,13 @@ mod tests {
     use search_core::Checker;
 
     use super::*;
+    use crate::graph::samples::sample;
     use crate::solve::crowd::bounds::Library;
-    use crate::space::samples::sample;
 
     #[test]
     fn a_squad_that_cuts_nothing_keeps_the_contract() {
-        let (job, (graph, trips)) = (Job::unlimited(), sample(1, 3, 3, 3));
+        let (budget, bounds) = Default::default();
+        let (job, (graph, trips)) = (Job::unlimited(&budget, &bounds), sample(1, 3, 3, 3));
         let mut library = Library::new(&job, &graph);
         let goals: Vec<Node> = trips.iter().map(|trip| trip.goal).collect();
         let bounds = library.bounds(&goals, 1 << 20).unwrap();

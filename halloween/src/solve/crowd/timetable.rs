@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::space::cell_graph::Node;
+use crate::graph::cell_graph::Node;
 
 pub(super) const FOREVER: u32 = u32::MAX - 1;
 const FIRST_VISITS: usize = 4;

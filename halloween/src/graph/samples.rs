@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cell_graph::{CellGraph, Node, Trip};
-use crate::model::floor::Floor;
+use crate::floor::Floor;
 
 pub(crate) fn sample(
     seed: u64,
@@ -14,7 +14,7 @@ pub(crate) fn sample(
     let mut rng = fastrand::Rng::with_seed(seed);
     loop {
         let floor = Floor::new(width, height, |_| rng.u32(..width.max(height) + 1) > 0).unwrap();
-        let graph = CellGraph::build(&floor, || Ok::<(), ()>(())).unwrap();
+        let graph = CellGraph::of(&floor);
         let [starts, goals] = [(); 2].map(|()| {
             let mut nodes: Vec<Node> = (0..graph.len() as Node).collect();
             rng.shuffle(&mut nodes);

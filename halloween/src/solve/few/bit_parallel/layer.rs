@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use fearless_simd::Simd;
 
 use super::board::{Board, Rows};
-use crate::space::cell_graph::Node;
+use crate::graph::cell_graph::Node;
 
 /// The nodes of a and b.
 pub(super) type Pair = [u16; 2];

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::board::Board;
 use super::layer::{Layer, Pair, Union};
 use super::layout::Place;
-use crate::space::rules::{Hop, collide};
+use crate::graph::rules::{Hop, collide};
 
 const MOVES: usize = 5;
 /// How many boards to make room for at a time.

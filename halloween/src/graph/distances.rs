@@ -3,6 +3,8 @@
 //! A crowd needs hundreds of these, and they are most of its time. With unit costs and the node as
 //! its own index, this loop is several times faster than search-core's general distance table.
 
+use search_core::{Budget, StopReason};
+
 use super::cell_graph::{CellGraph, Node};
 
 pub(crate) const UNREACHABLE: u32 = u32::MAX;
@@ -19,21 +21,19 @@ impl Distances {
         graph.len() * if is_narrow(graph) { size_of::<u16>() } else { size_of::<u32>() }
     }
 
-    /// `go_on` is asked now and then, and may end the work with its error.
-    pub fn to<E>(
-        graph: &CellGraph,
-        target: Node,
-        go_on: impl FnMut() -> Result<(), E>,
-    ) -> Result<Self, E> {
+    /// The caller has reserved the table's memory.
+    pub fn to(budget: &Budget<'_>, graph: &CellGraph, target: Node) -> Result<Self, StopReason> {
+        budget.check()?;
+        let _queue = budget.reserve(graph.len() * size_of::<Node>())?;
         if is_narrow(graph) {
-            flood(graph, target, go_on).map(Self::Narrow)
+            bfs(budget, graph, target).map(Self::Narrow)
         } else {
-            flood(graph, target, go_on).map(Self::Wide)
+            bfs(budget, graph, target).map(Self::Wide)
         }
     }
 
     /// The distance, or [`UNREACHABLE`].
-    #[inline(always)]
+    #[inline]
     pub fn from(&self, node: Node) -> u32 {
         match self {
             Self::Narrow(table) => u32::from(table[node as usize]),
@@ -47,11 +47,7 @@ fn is_narrow(graph: &CellGraph) -> bool {
     graph.len() < usize::from(u16::MAX)
 }
 
-fn flood<T, E>(
-    graph: &CellGraph,
-    target: Node,
-    mut go_on: impl FnMut() -> Result<(), E>,
-) -> Result<Vec<T>, E>
+fn bfs<T>(budget: &Budget<'_>, graph: &CellGraph, target: Node) -> Result<Vec<T>, StopReason>
 where
     T: Copy + Eq + From<u8> + std::ops::Add<Output = T>,
 {
@@ -64,7 +60,7 @@ where
         let node = queue[done];
         done += 1;
         if done % (1 << 14) == 0 {
-            go_on()?;
+            budget.check()?;
         }
         let further = table[node as usize] + one;
         for next in graph.sides(node) {

@@ -1,4 +1,6 @@
-//! The two breadth-first waves, one from the starts and one from the goals.
+//! The two breadth-first frontiers, one from the starts and one from the goals.
+//!
+//! Depths are kept modulo 3, in two bits a state (Cooperman and Finkelstein, 1992).
 
 use fearless_simd::Simd;
 use search_core::StopReason;
@@ -7,21 +9,21 @@ use super::board::{Board, Rows};
 use super::layer::{Layer, Pair, PairIndex, Union};
 use super::layout::Place;
 use super::step::step;
-use crate::space::cell_graph::Node;
+use crate::graph::cell_graph::Node;
 
 /// The nodes of ghosts a, b and c.
 pub(super) type Trio = [Node; 3];
 
-pub(super) struct Waves<'a, R> {
+pub(super) struct Frontiers<'a, R> {
     places: &'a [Place<R>],
     index: PairIndex,
     /// Each pair's record on each side.
     numbers: Vec<[u32; 2]>,
-    /// Made on first need, since touching fresh memory costs more than sweeping it. The first stays
+    /// Made on first need, since touching fresh memory costs more than searching it. The first stays
     /// empty, and stands for all that are not there yet.
     records: Vec<Record<R>>,
     halfway: Union<R>,
-    arrivals: Union<R>,
+    successors: Union<R>,
     pub fronts: [Layer<R>; 2],
     pub depths: [u32; 2],
 }
@@ -32,13 +34,13 @@ pub(super) struct Waves<'a, R> {
 #[repr(align(64))]
 struct Record<R>([R; 2]);
 
-/// The most memory that waves over so many pairs of cells hold, given the bytes of a board.
+/// The most memory that frontiers over so many pairs of cells hold, given the bytes of a board.
 pub(super) fn bytes_for(pairs: usize, board_bytes: usize) -> usize {
     let (numbers, records) = (4 * size_of::<u32>(), 4 * board_bytes);
     (pairs + 256) * (numbers + records + 5 * (board_bytes + size_of::<Pair>()))
 }
 
-impl<'a, R: Rows> Waves<'a, R> {
+impl<'a, R: Rows> Frontiers<'a, R> {
     pub fn new(places: &'a [Place<R>], ghosts: usize) -> Result<Self, StopReason> {
         let stride = if ghosts == 3 { places.len() } else { 0 };
         let index = PairIndex { stride, len: (stride + 1) * places.len() };
@@ -52,7 +54,7 @@ impl<'a, R: Rows> Waves<'a, R> {
             numbers: vec![[0; 2]; index.len],
             records,
             halfway: Union::new(index),
-            arrivals: Union::new(index),
+            successors: Union::new(index),
             fronts: [Layer::EMPTY, Layer::EMPTY],
             depths: [0; 2],
         })
@@ -103,13 +105,13 @@ impl<'a, R: Rows> Waves<'a, R> {
         allowed: &[R; 3],
     ) -> Option<Trio> {
         let (places, front) = (self.places, &mut self.fronts[side]);
-        step::<S, B>(simd, places, front, &mut self.halfway, &mut self.arrivals);
+        step::<S, B>(simd, places, front, &mut self.halfway, &mut self.successors);
         self.depths[side] += 1;
         front.len = 0;
-        front.make_room(self.arrivals.len());
+        front.make_room(self.successors.len());
         let (boards, pairs) = (&mut front.boards[..], &mut front.pairs[..]);
         let (code, mut len, mut meeting) = (1 + self.depths[side] % 3, 0, None);
-        for ([a, b], board) in self.arrivals.drain() {
+        for ([a, b], board) in self.successors.drain() {
             let (place_of_a, place_of_b) = (&places[usize::from(a)], &places[usize::from(b)]);
             if !((a != b)
                 & allowed[0].contains(place_of_a.spot)

@@ -1,4 +1,8 @@
-//! The puzzle's input.
+//! Floors, plans and claims about them, as plain data.
+
+pub(crate) mod cell;
+pub(crate) mod claim;
+pub(crate) mod plan;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -6,7 +10,7 @@ use std::fmt::{self, Write};
 
 use fixedbitset::FixedBitSet;
 
-use super::cell::Cell;
+use self::cell::Cell;
 
 /// The most columns or rows that a floor may have.
 pub(crate) const MAX_SIDE: u32 = 4096;

@@ -1,4 +1,4 @@
-//! The puzzle with each joint step split into turns, one for each ghost.
+//! Operator decomposition (Standley, 2010): a joint step is split into one turn for each ghost.
 //!
 //! A state then has at most five successors instead of 5^K, so limits can act on any crowd. A ghost
 //! may enter the cell of one whose turn is still to come. That one must then leave, and not by
@@ -6,9 +6,9 @@
 
 use search_core::{Reversible, SearchProblem};
 
-use super::cell_graph::{CellGraph, Node, Trip};
+use crate::graph::cell_graph::{CellGraph, Node, Trip};
 
-pub(crate) struct Turns<'a> {
+pub(crate) struct Decomposed<'a> {
     pub graph: &'a CellGraph,
     pub trips: &'a [Trip],
 }
@@ -56,7 +56,7 @@ impl MidStep {
     }
 }
 
-impl Turns<'_> {
+impl Decomposed<'_> {
     /// Each ghost's nodes along a path.
     pub fn routes(&self, path: &[MidStep]) -> Vec<Vec<Node>> {
         let steps = || path.iter().filter(|state| state.turn == 0);
@@ -71,7 +71,7 @@ fn cost_of_turn(ghost: usize) -> u32 {
     u32::from(ghost == 0)
 }
 
-impl SearchProblem for Turns<'_> {
+impl SearchProblem for Decomposed<'_> {
     type State = MidStep;
     type Action = ();
     type Cost = u32;
@@ -108,7 +108,7 @@ impl SearchProblem for Turns<'_> {
     }
 }
 
-impl Reversible for Turns<'_> {
+impl Reversible for Decomposed<'_> {
     fn goals(&self) -> impl IntoIterator<Item = MidStep> {
         [MidStep::between_steps(self.trips.iter().map(|trip| trip.goal))]
     }
@@ -144,14 +144,14 @@ mod tests {
     use search_core::{Checker, Search};
 
     use super::*;
-    use crate::space::puzzle::Puzzle;
-    use crate::space::samples::sample;
+    use crate::graph::samples::sample;
+    use crate::problem::Puzzle;
 
     #[test]
     fn turns_keep_the_contract_and_add_up_to_whole_steps() {
         for seed in 0..40 {
             let (graph, trips) = sample(seed, 3, 2 + seed as u32 % 2, 2 + seed as usize % 3);
-            let turns = Turns { graph: &graph, trips: &trips };
+            let turns = Decomposed { graph: &graph, trips: &trips };
             Checker::new(&turns).max_states(1500).reversible().run().unwrap();
             let whole = Search::new(Puzzle::on(&graph, &trips).unwrap()).bfs();
             let split = Search::new(&turns).bidirectional_bfs();

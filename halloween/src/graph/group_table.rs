@@ -18,19 +18,19 @@ impl GroupTable {
         Self { cells, entries: vec![0; cells.pow(ghosts as u32)] }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn set(&mut self, nodes: &[Node], steps: u32) {
         let index = self.index(nodes);
         self.entries[index] = u16::try_from(steps + 1).unwrap_or(u16::MAX);
     }
 
     /// The steps, or [`UNREACHABLE`].
-    #[inline(always)]
+    #[inline]
     pub fn from(&self, nodes: &[Node]) -> u32 {
         u32::from(self.entries[self.index(nodes)]).wrapping_add(UNREACHABLE)
     }
 
-    #[inline(always)]
+    #[inline]
     fn index(&self, nodes: &[Node]) -> usize {
         nodes.iter().fold(0, |index, &node| index * self.cells + node as usize)
     }

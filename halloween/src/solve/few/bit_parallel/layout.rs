@@ -3,8 +3,8 @@
 use fearless_simd::Simd;
 
 use super::board::{Board, Rows, Spot};
-use crate::model::cell::Cell;
-use crate::space::cell_graph::{CellGraph, Node};
+use crate::floor::cell::Cell;
+use crate::graph::cell_graph::{CellGraph, Node};
 
 /// All that a step needs to know about a node, in one cache line.
 #[derive(Clone, Copy)]

@@ -1,32 +1,33 @@
-//! Runs the waves until they meet, first under a deadline, and walks back to a plan.
+//! Advances the frontiers until they meet, first under a deadline, and walks back to a plan.
 
 use fearless_simd::{Level, Simd, dispatch, u16x16};
-use search_core::{Stats, StopReason};
+use search_core::{Budget, Stats, StopReason};
 
 use super::board::{Board, Halves, Rows};
+use super::frontiers::{Frontiers, Trio, bytes_for};
 use super::layout::Layout;
-use super::roles::{Role, cast};
+use super::roles::{Role, assign};
 use super::table;
-use super::waves::{Trio, Waves, bytes_for};
-use crate::model::cell::Cell;
-use crate::solve::job::{Answer, Job, Routes};
-use crate::space::cell_graph::{CellGraph, Trip};
-use crate::space::group_table::GroupTable;
-use crate::space::rules::joint_steps;
+use crate::floor::cell::Cell;
+use crate::graph::cell_graph::{CellGraph, Trip};
+use crate::graph::group_table::GroupTable;
+use crate::graph::rules::joint_steps;
+use crate::solve::bounds::Routes;
+use crate::solve::job::{Answer, Job};
 
 /// How many steps past the lower bound a first try allows. A tight
 /// deadline pins the ghost with the longest way, and leaves a small part of the space.
 const SLACK: u32 = 5;
 
 /// Two or three ghosts, on a graph whose corridors fit on a board.
-pub(in crate::solve) struct Sweep<'a> {
+pub(in crate::solve) struct BitParallelBfs<'a> {
     graph: &'a CellGraph,
     trips: &'a [Trip],
     corner: Cell,
     side: usize,
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> BitParallelBfs<'a> {
     pub fn fitting(graph: &'a CellGraph, trips: &'a [Trip]) -> Option<Self> {
         let is_small = matches!(trips.len(), 2 | 3) && graph.len() <= 32 * 32;
         let cells = is_small.then(|| graph.cells())?;
@@ -45,15 +46,15 @@ impl<'a> Sweep<'a> {
         self.solve_at(Level::new(), job)
     }
 
-    /// The steps to the goals from every placement. The caller holds the table's memory.
-    pub fn table(&self, job: &Job<'_>) -> Result<GroupTable, StopReason> {
-        let (_memory, trips) = (job.hold(self.bytes())?, self.trips);
+    /// The steps to the goals from every placement. The caller has reserved the table's memory.
+    pub fn table(&self, budget: &Budget<'_>) -> Result<GroupTable, StopReason> {
+        let (_memory, trips) = (budget.reserve(self.bytes())?, self.trips);
         if self.side == 16 {
             let layout = Layout::new(self.graph, self.corner);
-            dispatch!(Level::new(), simd => table::build::<_, u16x16<_>>(simd, job, &layout, trips))
+            dispatch!(Level::new(), simd => table::build::<_, u16x16<_>>(simd, budget, &layout, trips))
         } else {
             let layout = Layout::new(self.graph, self.corner);
-            dispatch!(Level::new(), simd => table::build::<_, Halves<_>>(simd, job, &layout, trips))
+            dispatch!(Level::new(), simd => table::build::<_, Halves<_>>(simd, budget, &layout, trips))
         }
     }
 
@@ -61,16 +62,16 @@ impl<'a> Sweep<'a> {
         if self.trips.iter().all(|trip| trip.start == trip.goal) {
             return Ok(Some(self.trips.iter().map(|trip| vec![trip.goal]).collect()));
         }
-        let _memory = job.hold(self.bytes())?;
+        let _memory = job.budget.reserve(self.bytes())?;
         if self.side == 16 {
-            dispatch!(level, simd => self.sweep::<_, u16x16<_>>(simd, job))
+            dispatch!(level, simd => self.search::<_, u16x16<_>>(simd, job))
         } else {
-            dispatch!(level, simd => self.sweep::<_, Halves<_>>(simd, job))
+            dispatch!(level, simd => self.search::<_, Halves<_>>(simd, job))
         }
     }
 
     #[inline(always)]
-    fn sweep<S: Simd, B: Board<S>>(&self, simd: S, job: &Job<'_>) -> Answer {
+    fn search<S: Simd, B: Board<S>>(&self, simd: S, job: &Job<'_>) -> Answer {
         let layout = Layout::<B::Rows>::new(self.graph, self.corner);
         let mut roles = Vec::new();
         for ghost in 0..3 {
@@ -79,25 +80,30 @@ impl<'a> Sweep<'a> {
             let rings = [layout.rings::<S, B>(simd, ends[0]), layout.rings::<S, B>(simd, ends[1])];
             roles.push(Role { ghost, ends, rings });
         }
-        let mut waves = Waves::new(&layout.places, self.trips.len())?;
-        for deadline in [job.lower_bound() + SLACK, u32::MAX] {
-            cast(&mut roles, &layout, deadline < u32::MAX);
-            waves.start_from(&[0, 1].map(|side| [0, 1, 2].map(|role| roles[role].ends[side])));
-            let meeting = meet::<S, B>(simd, job, &mut waves, &roles, deadline);
+        let mut frontiers = Frontiers::new(&layout.places, self.trips.len())?;
+        for deadline in [job.bounds.lower_bound() + SLACK, u32::MAX] {
+            assign(&mut roles, &layout, deadline < u32::MAX);
+            frontiers.start_from(&[0, 1].map(|side| [0, 1, 2].map(|role| roles[role].ends[side])));
+            let meeting = meet::<S, B>(simd, job, &mut frontiers, &roles, deadline);
             let mut stats = Stats::default();
-            stats.stored = waves.count::<S, B>(simd);
+            stats.stored = frontiers.count::<S, B>(simd);
             stats.expanded = stats.stored;
-            job.count(stats);
+            job.budget.count(stats);
             if let Some(meeting) = meeting? {
-                return Ok(Some(self.routes(&waves, &roles, meeting)));
+                return Ok(Some(self.routes(&frontiers, &roles, meeting)));
             }
-            job.prove(deadline.checked_add(1).unwrap_or(0));
+            job.bounds.prove(deadline.checked_add(1).unwrap_or(0));
         }
         Ok(None)
     }
 
-    fn routes<R: Rows>(&self, waves: &Waves<'_, R>, roles: &[Role<R>], meeting: Trio) -> Routes {
-        let [mut path, rest] = [0, 1].map(|side| self.walk_back(waves, side, meeting));
+    fn routes<R: Rows>(
+        &self,
+        frontiers: &Frontiers<'_, R>,
+        roles: &[Role<R>],
+        meeting: Trio,
+    ) -> Routes {
+        let [mut path, rest] = [0, 1].map(|side| self.walk_back(frontiers, side, meeting));
         path.reverse();
         path.extend(&rest[1..]);
         let mut routes = vec![Vec::new(); 3];
@@ -109,10 +115,15 @@ impl<'a> Sweep<'a> {
     }
 
     /// The placements from one in a side's newest layer back to its origin.
-    fn walk_back<R: Rows>(&self, waves: &Waves<'_, R>, side: usize, mut at: Trio) -> Vec<Trio> {
+    fn walk_back<R: Rows>(
+        &self,
+        frontiers: &Frontiers<'_, R>,
+        side: usize,
+        mut at: Trio,
+    ) -> Vec<Trio> {
         let imaginary = 3 - self.trips.len();
         let mut path = vec![at];
-        for depth in (0..waves.depths[side]).rev() {
+        for depth in (0..frontiers.depths[side]).rev() {
             let (here, mut fewest_moves) = (at, usize::MAX);
             joint_steps(
                 self.graph,
@@ -125,7 +136,7 @@ impl<'a> Sweep<'a> {
                     };
                     // Ghosts with time to spare wait, instead of pacing about.
                     let moves = hops.iter().filter(|hop| hop.from != hop.to).count();
-                    if moves < fewest_moves && waves.has(side, depth, previous) {
+                    if moves < fewest_moves && frontiers.has(side, depth, previous) {
                         (at, fewest_moves) = (previous, moves);
                     }
                 },
@@ -141,22 +152,22 @@ impl<'a> Sweep<'a> {
 fn meet<S: Simd, B: Board<S>>(
     simd: S,
     job: &Job<'_>,
-    waves: &mut Waves<'_, B::Rows>,
+    frontiers: &mut Frontiers<'_, B::Rows>,
     roles: &[Role<B::Rows>],
     deadline: u32,
 ) -> Result<Option<Trio>, StopReason> {
     for steps in 1..=deadline {
-        let [forward, backward] = waves.fronts.each_ref().map(|front| front.len);
+        let [forward, backward] = frontiers.fronts.each_ref().map(|front| front.len);
         if forward == 0 || backward == 0 {
             break;
         }
-        job.prove(steps);
-        job.go_on()?;
+        job.bounds.prove(steps);
+        job.budget.check()?;
         let side = usize::from(backward < forward);
-        let left = deadline - waves.depths[side] - 1;
+        let left = deadline - frontiers.depths[side] - 1;
         let allowed = |role: usize| roles[role].rings[1 - side].within(left);
         if let Some(meeting) =
-            waves.advance::<S, B>(simd, side, &[allowed(0), allowed(1), allowed(2)])
+            frontiers.advance::<S, B>(simd, side, &[allowed(0), allowed(1), allowed(2)])
         {
             return Ok(Some(meeting));
         }
@@ -169,9 +180,9 @@ mod tests {
     use search_core::Search;
 
     use super::*;
-    use crate::solve::job::steps_of;
-    use crate::space::puzzle::Puzzle;
-    use crate::space::samples::sample;
+    use crate::graph::samples::sample;
+    use crate::problem::Puzzle;
+    use crate::solve::bounds::{Bounds, steps_of};
 
     fn levels() -> Vec<Level> {
         let best = Level::new();
@@ -184,7 +195,7 @@ mod tests {
 
     #[test]
     fn every_instruction_set_and_board_agrees_with_a_plain_search() {
-        let job = Job::unlimited;
+        let budget = Budget::new();
         let mut unsolvable = 0;
         for seed in 0..96 {
             let (ghosts, long) = [(2, 32), (3, 17)][seed / 6 % 2];
@@ -194,16 +205,17 @@ mod tests {
             let puzzle = Puzzle::on(&graph, &trips).unwrap();
             let distances = Search::new(&puzzle).distances().unwrap();
             let starts: Vec<_> = trips.iter().map(|trip| trip.start).collect();
-            let expected = distances.get(&puzzle.placement(&starts));
+            let expected = distances.get(&puzzle.packing.pack(starts.into_iter()));
             unsolvable += usize::from(expected.is_none());
-            let sweep = Sweep::fitting(&graph, &trips).unwrap();
+            let search = BitParallelBfs::fitting(&graph, &trips).unwrap();
             for level in levels() {
-                let routes = sweep.solve_at(level, &job()).unwrap();
+                let routes =
+                    search.solve_at(level, &Job::unlimited(&budget, &Bounds::default())).unwrap();
                 assert_eq!(routes.as_ref().map(steps_of), expected, "seed {seed}, {level:?}");
             }
-            let table = sweep.table(&job()).unwrap();
+            let table = search.table(&budget).unwrap();
             let _ = Search::new(&puzzle).explore(|placement, _| {
-                let nodes: Vec<_> = puzzle.nodes(*placement).collect();
+                let nodes: Vec<_> = puzzle.packing.nodes(*placement).collect();
                 assert_eq!(table.from(&nodes), distances.get(placement).unwrap_or(u32::MAX));
             });
         }

@@ -1,9 +1,11 @@
 //! The corridors as a graph, with the walls left out.
 
+use std::convert::Infallible;
+
 use petgraph::csr::Csr;
 
-use crate::model::cell::{Cell, Move};
-use crate::model::floor::Floor;
+use crate::floor::Floor;
+use crate::floor::cell::{Cell, Move};
 
 /// A corridor cell's number, in reading order.
 pub(crate) type Node = u32;
@@ -33,6 +35,11 @@ impl CellGraph {
         // The list of edges, and the graph's copy, whose buffer may have just doubled.
         const EDGE_BYTES: usize = size_of::<(Node, Node)>() + 2 * size_of::<Node>();
         floor.corridor_count() * (5 * EDGE_BYTES + NODE_BYTES)
+    }
+
+    pub fn of(floor: &Floor) -> Self {
+        let Ok(graph) = Self::build(floor, || Ok::<(), Infallible>(()));
+        graph
     }
 
     /// `go_on` is asked before each row, and may end the building with its error.
@@ -79,36 +86,36 @@ impl CellGraph {
         self.edges.edge_count().next_power_of_two() * size_of::<Node>() + self.len() * NODE_BYTES
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn len(&self) -> usize {
         self.cells.len()
     }
 
     /// Where a ghost on `node` may be after one step, `node` included.
-    #[inline(always)]
+    #[inline]
     pub fn moves(&self, node: Node) -> &[Node] {
         self.edges.neighbors_slice(node)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn neighbours(&self, node: Node) -> impl Iterator<Item = Node> {
         self.moves(node).iter().copied().filter(move |&next| next != node)
     }
 
     /// The nodes on the four sides, with `node` itself for a wall.
-    #[inline(always)]
+    #[inline]
     pub fn sides(&self, node: Node) -> [Node; 4] {
         let [before, after] = self.gaps[node as usize].map(Node::from);
         [node - before / 2, node - before % 2, node + after % 2, node + after / 2]
     }
 
     /// It cannot panic, which lets the compiler drop the call when a search ignores actions.
-    #[inline(always)]
+    #[inline]
     pub fn cell(&self, node: Node) -> Cell {
         self.cells.get(node as usize).copied().unwrap_or_default()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn direction(&self, from: Node, to: Node) -> Move {
         Move::between(self.cell(from), self.cell(to))
     }

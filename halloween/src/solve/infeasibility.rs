@@ -1,9 +1,10 @@
-//! Floors whose shape alone proves that there is no plan. A search would take very long to.
+//! Infeasibility tests: floors whose shape alone proves that there is no plan. A search would take
+//! very long to prove that.
 
-use search_core::StopReason;
+use search_core::{Budget, StopReason};
 
-use super::job::Job;
-use crate::space::cell_graph::{CellGraph, Node, Trip};
+use crate::graph::cell_graph::{CellGraph, Node, Trip};
+use crate::graph::flood::flood;
 
 /// A connected part of the floor. Its nodes have the numbers in `first..end`.
 struct Part {
@@ -20,18 +21,18 @@ enum Shape {
 }
 
 /// Whether a ghost is walled off from its goal, or must pass another where there is no room to.
-pub(super) fn rule_out(
-    job: &Job<'_>,
+pub(super) fn is_ruled_out(
+    budget: &Budget<'_>,
     graph: &CellGraph,
     trips: &[Trip],
 ) -> Result<bool, StopReason> {
-    let _memory = job.hold(graph.len() * 2 * size_of::<Node>())?;
+    let _memory = budget.reserve(graph.len() * size_of::<Node>())?;
     let mut numbers = vec![0; graph.len()];
     let mut parts: Vec<Part> = Vec::new();
     for trip in trips {
         if numbers[trip.start as usize] == 0 {
             let first = parts.last().map_or(1, |part| part.end);
-            parts.push(number_part(job, graph, trip.start, first, &mut numbers)?);
+            parts.push(number_part(budget, graph, trip.start, first, &mut numbers)?);
         }
     }
     let mut ends: Vec<[u32; 2]> = trips
@@ -59,32 +60,21 @@ pub(super) fn rule_out(
 
 /// Numbers the part around `origin` from `first`: in order, if it is a line or a ring.
 fn number_part(
-    job: &Job<'_>,
+    budget: &Budget<'_>,
     graph: &CellGraph,
     origin: Node,
     first: u32,
     numbers: &mut [u32],
 ) -> Result<Part, StopReason> {
-    let mut members = Vec::with_capacity(graph.len());
-    members.push(origin);
-    numbers[origin as usize] = first;
-    let (mut done, mut tip, mut branches) = (0, None, false);
-    while let Some(&node) = members.get(done) {
-        done += 1;
-        if done % (1 << 14) == 0 {
-            job.go_on()?;
-        }
+    let (mut end, mut tip, mut branches) = (first, None, false);
+    let visit = |node: Node| {
         let degree = graph.moves(node).len() - 1;
         branches |= degree > 2;
         tip = tip.or((degree < 2).then_some(node));
-        for next in graph.neighbours(node) {
-            if numbers[next as usize] == 0 {
-                numbers[next as usize] = first;
-                members.push(next);
-            }
-        }
-    }
-    let end = first + members.len() as u32;
+        numbers[node as usize] = first;
+        end += 1;
+    };
+    flood(budget, graph.len(), origin, |node| graph.sides(node), visit)?;
     if branches {
         return Ok(Part { first, end, shape: Shape::Branching });
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::board::Rows;
 use super::layout::{Layout, Rings};
-use crate::space::cell_graph::Node;
+use crate::graph::cell_graph::Node;
 
 /// A ghost's part. Its arrays are by side: the start, then the goal.
 pub(super) struct Role<R> {
@@ -15,7 +15,7 @@ pub(super) struct Role<R> {
 }
 
 /// Puts `roles` in the order a, b, c. An imaginary ghost must be a.
-pub(super) fn cast<R: Rows>(roles: &mut [Role<R>], layout: &Layout<R>, has_deadline: bool) {
+pub(super) fn assign<R: Rows>(roles: &mut [Role<R>], layout: &Layout<R>, has_deadline: bool) {
     let weights = if has_deadline { ways(roles, layout) } else { territories(roles, layout) };
     roles.sort_by_key(|role| (role.ends[0] != layout.offstage(), Reverse(weights[role.ghost])));
 }

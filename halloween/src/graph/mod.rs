@@ -1,0 +1,10 @@
+//! The corridors as a petgraph graph, the rules of a joint step on it, and tables of distances.
+
+pub(crate) mod cell_graph;
+pub(crate) mod distances;
+pub(crate) mod flood;
+pub(crate) mod group_table;
+pub(crate) mod placement;
+pub(crate) mod rules;
+#[cfg(test)]
+pub(crate) mod samples;

@@ -1,0 +1,65 @@
+//! The nodes of a few ghosts, packed into one word.
+
+use super::cell_graph::{CellGraph, Node};
+use super::rules::MOST_AT_ONCE;
+
+/// Where all the ghosts of a [`Puzzle`](crate::Puzzle) stand. [`Puzzle::cells`](crate::Puzzle::cells)
+/// reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Placement(u64);
+
+impl Placement {
+    #[inline]
+    pub(crate) fn number(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A placement has a field of `bits` for each ghost, with the first ghost's lowest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Packing {
+    pub ghosts: usize,
+    bits: u32,
+}
+
+impl Packing {
+    /// `None` if so many ghosts do not fit.
+    pub fn new(graph: &CellGraph, ghosts: usize) -> Option<Self> {
+        let bits = graph.len().next_power_of_two().ilog2();
+        (ghosts <= MOST_AT_ONCE && ghosts as u32 * bits <= u64::BITS)
+            .then_some(Self { ghosts, bits })
+    }
+
+    /// A number above that of every placement, or else `usize::MAX`.
+    pub fn count(self) -> usize {
+        1_usize.checked_shl(self.ghosts as u32 * self.bits).unwrap_or(usize::MAX)
+    }
+
+    #[inline]
+    pub fn pack(self, nodes: impl DoubleEndedIterator<Item = Node>) -> Placement {
+        Placement(nodes.rfold(0, |packed, node| packed << self.bits | u64::from(node)))
+    }
+
+    #[inline]
+    pub fn nodes(self, Placement(mut rest): Placement) -> impl ExactSizeIterator<Item = Node> {
+        (0..self.ghosts).map(move |_| {
+            let node = rest as Node & ((1 << self.bits) - 1);
+            rest >>= self.bits;
+            node
+        })
+    }
+
+    /// The nodes, and zeros after them.
+    #[inline]
+    pub fn unpack(self, placement: Placement) -> [Node; MOST_AT_ONCE] {
+        let mut places = [0; MOST_AT_ONCE];
+        places.iter_mut().zip(self.nodes(placement)).for_each(|(place, node)| *place = node);
+        places
+    }
+
+    /// Each ghost's nodes along a path.
+    pub fn routes(self, path: &[Placement]) -> Vec<Vec<Node>> {
+        let route = |ghost| path.iter().map(|&placement| self.unpack(placement)[ghost]).collect();
+        (0..self.ghosts).map(route).collect()
+    }
+}

@@ -1,0 +1,51 @@
+//! What is known of a floor's answer so far: a lower bound, and the best plan.
+
+use std::cell::{Cell, RefCell};
+
+use crate::graph::cell_graph::Node;
+
+/// For each ghost, its node at each step. A ghost stays on its last node.
+pub(super) type Routes = Vec<Vec<Node>>;
+
+#[derive(Default)]
+pub(super) struct Bounds {
+    lower_bound: Cell<u32>,
+    /// The shortest legal routes so far.
+    pub incumbent: RefCell<Option<Routes>>,
+    /// The method that is working on them.
+    pub method: Cell<&'static str>,
+}
+
+impl Bounds {
+    pub fn lower_bound(&self) -> u32 {
+        self.lower_bound.get()
+    }
+
+    pub fn upper_bound(&self) -> Option<u32> {
+        self.incumbent.borrow().as_ref().map(steps_of)
+    }
+
+    pub fn prove(&self, lower_bound: u32) {
+        self.lower_bound.set(self.lower_bound().max(lower_bound));
+    }
+
+    /// Keeps `routes` if they are the shortest so far.
+    pub fn offer(&self, routes: Routes) {
+        if self.upper_bound().is_none_or(|steps| steps_of(&routes) < steps) {
+            self.incumbent.replace(Some(routes));
+        }
+    }
+
+    /// Whether the best routes so far meet the lower bound, and so are shortest.
+    pub fn is_settled(&self) -> bool {
+        self.upper_bound() == Some(self.lower_bound())
+    }
+}
+
+pub(super) fn bytes_of(routes: &Routes) -> usize {
+    routes.iter().map(|route| size_of_val(&route[..])).sum()
+}
+
+pub(super) fn steps_of(routes: &Routes) -> u32 {
+    routes.iter().map(|route| route.len() as u32 - 1).max().unwrap_or(0)
+}

@@ -1,0 +1,68 @@
+//! Two or three ghosts on a small floor. Each method runs only if the last one stalls:
+//!
+//! 1. A*, guided by the ghost that is furthest from its goal;
+//! 2. A*, guided by [`pattern_databases`] of pairs;
+//! 3. [`bit_parallel`] bidirectional BFS, which never stalls.
+
+mod bit_parallel;
+mod pattern_databases;
+
+use std::sync::Arc;
+
+use search_core::{SearchProblem, StopReason};
+
+pub(super) use self::bit_parallel::BitParallelBfs;
+use self::pattern_databases::Pairs;
+pub(super) use self::pattern_databases::group_table;
+use super::heuristic::Singles;
+use super::job::{Answer, Job};
+use crate::graph::cell_graph::{CellGraph, Trip};
+use crate::problem::Puzzle;
+
+/// The bit-parallel search, if these ghosts, this graph and the memory allow it.
+pub(super) fn bit_parallel_for<'a>(
+    job: &Job<'_>,
+    graph: &'a CellGraph,
+    trips: &'a [Trip],
+) -> Option<BitParallelBfs<'a>> {
+    BitParallelBfs::fitting(graph, trips).filter(|search| search.bytes() < job.room / 2)
+}
+
+pub(super) fn solve(
+    job: &Job<'_>,
+    graph: &Arc<CellGraph>,
+    trips: &[Trip],
+    bit_parallel: &BitParallelBfs<'_>,
+) -> Answer {
+    let puzzle = Puzzle::on(graph, trips).ok_or(StopReason::OutOfResources)?;
+    let (packing, start) = (puzzle.packing, puzzle.start());
+    let routes = |path: &[_]| packing.routes(path);
+    let has_stalled = |answer: &Answer| matches!(answer, Err(StopReason::ExpansionLimit));
+
+    job.bounds.method.set("A*");
+    let singles = Singles::new(job.budget, graph, trips)?;
+    let longest = singles.longest(packing.nodes(start));
+    let heuristic = singles.of_placements(packing);
+    let mut answer =
+        job.search(&puzzle, |it| it.max_expansions(patience(longest)).astar(heuristic), routes);
+
+    // When all the ways are short, the last method is often over before tables could be built.
+    if has_stalled(&answer) && trips.len() == 3 && longest as usize > graph.len() / 6 {
+        job.bounds.method.set("A* with pair tables");
+        let pairs = Pairs::new(job.budget, graph, trips)?;
+        let expansions = patience(pairs.longest(&packing.unpack(start)));
+        let heuristic = |&placement: &_| pairs.estimate(&packing.unpack(placement));
+        answer = job.search(&puzzle, |it| it.max_expansions(expansions).astar(heuristic), routes);
+    }
+
+    if has_stalled(&answer) {
+        job.bounds.method.set("A*, then bit-parallel BFS");
+        answer = bit_parallel.solve(job);
+    }
+    answer
+}
+
+/// A* either walks almost straight to the goal, or meets a detour that its estimate does not show.
+fn patience(estimate: u32) -> u64 {
+    u64::from(estimate) * 3 / 2 + 8
+}

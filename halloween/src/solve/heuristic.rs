@@ -1,0 +1,45 @@
+//! The usual heuristic for makespan: the distance of the ghost that is furthest from its goal.
+
+use search_core::{Budget, Estimate, Reservation, StopReason};
+
+use crate::graph::cell_graph::{CellGraph, Node, Trip};
+use crate::graph::distances::{Distances, UNREACHABLE};
+use crate::graph::placement::{Packing, Placement};
+
+/// Each ghost's distances to its goal.
+pub(super) struct Singles {
+    tables: Vec<Distances>,
+    _memory: Reservation,
+}
+
+impl Singles {
+    pub fn new(budget: &Budget<'_>, graph: &CellGraph, trips: &[Trip]) -> Result<Self, StopReason> {
+        let memory = budget.reserve(trips.len().saturating_mul(Distances::bytes(graph)))?;
+        let tables = trips.iter().map(|trip| Distances::to(budget, graph, trip.goal));
+        Ok(Self { tables: tables.collect::<Result<_, _>>()?, _memory: memory })
+    }
+
+    pub fn longest(&self, places: impl Iterator<Item = Node>) -> u32 {
+        self.tables.iter().zip(places).map(|(table, place)| table.from(place)).max().unwrap_or(0)
+    }
+
+    pub fn of_placements(&self, packing: Packing) -> impl Fn(&Placement) -> Estimate<u32> {
+        move |&placement| self.estimate(packing.nodes(placement), usize::MAX)
+    }
+
+    /// The largest distance, with ties going to the smallest sum: the tie-break is most of the gain.
+    /// Ghosts from `paid_from` on have a step in hand that is already paid for.
+    #[inline]
+    pub fn estimate(&self, places: impl Iterator<Item = Node>, paid_from: usize) -> Estimate<u32> {
+        let (mut largest, mut sum) = (0, 0_u32);
+        for (ghost, (table, place)) in self.tables.iter().zip(places).enumerate() {
+            let distance = table.from(place);
+            if distance == UNREACHABLE {
+                return Estimate::dead_end();
+            }
+            largest = largest.max(distance.saturating_sub(u32::from(ghost >= paid_from)));
+            sum = sum.saturating_add(distance);
+        }
+        Estimate::new(largest).tie_break(sum)
+    }
+}

@@ -1,0 +1,86 @@
+//! search-core's BFS, bidirectional BFS and A*, run on the joint space of all the ghosts.
+
+use std::sync::Arc;
+
+use search_core::{Ranked, Report, Reversible, Search};
+
+use super::heuristic::Singles;
+use super::job::{Answer, Job};
+use super::operator_decomposition::{Decomposed, MidStep};
+use crate::graph::cell_graph::{CellGraph, Trip};
+use crate::problem::Puzzle;
+
+/// With more ghosts, one expansion of whole steps is too long between looks at the clock.
+const MOST_IN_WHOLE_STEPS: usize = 6;
+/// A larger bitmap is mostly waste: it would fill long after memory for the states ran out.
+const MOST_DENSE_RANKS: u64 = 1 << 32;
+
+/// From how many ends a breadth-first search goes.
+#[derive(Clone, Copy)]
+pub(super) enum Ends {
+    One,
+    Both,
+}
+
+impl Ends {
+    fn search<P: Reversible>(self, search: Search<'_, P>) -> Report<P::State, P::Action, P::Cost> {
+        match self {
+            Self::One => search.bfs(),
+            Self::Both => search.bidirectional_bfs(),
+        }
+    }
+}
+
+pub(super) fn breadth_first(
+    job: &Job<'_>,
+    graph: &Arc<CellGraph>,
+    trips: &[Trip],
+    ends: Ends,
+) -> Answer {
+    job.bounds.method.set(match ends {
+        Ends::One => "BFS",
+        Ends::Both => "bidirectional BFS",
+    });
+    let Some(puzzle) = whole_steps(graph, trips) else {
+        return decomposed_bfs(job, graph, trips, ends, u64::MAX);
+    };
+    // Dense storage takes two bitmaps, which must leave most of the memory free.
+    let is_dense =
+        puzzle.rank_count() as u64 <= MOST_DENSE_RANKS.min((job.room as u64).saturating_mul(2));
+    job.search(
+        &puzzle,
+        |search| ends.search(if is_dense { search.dense() } else { search }),
+        |path| puzzle.packing.routes(path),
+    )
+}
+
+/// Every step has as many single moves, so the fewest moves are the fewest steps.
+pub(super) fn decomposed_bfs(
+    job: &Job<'_>,
+    graph: &CellGraph,
+    trips: &[Trip],
+    ends: Ends,
+    expansions: u64,
+) -> Answer {
+    let problem = Decomposed { graph, trips };
+    job.search(&problem, |it| ends.search(it.max_expansions(expansions)), |it| problem.routes(it))
+}
+
+pub(super) fn astar(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Trip]) -> Answer {
+    job.bounds.method.set("A*");
+    let singles = Singles::new(job.budget, graph, trips)?;
+    if let Some(puzzle) = whole_steps(graph, trips) {
+        let heuristic = singles.of_placements(puzzle.packing);
+        return job.search(&puzzle, |it| it.astar(heuristic), |path| puzzle.packing.routes(path));
+    }
+    let problem = Decomposed { graph, trips };
+    let heuristic = |state: &MidStep| {
+        let paid_from = if state.turn == 0 { usize::MAX } else { state.turn };
+        singles.estimate(state.places.iter().copied(), paid_from)
+    };
+    job.search(&problem, |search| search.astar(heuristic), |path| problem.routes(path))
+}
+
+fn whole_steps(graph: &Arc<CellGraph>, trips: &[Trip]) -> Option<Puzzle> {
+    Puzzle::on(graph, trips).filter(|_| trips.len() <= MOST_IN_WHOLE_STEPS)
+}

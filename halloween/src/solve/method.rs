@@ -1,0 +1,76 @@
+//! Picks the method for a floor, and makes a plan of its routes.
+
+use std::sync::Arc;
+
+use search_core::StopReason;
+
+use super::bounds::steps_of;
+use super::job::{Answer, Job};
+use super::joint::{self, Ends};
+use super::solution::Status;
+use super::{crowd, few, infeasibility};
+use crate::floor::Floor;
+use crate::floor::plan::Plan;
+use crate::graph::cell_graph::{CellGraph, Trip};
+
+/// How to search. All four give the same number of steps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// The tuned path: picks its methods by the floor, and is by far the fastest.
+    #[default]
+    Auto,
+    /// search-core's breadth-first search.
+    Bfs,
+    /// search-core's bidirectional breadth-first search.
+    Bidirectional,
+    /// search-core's A*, guided by the ghost that is furthest from its goal.
+    AStar,
+}
+
+/// Fails only if there is no time or memory to build the graph.
+pub(super) fn solve(
+    mut job: Job<'_>,
+    floor: &Floor,
+    algorithm: Algorithm,
+) -> Result<(Status, Option<Plan>), StopReason> {
+    if floor.ghosts().iter().all(|ghost| ghost.start == ghost.goal) {
+        let paths = floor.ghosts().iter().map(|ghost| vec![ghost.goal.into()]).collect();
+        return Ok((Status::Optimal, Some(Plan::new(paths))));
+    }
+    let mut memory = job.budget.reserve(CellGraph::bytes_to_build(floor))?;
+    let graph = &Arc::new(CellGraph::build(floor, || job.budget.check())?);
+    memory.resize(graph.bytes())?;
+    job.room = job.room.saturating_sub(graph.bytes());
+    let trips = &graph.trips(floor);
+    let answer = match algorithm {
+        Algorithm::Auto => auto(&job, graph, trips),
+        Algorithm::Bfs => joint::breadth_first(&job, graph, trips, Ends::One),
+        Algorithm::Bidirectional => joint::breadth_first(&job, graph, trips, Ends::Both),
+        Algorithm::AStar => joint::astar(&job, graph, trips),
+    };
+    let (status, routes) = match answer {
+        Ok(Some(routes)) => {
+            job.bounds.prove(steps_of(&routes));
+            (Status::Optimal, Some(routes))
+        }
+        Ok(None) => (Status::Unsolvable, None),
+        Err(_) if job.bounds.is_settled() => (Status::Optimal, job.bounds.incumbent.take()),
+        Err(reason) => (Status::Stopped(reason), job.bounds.incumbent.take()),
+    };
+    let cells = |route: Vec<_>| route.into_iter().map(|node| graph.cell(node).into()).collect();
+    Ok((status, routes.map(|routes| Plan::new(routes.into_iter().map(cells).collect()))))
+}
+
+fn auto(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Trip]) -> Answer {
+    if infeasibility::is_ruled_out(job.budget, graph, trips)? {
+        job.bounds.method.set("the floor's shape");
+        Ok(None)
+    } else if let Some(bit_parallel) = few::bit_parallel_for(job, graph, trips) {
+        few::solve(job, graph, trips, &bit_parallel)
+    } else if trips.len() == 1 {
+        joint::astar(job, graph, trips)
+    } else {
+        crowd::solve(job, graph, trips)
+    }
+}
