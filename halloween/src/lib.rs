@@ -3,7 +3,10 @@
 //!
 //! In one step every ghost stays or moves to a side-adjacent corridor cell, all at once. No two may
 //! end on one cell, and no two may swap. The answer is the fewest steps after which every ghost
-//! stands on its goal.
+//! stands on its goal. In the field's words, a ghost is an agent and the answer is the makespan.
+//!
+//! [`Puzzle`] is the floor as a [`SearchProblem`](search_core::SearchProblem). To read the source,
+//! start there, in `problem.rs`.
 //!
 //! ```
 //! let floor: halloween::Floor = "
@@ -35,7 +38,7 @@
 //! The library neither prints nor exits. The default feature `cli` builds the `halloween` program;
 //! turn it off to leave out that program's dependencies.
 
-// Start with `problem`: the `SearchProblem` impl. It stands on `floor` and `graph`.
+// The `SearchProblem` impl. It stands on `floor` and `graph`.
 mod problem;
 
 mod floor;

@@ -1,7 +1,8 @@
 //! The plugin: a floor as a [`SearchProblem`].
 //!
 //! A state says where each ghost stands in the [`CellGraph`], the petgraph graph of the corridors.
-//! A move is one joint step of all the ghosts, held in a `SmallVec`, and costs 1.
+//! A move is one joint step of all the ghosts, held in a `SmallVec`, and costs 1. No two
+//! ghosts may end on one cell, and no two may swap: [`joint_steps`] lists the steps that are left.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use crate::floor::Floor;
 use crate::floor::cell::{Cell, Move};
 use crate::graph::cell_graph::{CellGraph, Trip};
 use crate::graph::placement::{Packing, Placement};
-use crate::graph::rules::{Hop, MOST_AT_ONCE, joint_steps};
+use crate::graph::rules::{Hop, MAX_PACKED_GHOSTS, joint_steps};
 
 /// A floor as a problem for [`search_core`]. Each move is one step of all the ghosts, and costs 1.
 ///
@@ -56,12 +57,15 @@ impl SearchProblem for Puzzle {
     // Inlined into a search that ignores actions, this builds no `JointMove`.
     #[inline(always)]
     fn successors(&self, &placement: &Placement, mut emit: impl FnMut(JointMove, Placement, u32)) {
-        let packing = self.packing;
+        let nodes = self.packing.unpack(placement);
         joint_steps(
             &self.graph,
-            &packing.unpack(placement)[..packing.ghosts],
+            &nodes[..self.packing.ghosts],
             #[inline(always)]
-            |hops| emit(self.joint_move(hops), packing.pack(hops.iter().map(|hop| hop.to)), 1),
+            |hops| {
+                let next = self.packing.pack(hops.iter().map(|hop| hop.to));
+                emit(self.joint_move(hops), next, 1);
+            },
         );
     }
 }
@@ -118,19 +122,20 @@ impl Puzzle {
         self.packing.nodes(*placement).map(|node| self.graph.cell(node))
     }
 
+    /// Nothing here can panic or allocate, so the compiler can drop it when the action is unused.
     #[inline(always)]
     fn joint_move(&self, hops: &[Hop]) -> JointMove {
-        let mut moves = [Move::Stay; MOST_AT_ONCE];
+        let mut moves = [Move::Stay; MAX_PACKED_GHOSTS];
         for (direction, hop) in moves.iter_mut().zip(hops) {
             *direction = self.graph.direction(hop.from, hop.to);
         }
-        JointMove(SmallVec::from_buf_and_len(moves, hops.len().min(MOST_AT_ONCE)))
+        JointMove(SmallVec::from_buf_and_len(moves, hops.len().min(MAX_PACKED_GHOSTS)))
     }
 }
 
 /// One step of all the ghosts: a slice with a [`Move`] for each.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct JointMove(SmallVec<[Move; MOST_AT_ONCE]>);
+pub struct JointMove(SmallVec<[Move; MAX_PACKED_GHOSTS]>);
 
 impl Deref for JointMove {
     type Target = [Move];

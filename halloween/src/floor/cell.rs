@@ -20,7 +20,7 @@ impl Cell {
 
     /// The moves to `other`, if no wall were in the way.
     #[inline(always)]
-    pub(crate) fn gap_to(self, other: Self) -> u32 {
+    pub(crate) fn manhattan_to(self, other: Self) -> u32 {
         self.x.abs_diff(other.x) + self.y.abs_diff(other.y)
     }
 

@@ -1,12 +1,18 @@
 //! Random choices that are the same on every machine.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 /// ChaCha8's output is fixed by its standard. Ranges and shuffles are done here, since those of
 /// `rand` may change between its versions.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Dice(ChaCha8Rng);
+
+impl Clone for Dice {
+    fn clone(&self) -> Self {
+        Self(ChaCha8Rng::deserialize_state(&self.0.serialize_state()))
+    }
+}
 
 impl Dice {
     pub fn new(seed: u64) -> Self {

@@ -1,4 +1,4 @@
-//! A tree of corridors that meets the contest's guarantees of shape.
+//! A maze, dug by the growing-tree algorithm, that meets the contest's guarantees of shape.
 
 use fixedbitset::FixedBitSet;
 

@@ -42,11 +42,11 @@ impl CellGraph {
         graph
     }
 
-    /// `go_on` is asked before each row, and may end the building with its error.
-    pub fn build<E>(floor: &Floor, mut go_on: impl FnMut() -> Result<(), E>) -> Result<Self, E> {
+    /// `check` is asked before each row, and may end the building with its error.
+    pub fn build<E>(floor: &Floor, mut check: impl FnMut() -> Result<(), E>) -> Result<Self, E> {
         let mut cells = Vec::with_capacity(floor.corridor_count());
         for y in 0..floor.height() {
-            go_on()?;
+            check()?;
             cells.extend(
                 (0..floor.width()).map(|x| Cell::new(x, y)).filter(|&cell| floor.is_corridor(cell)),
             );
@@ -63,7 +63,7 @@ impl CellGraph {
         };
         for (node, cell) in (0..).zip(&cells) {
             if node % 4096 == 0 {
-                go_on()?;
+                check()?;
             }
             let [up, left, right, down] = cell.sides();
             let targets = [

@@ -1,11 +1,9 @@
-//! How far each cell is from one cell, for a ghost that is alone.
-//!
-//! A crowd needs hundreds of these, and they are most of its time. With unit costs and the node as
-//! its own index, this loop is several times faster than search-core's general distance table.
+//! The true-distance heuristic: how far each cell is from one cell, for a ghost that is alone.
 
 use search_core::{Budget, StopReason};
 
 use super::cell_graph::{CellGraph, Node};
+use super::flood::flood;
 
 pub(crate) const UNREACHABLE: u32 = u32::MAX;
 
@@ -25,11 +23,16 @@ impl Distances {
     pub fn to(budget: &Budget<'_>, graph: &CellGraph, target: Node) -> Result<Self, StopReason> {
         budget.check()?;
         let _queue = budget.reserve(graph.len() * size_of::<Node>())?;
-        if is_narrow(graph) {
-            bfs(budget, graph, target).map(Self::Narrow)
+        let queue = &mut vec![0; graph.len()];
+        Ok(if is_narrow(graph) {
+            let mut table = vec![0; graph.len()];
+            flood(budget, graph, (target, 1), &mut table, queue)?;
+            Self::Narrow(table)
         } else {
-            bfs(budget, graph, target).map(Self::Wide)
-        }
+            let mut table = vec![0; graph.len()];
+            flood(budget, graph, (target, 1), &mut table, queue)?;
+            Self::Wide(table)
+        })
     }
 
     /// The distance, or [`UNREACHABLE`].
@@ -45,30 +48,4 @@ impl Distances {
 
 fn is_narrow(graph: &CellGraph) -> bool {
     graph.len() < usize::from(u16::MAX)
-}
-
-fn bfs<T>(budget: &Budget<'_>, graph: &CellGraph, target: Node) -> Result<Vec<T>, StopReason>
-where
-    T: Copy + Eq + From<u8> + std::ops::Add<Output = T>,
-{
-    let (unseen, one) = (T::from(0), T::from(1));
-    let mut table = vec![unseen; graph.len()];
-    let mut queue = vec![0; graph.len()];
-    (table[target as usize], queue[0]) = (one, target);
-    let (mut done, mut len) = (0, 1);
-    while done < len {
-        let node = queue[done];
-        done += 1;
-        if done % (1 << 14) == 0 {
-            budget.check()?;
-        }
-        let further = table[node as usize] + one;
-        for next in graph.sides(node) {
-            if table[next as usize] == unseen {
-                (table[next as usize], queue[len]) = (further, next);
-                len += 1;
-            }
-        }
-    }
-    Ok(table)
 }

@@ -1,52 +1,38 @@
-//! A flood fill, as a problem for search-core.
+//! A breadth-first flood fill of the graph.
+//!
+//! A crowd needs hundreds of these, and they are most of its time. With unit costs and the node as
+//! its own index, this loop is several times faster than search-core's general distance table.
 
-use search_core::{Budget, Ranked, Search, SearchProblem, StopReason};
+use std::ops::Add;
 
-/// Calls `visit` with each of the places `0..len` that can be reached from `origin`. `sides` gives
-/// a place's neighbours, with the place itself for a side that is blocked.
-pub(crate) fn flood(
+use search_core::{Budget, StopReason};
+
+use super::cell_graph::{CellGraph, Node};
+
+/// Marks each node that `origin` reaches with `first` plus its distance, and returns those nodes.
+/// A mark of 0 means unseen. `queue` must have room for every node.
+pub(crate) fn flood<'q, T: Copy + Eq + From<u8> + Add<Output = T>>(
     budget: &Budget<'_>,
-    len: usize,
-    origin: u32,
-    sides: impl Fn(u32) -> [u32; 4],
-    mut visit: impl FnMut(u32),
-) -> Result<(), StopReason> {
-    let search = Search::new(Flood { len, origin, sides }).dense().within(budget);
-    search.explore(|&place, _| visit(place)).stopped.map_or(Ok(()), Err)
-}
-
-struct Flood<F> {
-    len: usize,
-    origin: u32,
-    sides: F,
-}
-
-impl<F: Fn(u32) -> [u32; 4]> SearchProblem for Flood<F> {
-    type State = u32;
-    type Action = ();
-    type Cost = u32;
-
-    fn start(&self) -> u32 {
-        self.origin
+    graph: &CellGraph,
+    (origin, first): (Node, T),
+    marks: &mut [T],
+    queue: &'q mut [Node],
+) -> Result<&'q [Node], StopReason> {
+    (marks[origin as usize], queue[0]) = (first, origin);
+    let (mut done, mut len) = (0, 1);
+    while done < len {
+        let node = queue[done];
+        done += 1;
+        if done % (1 << 14) == 0 {
+            budget.check()?;
+        }
+        let further = marks[node as usize] + T::from(1);
+        for next in graph.sides(node) {
+            if marks[next as usize] == T::from(0) {
+                (marks[next as usize], queue[len]) = (further, next);
+                len += 1;
+            }
+        }
     }
-
-    fn is_goal(&self, _: &u32) -> bool {
-        false
-    }
-
-    #[inline]
-    fn successors(&self, &place: &u32, mut emit: impl FnMut((), u32, u32)) {
-        (self.sides)(place).into_iter().for_each(|next| emit((), next, 1));
-    }
-}
-
-impl<F: Fn(u32) -> [u32; 4]> Ranked for Flood<F> {
-    fn rank_count(&self) -> usize {
-        self.len
-    }
-
-    #[inline]
-    fn rank(&self, &place: &u32) -> usize {
-        place as usize
-    }
+    Ok(&queue[..len])
 }

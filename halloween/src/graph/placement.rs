@@ -1,7 +1,7 @@
 //! The nodes of a few ghosts, packed into one word.
 
 use super::cell_graph::{CellGraph, Node};
-use super::rules::MOST_AT_ONCE;
+use super::rules::MAX_PACKED_GHOSTS;
 
 /// Where all the ghosts of a [`Puzzle`](crate::Puzzle) stand. [`Puzzle::cells`](crate::Puzzle::cells)
 /// reads it.
@@ -26,7 +26,7 @@ impl Packing {
     /// `None` if so many ghosts do not fit.
     pub fn new(graph: &CellGraph, ghosts: usize) -> Option<Self> {
         let bits = graph.len().next_power_of_two().ilog2();
-        (ghosts <= MOST_AT_ONCE && ghosts as u32 * bits <= u64::BITS)
+        (ghosts <= MAX_PACKED_GHOSTS && ghosts as u32 * bits <= u64::BITS)
             .then_some(Self { ghosts, bits })
     }
 
@@ -51,8 +51,8 @@ impl Packing {
 
     /// The nodes, and zeros after them.
     #[inline]
-    pub fn unpack(self, placement: Placement) -> [Node; MOST_AT_ONCE] {
-        let mut places = [0; MOST_AT_ONCE];
+    pub fn unpack(self, placement: Placement) -> [Node; MAX_PACKED_GHOSTS] {
+        let mut places = [0; MAX_PACKED_GHOSTS];
         places.iter_mut().zip(self.nodes(placement)).for_each(|(place, node)| *place = node);
         places
     }

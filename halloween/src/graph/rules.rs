@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::cell_graph::{CellGraph, Node};
 
 /// Joint steps are listed whole for up to this many ghosts: at most 5^8 of them.
-pub(crate) const MOST_AT_ONCE: usize = 8;
+pub(crate) const MAX_PACKED_GHOSTS: usize = 8;
 
 /// One ghost's part of a joint step.
 #[derive(Clone, Copy)]
@@ -14,11 +14,11 @@ pub(crate) struct Hop {
     pub to: Node,
 }
 
-type Hops = SmallVec<[Hop; MOST_AT_ONCE]>;
+type Hops = SmallVec<[Hop; MAX_PACKED_GHOSTS]>;
 
 /// Whether two ghosts may not make these moves in the same step.
 #[inline(always)]
-pub(crate) fn collide(a: Hop, b: Hop) -> bool {
+pub(crate) fn are_in_conflict(a: Hop, b: Hop) -> bool {
     let share_a_cell = a.to == b.to;
     let swap = a.to == b.from && b.to == a.from;
     share_a_cell || swap
@@ -33,7 +33,7 @@ pub(crate) fn joint_steps(graph: &CellGraph, places: &[Node], mut emit: impl FnM
         // innermost, successive steps have nearby ranks.
         [a, b, c] => {
             let (of_a, of_b) = (hops(a), hops(b));
-            let are_apart = |one, other| graph.cell(one).gap_to(graph.cell(other)) > 2;
+            let are_apart = |one, other| graph.cell(one).manhattan_to(graph.cell(other)) > 2;
             if are_apart(a, b) & are_apart(a, c) & are_apart(b, c) {
                 for c in hops(c) {
                     for b in of_b.clone() {
@@ -45,24 +45,26 @@ pub(crate) fn joint_steps(graph: &CellGraph, places: &[Node], mut emit: impl FnM
                 return;
             }
             for c in hops(c) {
-                for b in of_b.clone().filter(|&b| !collide(b, c)) {
-                    for a in of_a.clone().filter(|&a| !(collide(a, b) | collide(a, c))) {
+                for b in of_b.clone().filter(|&b| !are_in_conflict(b, c)) {
+                    for a in
+                        of_a.clone().filter(|&a| !(are_in_conflict(a, b) | are_in_conflict(a, c)))
+                    {
                         emit(&[a, b, c]);
                     }
                 }
             }
         }
         [] => {}
-        _ => count_through(graph, places, emit),
+        _ => enumerate_steps(graph, places, emit),
     }
 }
 
 /// Tries the moves as an odometer does. A recursion would take the address of `emit`, and so keep
 /// the search's own variables out of registers, for three ghosts too.
 #[inline(always)]
-fn count_through(graph: &CellGraph, places: &[Node], mut emit: impl FnMut(&[Hop])) {
+fn enumerate_steps(graph: &CellGraph, places: &[Node], mut emit: impl FnMut(&[Hop])) {
     let mut hops: Hops = places.iter().map(|&from| Hop { from, to: from }).collect();
-    let (hops, mut tried, mut ghost) = (&mut hops[..], [0; MOST_AT_ONCE], 0);
+    let (hops, mut tried, mut ghost) = (&mut hops[..], [0; MAX_PACKED_GHOSTS], 0);
     loop {
         let from = places[ghost];
         let Some(&to) = graph.moves(from).get(tried[ghost]) else {
@@ -73,7 +75,7 @@ fn count_through(graph: &CellGraph, places: &[Node], mut emit: impl FnMut(&[Hop]
         };
         tried[ghost] += 1;
         hops[ghost].to = to;
-        if hops[..ghost].iter().any(|&earlier| collide(earlier, Hop { from, to })) {
+        if hops[..ghost].iter().any(|&earlier| are_in_conflict(earlier, Hop { from, to })) {
             continue;
         } else if ghost + 1 == hops.len() {
             emit(hops);

@@ -1,13 +1,12 @@
 //! The contest's guarantees about the shape of a floor.
 
+use std::collections::VecDeque;
 use std::fmt;
 
 use fixedbitset::FixedBitSet;
-use search_core::Budget;
 
 use crate::floor::Floor;
 use crate::floor::cell::Cell;
-use crate::graph::flood::flood;
 
 /// A guarantee of the contest that a floor breaks, with the first place where it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,15 +74,14 @@ pub fn check(floor: &Floor) -> Vec<Breach> {
 fn split(floor: &Floor, corridors: bool) -> Option<[Cell; 2]> {
     let is_of_kind = |cell| floor.is_corridor(cell) == corridors;
     let first = floor.cells().find(|&cell| is_of_kind(cell))?;
-    let sides = |index: u32| {
-        Cell::new(index % floor.width(), index / floor.width()).sides().map(|side| {
-            if floor.contains(side) && is_of_kind(side) { floor.index(side) as u32 } else { index }
-        })
-    };
     let mut reached = FixedBitSet::with_capacity(floor.area());
-    let visit = |index| reached.insert(index as usize);
-    flood(&Budget::new(), floor.area(), floor.index(first) as u32, sides, visit)
-        .expect("there is no limit, and a flood takes less memory than the floor's text");
+    let mut frontier = VecDeque::from([first]);
+    reached.insert(floor.index(first));
+    while let Some(cell) = frontier.pop_front() {
+        let sides =
+            cell.sides().into_iter().filter(|&side| floor.contains(side) && is_of_kind(side));
+        frontier.extend(sides.filter(|&side| !reached.put(floor.index(side))));
+    }
     let second = floor.cells().find(|&cell| is_of_kind(cell) && !reached[floor.index(cell)])?;
     Some([first, second])
 }

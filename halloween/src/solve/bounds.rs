@@ -22,7 +22,7 @@ impl Bounds {
     }
 
     pub fn upper_bound(&self) -> Option<u32> {
-        self.incumbent.borrow().as_ref().map(steps_of)
+        self.incumbent.borrow().as_ref().map(makespan_of)
     }
 
     pub fn prove(&self, lower_bound: u32) {
@@ -31,13 +31,13 @@ impl Bounds {
 
     /// Keeps `routes` if they are the shortest so far.
     pub fn offer(&self, routes: Routes) {
-        if self.upper_bound().is_none_or(|steps| steps_of(&routes) < steps) {
+        if self.upper_bound().is_none_or(|steps| makespan_of(&routes) < steps) {
             self.incumbent.replace(Some(routes));
         }
     }
 
     /// Whether the best routes so far meet the lower bound, and so are shortest.
-    pub fn is_settled(&self) -> bool {
+    pub fn is_optimal(&self) -> bool {
         self.upper_bound() == Some(self.lower_bound())
     }
 }
@@ -46,6 +46,6 @@ pub(super) fn bytes_of(routes: &Routes) -> usize {
     routes.iter().map(|route| size_of_val(&route[..])).sum()
 }
 
-pub(super) fn steps_of(routes: &Routes) -> u32 {
+pub(super) fn makespan_of(routes: &Routes) -> u32 {
     routes.iter().map(|route| route.len() as u32 - 1).max().unwrap_or(0)
 }

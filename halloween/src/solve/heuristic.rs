@@ -7,12 +7,12 @@ use crate::graph::distances::{Distances, UNREACHABLE};
 use crate::graph::placement::{Packing, Placement};
 
 /// Each ghost's distances to its goal.
-pub(super) struct Singles {
+pub(super) struct MaxDistance {
     tables: Vec<Distances>,
     _memory: Reservation,
 }
 
-impl Singles {
+impl MaxDistance {
     pub fn new(budget: &Budget<'_>, graph: &CellGraph, trips: &[Trip]) -> Result<Self, StopReason> {
         let memory = budget.reserve(trips.len().saturating_mul(Distances::bytes(graph)))?;
         let tables = trips.iter().map(|trip| Distances::to(budget, graph, trip.goal));
@@ -28,7 +28,7 @@ impl Singles {
     }
 
     /// The largest distance, with ties going to the smallest sum: the tie-break is most of the gain.
-    /// Ghosts from `paid_from` on have a step in hand that is already paid for.
+    /// Ghosts from `paid_from` on have yet to move in this step. That move is already in g.
     #[inline]
     pub fn estimate(&self, places: impl Iterator<Item = Node>, paid_from: usize) -> Estimate<u32> {
         let (mut largest, mut sum) = (0, 0_u32);

@@ -1,13 +1,15 @@
-//! Infeasibility tests: floors whose shape alone proves that there is no plan. A search would take
-//! very long to prove that.
+//! Infeasibility tests: proofs that there is no plan, for which a search would take very long.
+//!
+//! A ghost never leaves its connected component. On a path the ghosts keep their order, and on a
+//! cycle their cyclic order. A floor that passes these tests may still have no plan.
 
 use search_core::{Budget, StopReason};
 
 use crate::graph::cell_graph::{CellGraph, Node, Trip};
 use crate::graph::flood::flood;
 
-/// A connected part of the floor. Its nodes have the numbers in `first..end`.
-struct Part {
+/// A connected component. Its nodes have numbers in `first..end`.
+struct Component {
     first: u32,
     end: u32,
     shape: Shape,
@@ -15,8 +17,8 @@ struct Part {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
-    Line,
-    Ring,
+    Path,
+    Cycle,
     Branching,
 }
 
@@ -26,13 +28,14 @@ pub(super) fn is_ruled_out(
     graph: &CellGraph,
     trips: &[Trip],
 ) -> Result<bool, StopReason> {
-    let _memory = budget.reserve(graph.len() * size_of::<Node>())?;
-    let mut numbers = vec![0; graph.len()];
-    let mut parts: Vec<Part> = Vec::new();
+    let _memory = budget.reserve(2 * graph.len() * size_of::<Node>())?;
+    let (mut numbers, mut queue) = (vec![0; graph.len()], vec![0; graph.len()]);
+    let mut components: Vec<Component> = Vec::new();
     for trip in trips {
         if numbers[trip.start as usize] == 0 {
-            let first = parts.last().map_or(1, |part| part.end);
-            parts.push(number_part(budget, graph, trip.start, first, &mut numbers)?);
+            let first = components.last().map_or(1, |component| component.end);
+            let nodes = flood(budget, graph, (trip.start, first), &mut numbers, &mut queue)?;
+            components.push(classify(graph, nodes, first, &mut numbers));
         }
     }
     let mut ends: Vec<[u32; 2]> = trips
@@ -40,50 +43,40 @@ pub(super) fn is_ruled_out(
         .map(|trip| [trip.start, trip.goal].map(|node| numbers[node as usize]))
         .collect();
     ends.sort_unstable();
-    Ok(parts.iter().any(|part| {
+    Ok(components.iter().any(|component| {
         let from = |number| ends.partition_point(|&[start, _]| start < number);
-        let goals: Vec<u32> =
-            ends[from(part.first)..from(part.end)].iter().map(|&[_, goal]| goal).collect();
+        let goals: Vec<u32> = ends[from(component.first)..from(component.end)]
+            .iter()
+            .map(|&[_, goal]| goal)
+            .collect();
         let descents = goals
             .iter()
             .zip(goals.iter().cycle().skip(1))
             .filter(|(goal, next)| goal > next)
             .count();
-        let keeps_order = match part.shape {
-            Shape::Line => goals.is_sorted(),
-            Shape::Ring => descents <= 1,
+        let keeps_order = match component.shape {
+            Shape::Path => goals.is_sorted(),
+            Shape::Cycle => descents <= 1,
             Shape::Branching => true,
         };
-        !keeps_order || goals.iter().any(|goal| !(part.first..part.end).contains(goal))
+        !keeps_order || goals.iter().any(|goal| !(component.first..component.end).contains(goal))
     }))
 }
 
-/// Numbers the part around `origin` from `first`: in order, if it is a line or a ring.
-fn number_part(
-    budget: &Budget<'_>,
-    graph: &CellGraph,
-    origin: Node,
-    first: u32,
-    numbers: &mut [u32],
-) -> Result<Part, StopReason> {
-    let (mut end, mut tip, mut branches) = (first, None, false);
-    let visit = |node: Node| {
-        let degree = graph.moves(node).len() - 1;
-        branches |= degree > 2;
-        tip = tip.or((degree < 2).then_some(node));
-        numbers[node as usize] = first;
-        end += 1;
-    };
-    flood(budget, graph.len(), origin, |node| graph.sides(node), visit)?;
-    if branches {
-        return Ok(Part { first, end, shape: Shape::Branching });
+/// The component of `nodes`. If it is a path or a cycle, this numbers them in order from `first`.
+fn classify(graph: &CellGraph, nodes: &[Node], first: u32, numbers: &mut [u32]) -> Component {
+    let end = first + nodes.len() as u32;
+    let degree = |node: Node| graph.moves(node).len() - 1;
+    if nodes.iter().any(|&node| degree(node) > 2) {
+        return Component { first, end, shape: Shape::Branching };
     }
-    let mut node = tip.unwrap_or(origin);
+    let endpoint = nodes.iter().copied().find(|&node| degree(node) < 2);
+    let mut node = endpoint.unwrap_or(nodes[0]);
     let mut previous = node;
     for number in first..end {
         numbers[node as usize] = number;
         (previous, node) =
             (node, graph.neighbours(node).find(|&next| next != previous).unwrap_or(node));
     }
-    Ok(Part { first, end, shape: if tip.is_some() { Shape::Line } else { Shape::Ring } })
+    Component { first, end, shape: if endpoint.is_some() { Shape::Path } else { Shape::Cycle } }
 }

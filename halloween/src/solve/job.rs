@@ -17,12 +17,12 @@ pub(super) struct Job<'j> {
     /// the size of any buffer changes it, so neither can change the plan.
     pub room: usize,
     pub has_time_limit: bool,
-    /// Whether running out of memory must end the job, since with all of it that might not happen.
+    /// Under a share, running out of memory ends the job, so that the caller can retry with all of it.
     pub has_only_a_share: bool,
 }
 
 impl<'j> Job<'j> {
-    /// Runs a search whose costs are steps that the floor needs, and takes in its lower bounds.
+    /// Runs a search whose cost is the makespan, and records its lower bounds.
     pub fn search<P: SearchProblem<State: 'static, Cost = u32>>(
         &self,
         problem: P,

@@ -1,19 +1,20 @@
-//! search-core's BFS, bidirectional BFS and A*, run on the joint space of all the ghosts.
+//! Coupled search: search-core's BFS, bidirectional BFS and A* in the joint space of all the ghosts.
+//! With many ghosts, it uses operator decomposition.
 
 use std::sync::Arc;
 
 use search_core::{Ranked, Report, Reversible, Search};
 
-use super::heuristic::Singles;
+use super::heuristic::MaxDistance;
 use super::job::{Answer, Job};
-use super::operator_decomposition::{Decomposed, MidStep};
+use super::operator_decomposition::{Decomposed, IntermediateState};
 use crate::graph::cell_graph::{CellGraph, Trip};
 use crate::problem::Puzzle;
 
 /// With more ghosts, one expansion of whole steps is too long between looks at the clock.
-const MOST_IN_WHOLE_STEPS: usize = 6;
+const MAX_GHOSTS_UNDECOMPOSED: usize = 6;
 /// A larger bitmap is mostly waste: it would fill long after memory for the states ran out.
-const MOST_DENSE_RANKS: u64 = 1 << 32;
+const MAX_DENSE_RANKS: u64 = 1 << 32;
 
 /// From how many ends a breadth-first search goes.
 #[derive(Clone, Copy)]
@@ -44,9 +45,9 @@ pub(super) fn breadth_first(
     let Some(puzzle) = whole_steps(graph, trips) else {
         return decomposed_bfs(job, graph, trips, ends, u64::MAX);
     };
-    // Dense storage takes two bitmaps, which must leave most of the memory free.
+    // Dense storage is used only if its two bitmaps take at most half of the memory.
     let is_dense =
-        puzzle.rank_count() as u64 <= MOST_DENSE_RANKS.min((job.room as u64).saturating_mul(2));
+        puzzle.rank_count() as u64 <= MAX_DENSE_RANKS.min((job.room as u64).saturating_mul(2));
     job.search(
         &puzzle,
         |search| ends.search(if is_dense { search.dense() } else { search }),
@@ -68,19 +69,19 @@ pub(super) fn decomposed_bfs(
 
 pub(super) fn astar(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Trip]) -> Answer {
     job.bounds.method.set("A*");
-    let singles = Singles::new(job.budget, graph, trips)?;
+    let max_distance = MaxDistance::new(job.budget, graph, trips)?;
     if let Some(puzzle) = whole_steps(graph, trips) {
-        let heuristic = singles.of_placements(puzzle.packing);
+        let heuristic = max_distance.of_placements(puzzle.packing);
         return job.search(&puzzle, |it| it.astar(heuristic), |path| puzzle.packing.routes(path));
     }
     let problem = Decomposed { graph, trips };
-    let heuristic = |state: &MidStep| {
+    let heuristic = |state: &IntermediateState| {
         let paid_from = if state.turn == 0 { usize::MAX } else { state.turn };
-        singles.estimate(state.places.iter().copied(), paid_from)
+        max_distance.estimate(state.places.iter().copied(), paid_from)
     };
     job.search(&problem, |search| search.astar(heuristic), |path| problem.routes(path))
 }
 
 fn whole_steps(graph: &Arc<CellGraph>, trips: &[Trip]) -> Option<Puzzle> {
-    Puzzle::on(graph, trips).filter(|_| trips.len() <= MOST_IN_WHOLE_STEPS)
+    Puzzle::on(graph, trips).filter(|_| trips.len() <= MAX_GHOSTS_UNDECOMPOSED)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use search_core::StopReason;
 
-use super::bounds::steps_of;
+use super::bounds::makespan_of;
 use super::job::{Answer, Job};
 use super::joint::{self, Ends};
 use super::solution::Status;
@@ -51,11 +51,11 @@ pub(super) fn solve(
     };
     let (status, routes) = match answer {
         Ok(Some(routes)) => {
-            job.bounds.prove(steps_of(&routes));
+            job.bounds.prove(makespan_of(&routes));
             (Status::Optimal, Some(routes))
         }
         Ok(None) => (Status::Unsolvable, None),
-        Err(_) if job.bounds.is_settled() => (Status::Optimal, job.bounds.incumbent.take()),
+        Err(_) if job.bounds.is_optimal() => (Status::Optimal, job.bounds.incumbent.take()),
         Err(reason) => (Status::Stopped(reason), job.bounds.incumbent.take()),
     };
     let cells = |route: Vec<_>| route.into_iter().map(|node| graph.cell(node).into()).collect();

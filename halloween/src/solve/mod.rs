@@ -1,8 +1,11 @@
 //! From a floor to a plan.
 //!
-//! The [`solver`] sets up a [`job`], and [`method`] picks one of three ways to do it: [`few`] for up
-//! to three ghosts on a small floor, [`crowd`] for any floor, or a generic search of the [`joint`]
-//! space.
+//! The [`solver`] sets up a [`job`], and [`method`] picks the first of these that applies:
+//!
+//! 1. an [`infeasibility`] test;
+//! 2. [`few`], for two or three ghosts on a small floor;
+//! 3. A* in the [`joint`] space, for one ghost;
+//! 4. [`crowd`], for any floor.
 
 mod bounds;
 mod crowd;

@@ -8,13 +8,13 @@ use search_core::{Reversible, SearchProblem};
 
 use crate::graph::cell_graph::{CellGraph, Node, Trip};
 
-pub(crate) struct Decomposed<'a> {
+pub(super) struct Decomposed<'a> {
     pub graph: &'a CellGraph,
     pub trips: &'a [Trip],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct MidStep {
+pub(super) struct IntermediateState {
     /// The ghosts before this one have moved. 0 between steps.
     pub turn: usize,
     pub places: Box<[Node]>,
@@ -22,7 +22,7 @@ pub(crate) struct MidStep {
     barred: Box<[(usize, Node)]>,
 }
 
-impl MidStep {
+impl IntermediateState {
     fn between_steps(places: impl Iterator<Item = Node>) -> Self {
         Self { turn: 0, places: places.collect(), barred: Box::default() }
     }
@@ -58,7 +58,7 @@ impl MidStep {
 
 impl Decomposed<'_> {
     /// Each ghost's nodes along a path.
-    pub fn routes(&self, path: &[MidStep]) -> Vec<Vec<Node>> {
+    pub fn routes(&self, path: &[IntermediateState]) -> Vec<Vec<Node>> {
         let steps = || path.iter().filter(|state| state.turn == 0);
         (0..self.trips.len())
             .map(|ghost| steps().map(|state| state.places[ghost]).collect())
@@ -72,20 +72,24 @@ fn cost_of_turn(ghost: usize) -> u32 {
 }
 
 impl SearchProblem for Decomposed<'_> {
-    type State = MidStep;
+    type State = IntermediateState;
     type Action = ();
     type Cost = u32;
 
-    fn start(&self) -> MidStep {
-        MidStep::between_steps(self.trips.iter().map(|trip| trip.start))
+    fn start(&self) -> IntermediateState {
+        IntermediateState::between_steps(self.trips.iter().map(|trip| trip.start))
     }
 
-    fn is_goal(&self, state: &MidStep) -> bool {
+    fn is_goal(&self, state: &IntermediateState) -> bool {
         state.turn == 0
             && state.places.iter().zip(self.trips).all(|(&place, trip)| place == trip.goal)
     }
 
-    fn successors(&self, state: &MidStep, mut emit: impl FnMut((), MidStep, u32)) {
+    fn successors(
+        &self,
+        state: &IntermediateState,
+        mut emit: impl FnMut((), IntermediateState, u32),
+    ) {
         let ghost = state.turn;
         let from = state.places[ghost];
         for &to in self.graph.moves(from) {
@@ -100,7 +104,7 @@ impl SearchProblem for Decomposed<'_> {
         }
     }
 
-    fn heap_bytes(&self, state: &MidStep) -> usize {
+    fn heap_bytes(&self, state: &IntermediateState) -> usize {
         // The allocator's own header is a good share of so small a block.
         const HEADER_BYTES: usize = 16;
         let blocks = [size_of_val(&*state.places), size_of_val(&*state.barred)];
@@ -109,11 +113,15 @@ impl SearchProblem for Decomposed<'_> {
 }
 
 impl Reversible for Decomposed<'_> {
-    fn goals(&self) -> impl IntoIterator<Item = MidStep> {
-        [MidStep::between_steps(self.trips.iter().map(|trip| trip.goal))]
+    fn goals(&self) -> impl IntoIterator<Item = IntermediateState> {
+        [IntermediateState::between_steps(self.trips.iter().map(|trip| trip.goal))]
     }
 
-    fn predecessors(&self, state: &MidStep, mut emit: impl FnMut(MidStep, u32)) {
+    fn predecessors(
+        &self,
+        state: &IntermediateState,
+        mut emit: impl FnMut(IntermediateState, u32),
+    ) {
         let ghost = state.turn.checked_sub(1).unwrap_or(self.trips.len() - 1);
         let to = state.places[ghost];
         let intruded = state.later_on(ghost, to);

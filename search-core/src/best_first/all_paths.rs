@@ -11,7 +11,7 @@ use crate::engine::{Engine, Step};
 use crate::problem::cost::Cost;
 use crate::problem::direction::Forward;
 use crate::problem::traits::SearchProblem;
-use crate::report::all_paths::{AllPaths, PathNode, count_paths};
+use crate::report::all_paths::{AllPaths, COUNTING_BYTES, PathNode, count_paths};
 use crate::report::stats::Stats;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
@@ -65,6 +65,7 @@ pub(crate) fn find<P: SearchProblem>(
         })
     })?;
     let starts: Vec<usize> = (0..start_count).filter_map(number).collect();
+    charge.add(nodes.len() * COUNTING_BYTES)?;
     let count = count_paths(&nodes, &starts);
     Ok(AllPaths { nodes: nodes.into_vec(), starts, cost, count, stats: Stats::default() })
 }

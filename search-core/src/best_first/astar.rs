@@ -6,13 +6,15 @@
 
 use std::hash::Hash;
 use std::iter;
+use std::mem::needs_drop;
 
-use super::batch::Batch;
+use super::batch::{Batch, came_from};
 use super::order::{LeastF, Order};
 use crate::engine::context::Context;
 use crate::engine::evaluator::{Closest, Evaluator, Heuristic};
 use crate::engine::{Engine, PathSearch, Step};
 use crate::problem::cost::Cost;
+use crate::problem::direction::Forward;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::meter::Meter;
@@ -51,6 +53,54 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         }
         self.expand(context, best, heuristic, order)?;
         Ok(Step::Continue)
+    }
+
+    /// The best entry whose node has not been expanded at its present cost.
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Option<Entry<C>> {
+        loop {
+            let entry = self.open.pop()?;
+            self.prefetch_upcoming();
+            if !self.nodes.is_closed(entry.id) {
+                return Some(entry);
+            }
+        }
+    }
+
+    /// Closes node `id`, and relaxes each edge out of it.
+    #[inline(always)]
+    fn expand<P: SearchProblem<State = S, Cost = C>, O: Order<S, C>>(
+        &mut self,
+        context: &mut Context<'_, P>,
+        id: u32,
+        heuristic: &mut impl Heuristic<S, C>,
+        order: &mut O,
+    ) -> Result<(), StopReason> {
+        // The loop below copies the node's state, and waits for each look-up in turn.
+        if needs_drop::<S>() || !self.nodes.fits_in_cache() {
+            return self.expand_batch::<P, Forward, _>(context, heuristic, order);
+        }
+        let (domain, g) = (context.domain, self.nodes.g(id).value);
+        let state = self.nodes.state(id).clone();
+        let came_from = self.nodes.state(came_from(&self.nodes, id, O::SEES_ALL_EDGES)).clone();
+        context.expand::<Forward>(
+            &state,
+            #[inline(always)]
+            |_, state, cost| {
+                if state == came_from {
+                    return Ok(());
+                }
+                let key = domain.key(&state)?;
+                let Some(edge) = Edge::new(id, g, cost) else {
+                    self.evaluator.note_overflow(self.nodes.registry.find(key, &state).is_ok());
+                    return Ok(());
+                };
+                self.relax(domain.problem, Successor { state, key, edge }, heuristic, order)
+            },
+        )?;
+        self.nodes.close(id);
+        self.batch.finish();
+        Ok(())
     }
 
     /// Records and queues a successor if this is the first path to its state, or the cheapest.

@@ -1,11 +1,10 @@
-//! How a best-first search takes nodes from its open list and expands them.
+//! Batches of nodes, which speed up a large best-first search.
 //!
-//! A small search looks each successor up as it is generated. A large one would wait for memory at
-//! every look-up, so it lists successors first and prefetches their slots. A* goes further: it lists
-//! the successors of a whole batch of nodes that tie for the best priority.
+//! Such a search would wait for memory at every look-up, so it lists successors first and prefetches
+//! their slots. A* goes further: it lists those of all the nodes in a batch that ties for the best
+//! priority. In any other search a batch is one node.
 
 use std::hash::Hash;
-use std::mem::needs_drop;
 
 use super::astar::BestFirst;
 use super::order::Order;
@@ -13,16 +12,15 @@ use super::successors::{Successors, list};
 use crate::engine::context::Context;
 use crate::engine::evaluator::Heuristic;
 use crate::problem::cost::Cost;
-use crate::problem::direction::{Direction, Forward};
+use crate::problem::direction::Direction;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
 use crate::store::meter::Meter;
 use crate::store::queue_entry::Entry;
-use crate::store::search_space::{Edge, SearchSpace};
-use crate::store::successor::Successor;
+use crate::store::search_space::SearchSpace;
 
-const MOST_NODES: usize = 32;
+const MAX_NODES: usize = 32;
 /// A search with fewer nodes than this gains nothing from batches.
 const BATCHES_START: u32 = 8192;
 /// Among nodes with equal f, A* normally goes depth first and reaches the goal early. Batching
@@ -30,7 +28,7 @@ const BATCHES_START: u32 = 8192;
 const BATCHES_GROWTH: u32 = 8;
 
 pub(super) struct Batch<S, C> {
-    ids: [u32; MOST_NODES],
+    ids: [u32; MAX_NODES],
     len: usize,
     /// How many of the nodes have had their successors listed.
     listed: usize,
@@ -45,13 +43,20 @@ impl<S, C: Cost> Batch<S, C> {
     pub fn new(meter: &Meter) -> Self {
         let (priority, successors) = (C::zero(), Buffer::new(meter));
         Self {
-            ids: [0; MOST_NODES],
+            ids: [0; MAX_NODES],
             len: 0,
             listed: 0,
             priority,
             plateau: (priority, 0),
             successors,
         }
+    }
+
+    /// Ends a batch of one node, which was expanded without listing its successors.
+    #[inline]
+    pub fn finish(&mut self) {
+        debug_assert_eq!(self.len, 1);
+        self.listed = 1;
     }
 
     pub fn clear(&mut self) {
@@ -71,22 +76,10 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         let best = self.pop()?;
         let batch = &mut self.batch;
         (batch.ids[0], batch.priority, batch.len, batch.listed) = (best.id, best.priority, 1, 0);
-        if O::IS_LOWER_BOUND && !self.nodes.is_cached() {
+        if O::IS_LOWER_BOUND && !self.nodes.fits_in_cache() {
             self.add_ties(best);
         }
         Some((best.id, best.priority))
-    }
-
-    /// The best entry whose node has not been expanded at its present cost.
-    #[inline(always)]
-    fn pop(&mut self) -> Option<Entry<C>> {
-        loop {
-            let entry = self.open.pop()?;
-            self.prefetch_upcoming();
-            if !self.nodes.is_closed(entry.id) {
-                return Some(entry);
-            }
-        }
     }
 
     #[inline]
@@ -97,7 +90,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
             self.batch.plateau = (best.priority, end);
         }
         while size < self.batch.plateau.1
-            && self.batch.len < MOST_NODES
+            && self.batch.len < MAX_NODES
             && let Some(id) = self.open.pop_equal(best)
         {
             self.prefetch_upcoming();
@@ -109,59 +102,10 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
     }
 
     #[inline]
-    fn prefetch_upcoming(&self) {
+    pub(super) fn prefetch_upcoming(&self) {
         if let Some(soon) = self.open.upcoming(4) {
             self.nodes.prefetch_node(soon as usize);
         }
-    }
-
-    /// Closes the [best open](Self::best_open) node, and relaxes each edge out of it.
-    #[inline(always)]
-    pub(super) fn expand<P: SearchProblem<State = S, Cost = C>>(
-        &mut self,
-        context: &mut Context<'_, P>,
-        id: u32,
-        heuristic: &mut impl Heuristic<S, C>,
-        order: &mut impl Order<S, C>,
-    ) -> Result<(), StopReason> {
-        // Expanding directly copies the node's state, which is slow if that owns memory.
-        if !needs_drop::<S>() && self.nodes.is_cached() {
-            self.expand_directly(context, id, heuristic, order)
-        } else {
-            self.expand_batch::<P, Forward, _>(context, heuristic, order)
-        }
-    }
-
-    #[inline(always)]
-    fn expand_directly<P: SearchProblem<State = S, Cost = C>, O: Order<S, C>>(
-        &mut self,
-        context: &mut Context<'_, P>,
-        id: u32,
-        heuristic: &mut impl Heuristic<S, C>,
-        order: &mut O,
-    ) -> Result<(), StopReason> {
-        let (domain, g) = (context.domain, self.nodes.g(id).value);
-        let state = self.nodes.state(id).clone();
-        let came_from = self.nodes.state(came_from(&self.nodes, id, O::SEES_ALL_EDGES)).clone();
-        context.expand::<Forward>(
-            &state,
-            #[inline(always)]
-            |_, state, cost| {
-                if state == came_from {
-                    return Ok(());
-                }
-                let key = domain.key(&state)?;
-                let Some(edge) = Edge::new(id, g, cost) else {
-                    self.evaluator.note_overflow(self.nodes.registry.find(key, &state).is_ok());
-                    return Ok(());
-                };
-                self.relax(domain.problem, Successor { state, key, edge }, heuristic, order)
-            },
-        )?;
-        debug_assert_eq!(self.batch.len, 1);
-        self.nodes.close(id);
-        self.batch.listed = 1;
-        Ok(())
     }
 
     /// Expands the rest of the batch, but stops short of a goal.
@@ -205,7 +149,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
             list::<P, D>(context, nodes, ids, evaluator, &mut batch.successors)?;
             nodes.close(id);
             batch.listed += 1;
-            id = batch.ids[batch.listed % MOST_NODES];
+            id = batch.ids[batch.listed % MAX_NODES];
             if batch.listed == batch.len || context.is_goal(nodes.state(id)) {
                 return Ok(());
             }
@@ -223,7 +167,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
             return Ok(());
         }
         if !O::SEES_ALL_EDGES {
-            self.nodes.screen(problem, &mut self.batch.successors);
+            self.nodes.prefilter(problem, &mut self.batch.successors);
         }
         let mut successors = self.batch.successors.take();
         let relaxed = successors.drain(..).try_for_each(
@@ -248,6 +192,10 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
 
 /// A node to which the moves from `id` need not be followed, since none can be cheaper.
 #[inline]
-fn came_from<S: Eq + Hash, C: Cost>(nodes: &SearchSpace<S, C>, id: u32, lists_all: bool) -> u32 {
+pub(super) fn came_from<S: Eq + Hash, C: Cost>(
+    nodes: &SearchSpace<S, C>,
+    id: u32,
+    lists_all: bool,
+) -> u32 {
     nodes.parent(id).filter(|_| !lists_all).unwrap_or(id)
 }

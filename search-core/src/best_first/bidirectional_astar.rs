@@ -37,13 +37,13 @@ struct Meeting<C> {
 }
 
 /// MM's order on one side, which also watches for the other side's states.
-struct Halfway<'a, S, C> {
+struct MmOrder<'a, S, C> {
     side: usize,
     other: Option<&'a SearchSpace<S, C>>,
     meeting: &'a mut Meeting<C>,
 }
 
-impl<S: Eq + Hash, C: Cost> Order<S, C> for Halfway<'_, S, C> {
+impl<S: Eq + Hash, C: Cost> Order<S, C> for MmOrder<'_, S, C> {
     #[inline]
     fn priority(
         &mut self,
@@ -87,7 +87,7 @@ where
     ) -> Result<Step<[u32; 2]>, StopReason> {
         let Self { sides: [forward, backward], meeting, turns } = self;
         let best = meeting.best.filter(|&(cost, _)| !context.exceeds_max_cost(cost));
-        let heads = (forward.best_open::<Halfway<_, _>>(), backward.best_open::<Halfway<_, _>>());
+        let heads = (forward.best_open::<MmOrder<_, _>>(), backward.best_open::<MmOrder<_, _>>());
         let (Some((_, ahead)), Some((_, behind))) = heads else {
             // One side has seen all that it can reach, but for what it dropped.
             let ended = if heads.0.is_none() { forward } else { backward };
@@ -108,10 +108,10 @@ where
         context.prove(bound);
         let side = choose_side(*turns, [ahead, behind]);
         if side == FORWARD {
-            let order = &mut Halfway { side, other: Some(&backward.nodes), meeting };
+            let order = &mut MmOrder { side, other: Some(&backward.nodes), meeting };
             forward.expand_batch::<P, Forward, _>(context, to_goal, order)?;
         } else {
-            let order = &mut Halfway { side, other: Some(&forward.nodes), meeting };
+            let order = &mut MmOrder { side, other: Some(&forward.nodes), meeting };
             backward.expand_batch::<P, Backward, _>(context, from_start, order)?;
         }
         turns[side] += 1;
@@ -161,9 +161,9 @@ where
     ) -> Result<(), StopReason> {
         let Self { sides: [forward, backward], meeting, turns } = self;
         (*meeting, *turns) = (Meeting { best: None, has_overflowed: false }, [0; 2]);
-        let order = &mut Halfway { side: FORWARD, other: None, meeting };
+        let order = &mut MmOrder { side: FORWARD, other: None, meeting };
         forward.start_from(context, context.starts(), to_goal, order)?;
-        let order = &mut Halfway { side: BACKWARD, other: Some(&forward.nodes), meeting };
+        let order = &mut MmOrder { side: BACKWARD, other: Some(&forward.nodes), meeting };
         backward.start_from(context, context.domain.problem.goals(), from_start, order)
     }
 

@@ -1,4 +1,4 @@
-//! The order of the open list: all that tells one best-first search from another.
+//! The order of the open list, and the hooks by which other searches build on A*.
 
 use crate::engine::evaluator::Evaluation;
 use crate::report::stop_reason::StopReason;

@@ -100,8 +100,8 @@ impl<S, C: ScalableCost> Priority<S, C> for Weighted {
         let priority_rise = rise(before.scaled(self.0), after.scaled(self.0));
         let through = Sum::zero().plus(cost).and_then(|sum| sum.plus(after));
         let falls = through.zip(Sum::zero().plus(before)).is_some_and(|(through, before)| {
-            let doubt = through.rounding.doubt + before.rounding.doubt;
-            before.gap_to(through).map_or(through < before, |gap| gap > doubt)
+            let error_bound = through.rounding.error_bound + before.rounding.error_bound;
+            before.gap_to(through).map_or(through < before, |gap| gap > error_bound)
         });
         !falls && (precision.is_some() || priority_rise <= self.0 * rise(before, after))
     }

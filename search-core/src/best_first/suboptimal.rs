@@ -1,6 +1,6 @@
 //! Best-first search by a [`Priority`] that is no lower bound: weighted A*, greedy, or the caller's.
 //!
-//! Such a search often reaches a state the dear way first, so reopening at once would repeat much of
+//! Such a search often reaches a state by a costly path first, so reopening at once would repeat much of
 //! its work. As in ARA* (Likhachev, Gordon and Thrun, 2003), a closed node that gets a cheaper path
 //! is only listed as inconsistent. It is reopened if the result turns out to depend on it.
 
@@ -39,12 +39,12 @@ struct Records<C> {
 }
 
 /// The order by a priority, which keeps the records as it goes.
-struct Recording<'a, C, Y> {
+struct PriorityOrder<'a, C, Y> {
     records: &'a mut Records<C>,
     priority: &'a mut Y,
 }
 
-impl<S, C: Cost, Y: Priority<S, C>> Order<S, C> for Recording<'_, C, Y> {
+impl<S, C: Cost, Y: Priority<S, C>> Order<S, C> for PriorityOrder<'_, C, Y> {
     const SEES_ALL_EDGES: bool = Y::CHECKS_EDGES;
 
     #[inline]
@@ -103,7 +103,12 @@ where
         context: &mut Context<'_, P>,
         (heuristic, priority): &mut (H, Y),
     ) -> Result<Step<u32>, StopReason> {
-        let order = &mut Recording { records: &mut self.records, priority };
+        // A*'s order begins with every inconsistent node open, and lists no more of them.
+        if self.records.is_astar && !self.records.inconsistent.is_empty() {
+            self.reopen_inconsistent(heuristic, priority, |_, _| true)?;
+            self.records.inconsistent.clear();
+        }
+        let order = &mut PriorityOrder { records: &mut self.records, priority };
         match self.search.advance(context, heuristic, order) {
             Ok(Step::Goal(goal)) => self.accept(context, goal, heuristic, priority),
             // The open list ran out after drops. By a cheaper path, what was dropped may be within
@@ -113,8 +118,6 @@ where
             {
                 self.prove_least_f(context);
                 self.records.is_astar = true;
-                self.reopen_inconsistent(heuristic, priority, |_, _| true)?;
-                self.records.inconsistent.clear();
                 Ok(Step::Continue)
             }
             step => step,
@@ -127,7 +130,7 @@ where
 }
 
 impl<S: Clone + Eq + Hash, C: Cost> Suboptimal<S, C> {
-    /// Returns `goal` if its path keeps the promise, and else reopens the nodes that cast doubt on it.
+    /// Returns `goal` if its path keeps the promise, and else reopens the nodes that might beat it.
     #[cold]
     fn accept<P: SearchProblem<Cost = C>, Y: Priority<S, C>>(
         &mut self,
@@ -174,7 +177,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Suboptimal<S, C> {
         priority: &mut impl Priority<S, C>,
     ) -> Result<(), StopReason> {
         let BestFirst { nodes, open, evaluator, .. } = &mut self.search;
-        let mut order = Recording { records: &mut self.records, priority };
+        let mut order = PriorityOrder { records: &mut self.records, priority };
         if let Some(evaluation) = evaluator.evaluate(nodes.g(id), heuristic(nodes.state(id)))?
             && let Some((priority, tie)) = order.priority(id, nodes.state(id), evaluation)?
         {
@@ -221,7 +224,7 @@ where
         records.estimates.clear();
         records.inconsistent.clear();
         (records.is_provable, records.is_astar, self.nodes_at_last_bound) = (true, false, 0);
-        let order = &mut Recording { records, priority };
+        let order = &mut PriorityOrder { records, priority };
         self.search.start_from(context, context.starts(), heuristic, order)
     }
 

@@ -40,7 +40,7 @@ impl<P: SearchProblem, D: Direction<P>> Expander<P> for OneThread<D> {
         let Work { expanded, generated } = context.work();
         let has_few_moves = expanded > 256 && generated < 4 * expanded;
         // The first two copy each parent, which is slow for a state that owns memory.
-        if needs_drop::<P::State>() || !tree.registry.is_cached() || has_few_moves {
+        if needs_drop::<P::State>() || !tree.registry.fits_in_cache() || has_few_moves {
             expand_then_prefetch::<P, D>(tree, context, end)
         } else if context.domain.ranking.is_some() {
             expand_into_bitmap::<P, D>(tree, context, end)

@@ -26,10 +26,12 @@ impl<P: SearchProblem, X: Expander<P>> Engine<P, X> for Bfs<P::State, P::Cost> {
     ) -> Result<Step<usize>, StopReason> {
         let tree = &mut self.tree;
         // Testing states as they are added, not as they are expanded, saves the largest layer.
-        if let Some((id, _)) = tree.states_from(self.tested).find(|it| context.is_goal(it.1)) {
-            return Ok(Step::Goal(id));
+        if tree.is_test_due(context) {
+            if let Some((id, _)) = tree.states_from(self.tested).find(|it| context.is_goal(it.1)) {
+                return Ok(Step::Goal(id));
+            }
+            self.tested = tree.stored();
         }
-        self.tested = tree.stored();
         if tree.unexpanded.is_empty() {
             tree.next_layer();
             if tree.unexpanded.is_empty() {
@@ -60,7 +62,7 @@ impl<P: SearchProblem, X: Expander<P>> PathSearch<P, X> for Bfs<P::State, P::Cos
         context.copy_path(self.tree.ancestry(goal), iter::empty())
     }
 
-    fn retire(&mut self, context: &Context<'_, P>) {
+    fn clear_marks(&mut self, context: &Context<'_, P>) {
         self.tree.registry.unmark(context.domain);
     }
 }

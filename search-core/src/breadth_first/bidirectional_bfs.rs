@@ -33,9 +33,15 @@ impl<P: Reversible> Engine<P, ()> for BidirectionalBfs<P::State, P::Cost> {
         (): &mut (),
     ) -> Result<Step<[usize; 2]>, StopReason> {
         let (own, other) = (&self.trees[self.side], &self.trees[1 - self.side]);
-        if let Some(mut ids) = first_in_both(context, own, self.tested, other)? {
-            ids.rotate_left(self.side);
-            return Ok(Step::Goal(ids));
+        if own.is_test_due(context) {
+            if let Some([here, there]) = first_in_both(context, own, self.tested, other)? {
+                return Ok(Step::Goal(if self.side == FORWARD {
+                    [here, there]
+                } else {
+                    [there, here]
+                }));
+            }
+            self.tested = own.stored();
         }
         if own.unexpanded.is_empty() {
             self.trees[self.side].next_layer();
@@ -47,9 +53,9 @@ impl<P: Reversible> Engine<P, ()> for BidirectionalBfs<P::State, P::Cost> {
             context.prove_within_limit(radius)?;
             self.side =
                 if width::<P>(forward) <= width::<P>(backward) { FORWARD } else { BACKWARD };
+            self.tested = self.trees[self.side].stored();
         }
         let tree = &mut self.trees[self.side];
-        self.tested = tree.stored();
         match self.side {
             FORWARD => OneThread(Forward).expand_batch(tree, context)?,
             _ => OneThread(Backward).expand_batch(tree, context)?,
@@ -103,7 +109,7 @@ impl<P: Reversible> PathSearch<P, ()> for BidirectionalBfs<P::State, P::Cost> {
         context.copy_path(half(FORWARD), half(BACKWARD).skip(1))
     }
 
-    fn retire(&mut self, context: &Context<'_, P>) {
+    fn clear_marks(&mut self, context: &Context<'_, P>) {
         self.trees.iter_mut().for_each(|tree| tree.registry.unmark(context.domain));
     }
 }

@@ -93,6 +93,13 @@ impl<S: Eq + Hash, C: Cost> Tree<S, C> {
         (first..).zip(&self.registry.states()[first..])
     }
 
+    /// Whether to look for a goal now. A poll of the clock may cut a batch anywhere, and looking
+    /// then would make the work done, and any fault met, depend on timing.
+    #[inline]
+    pub fn is_test_due<P: SearchProblem>(&self, context: &Context<'_, P>) -> bool {
+        self.unexpanded.start >= self.batch_end || context.is_spent()
+    }
+
     pub fn stored(&self) -> usize {
         self.forgotten + self.registry.len()
     }

@@ -81,7 +81,7 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
         self
     }
 
-    /// Also checks that `heuristic` never overestimates, on states from which the check sees a way
+    /// Also checks that `heuristic` never overestimates, on states from which the check sees a path
     /// to a goal. In a large space, add [`reversible`](Self::reversible) so that there are some.
     pub fn admissible<E: Into<Estimate<P::Cost>>>(
         self,

@@ -88,7 +88,7 @@ pub enum Fault<S, C> {
         state: S,
         /// The estimate given; `None` for a dead end.
         estimate: Option<C>,
-        /// The cost of a way from the state to a goal.
+        /// The cost of a path from the state to a goal.
         cost: C,
     },
     /// On a move, the estimate falls by more than the move costs.

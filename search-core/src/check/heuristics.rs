@@ -25,7 +25,7 @@ fn estimate<P: SearchProblem>(
     }
 }
 
-/// Any way to a goal within the sample is a real one, so a larger estimate is a true fault.
+/// Any path to a goal within the sample is a real one, so a larger estimate is a true fault.
 pub(super) fn admissibility<P: SearchProblem>(
     problem: &P,
     sample: &Sample<P>,
@@ -54,8 +54,8 @@ pub(super) fn admissibility<P: SearchProblem>(
         if estimate.is_none_or(|estimate| cost.is_clearly_below(estimate)) {
             return Err(Fault::Overestimate { state: state.clone(), estimate, cost });
         }
-        let ways = moves_in[id].iter().filter_map(|&(from, step)| Some((total.plus(step)?, from)));
-        queue.extend(ways.map(Reverse));
+        let paths = moves_in[id].iter().filter_map(|&(from, step)| Some((total.plus(step)?, from)));
+        queue.extend(paths.map(Reverse));
     }
     Ok(())
 }

@@ -32,7 +32,7 @@ pub(super) fn determinism<P: SearchProblem>(
     problem: &P,
     sample: &Sample<P>,
 ) -> Result<(), FaultOf<P>> {
-    // A twin is equal, but came by the latest way, and may differ in what `Eq` ignores.
+    // A twin is equal, but came by the latest path, and may differ in what `Eq` ignores.
     let mut twins = sample.states.clone();
     for state in &sample.states {
         let moves = successors(problem, state)?;

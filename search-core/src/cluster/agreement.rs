@@ -17,8 +17,11 @@ use crate::store::domain::Domain;
 use crate::store::hash::hash_of;
 
 /// A problem whose states can travel.
-pub(crate) trait Portable: SearchProblem<State: Serialize + DeserializeOwned> {}
-impl<P: SearchProblem<State: Serialize + DeserializeOwned>> Portable for P {}
+pub(crate) trait SerializableProblem:
+    SearchProblem<State: Serialize + DeserializeOwned>
+{
+}
+impl<P: SearchProblem<State: Serialize + DeserializeOwned>> SerializableProblem for P {}
 
 pub(super) fn mismatch(peer: usize, index: usize, what: &str) -> Halt {
     let predicate = format!("and process {index} have different {what}");
@@ -65,7 +68,7 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub fn of<P: Portable>(
+    pub fn of<P: SerializableProblem>(
         domain: Domain<'_, P>,
         state: &P::State,
         seeks_goal: bool,
@@ -80,7 +83,7 @@ impl Sample {
 
     /// Checks a sample from `peer`, and returns the cost of its cheapest move. That is how costs
     /// are shared without serde impls of their own.
-    pub fn check<P: Portable>(
+    pub fn check<P: SerializableProblem>(
         &self,
         domain: Domain<'_, P>,
         (peer, index): (usize, usize),

@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::agreement::{Portable, Sample, mismatch};
+use super::agreement::{Sample, SerializableProblem, mismatch};
 use super::error::Halt;
 use super::exchange::Exchange;
 use super::outbox::{Outbox, unpack};
@@ -47,7 +47,7 @@ struct Summary {
     samples: Vec<Sample>,
 }
 
-pub(super) struct DistributedBfs<'a, 'run, 'limits, P: Portable, V> {
+pub(super) struct DistributedBfs<'a, 'run, 'limits, P: SerializableProblem, V> {
     pub driver: &'a mut Driver<'run, 'limits, P>,
     pub exchange: &'a mut Exchange,
     pub shard: Shard<P::State>,
@@ -61,7 +61,7 @@ pub(super) struct DistributedBfs<'a, 'run, 'limits, P: Portable, V> {
     cheapest_move: Option<(P::Cost, usize)>,
 }
 
-impl<'a, 'run, 'limits, P: Portable, V: FnMut(&P::State, usize)>
+impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
     DistributedBfs<'a, 'run, 'limits, P, V>
 {
     pub fn new(
@@ -107,7 +107,7 @@ impl<'a, 'run, 'limits, P: Portable, V: FnMut(&P::State, usize)>
             }
             while unexpanded(&summaries) > 0 {
                 let allowance = self.driver.limits.expansions - self.driver.context.work().expanded;
-                // With no allowance this round only tells of goals that the last one stored.
+                // With no expansions left, one more round reports the goals received in the last.
                 summaries = self.run_round(quota(&summaries, self.exchange.index, allowance))?;
                 if let Some(goal) = first_goal(&summaries) {
                     return Ok(Ending::Goal(goal));
@@ -213,7 +213,7 @@ impl<'a, 'run, 'limits, P: Portable, V: FnMut(&P::State, usize)>
             self.shard.queue(domain.problem, Successor { state, key, edge: parent })?;
             if self.shard.has_a_batch() || payload.is_empty() {
                 self.admit(Some(sender))?;
-                self.driver.check_in()?;
+                self.driver.poll()?;
             }
         }
         Ok(())
@@ -279,7 +279,7 @@ fn unexpanded(summaries: &[Summary]) -> u64 {
     summaries.iter().map(|summary| summary.unexpanded).sum()
 }
 
-/// Goals told of in one round are equally deep, since a round of its own comes between layers.
+/// All goals reported in one round have the same depth, since an extra round comes between layers.
 fn first_goal(summaries: &[Summary]) -> Option<Address> {
     summaries
         .iter()

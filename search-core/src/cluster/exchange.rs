@@ -25,7 +25,7 @@ use timely::worker::Worker;
 
 use super::codec;
 use super::error::Halt;
-use super::link::{PeerStatus, Unfailing};
+use super::link::{InfallibleStream, PeerStatus};
 use super::rendezvous::Links;
 use crate::engine::driver::Driver;
 use crate::problem::traits::SearchProblem;
@@ -64,7 +64,7 @@ impl Exchange {
     pub fn start(index: usize, links: &Links, status: Arc<PeerStatus>) -> Result<Self, StopReason> {
         let hooks = Hooks::default();
         let local = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), None);
-        let streams = links.iter().map(|link| link.clone().map(Unfailing::new)).collect();
+        let streams = links.iter().map(|link| link.clone().map(InfallibleStream::new)).collect();
         let (mut builders, _network) =
             initialize_networking_from_sockets(local, streams, index, 1, hooks)
                 .map_err(|_| StopReason::OutOfResources)?;
@@ -114,7 +114,7 @@ impl Exchange {
         // Counting messages ends a round one network trip sooner than a probe would.
         while self.inboxes.borrow()[inbox].len() < self.processes {
             self.status.check()?;
-            driver.check_in()?;
+            driver.poll()?;
             self.worker.step_or_park(Some(WAKE));
         }
         driver.sent_bytes = self.status.sent_bytes.load(Relaxed);

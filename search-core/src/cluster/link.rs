@@ -26,7 +26,7 @@ const END: MessageHeader =
     MessageHeader { channel: 0, source: 0, target_lower: 0, target_upper: 0, length: 0, seqno: 0 };
 
 // A frame is one of these tags, a little-endian `u64` length, and that many bytes.
-/// Whole timely messages, so that the stream can end after any frame. None makes a heartbeat.
+/// Whole timely messages, so that the stream can end after any frame. An empty one is a heartbeat.
 const MESSAGES: u8 = 0;
 const EXIT: u8 = 1;
 
@@ -65,7 +65,7 @@ pub(super) struct Link {
     /// Held for the writing of a whole frame.
     writing: Mutex<()>,
     /// The heartbeat's thread ends when this is dropped.
-    _pulse: Sender<()>,
+    _stop_heartbeat: Sender<()>,
 }
 
 impl Link {
@@ -79,9 +79,10 @@ impl Link {
         socket.set_nonblocking(false)?;
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(silence_timeout))?;
-        let (_pulse, pulse) = mpsc::channel();
+        let (_stop_heartbeat, pulse) = mpsc::channel();
         let writing = Mutex::new(());
-        let link = Arc::new(Self { peer, socket, silence_timeout, status, writing, _pulse });
+        let link =
+            Arc::new(Self { peer, socket, silence_timeout, status, writing, _stop_heartbeat });
         let weak = Arc::downgrade(&link);
         // A thread for each link, since a write to a frozen peer blocks.
         thread::Builder::new().name(format!("heartbeat-{peer}")).spawn(move || {
@@ -161,7 +162,7 @@ impl Read for Socket {
 }
 
 /// A link as timely sees it. One clone only reads, and one only writes.
-pub(super) struct Unfailing {
+pub(super) struct InfallibleStream {
     link: Arc<Link>,
     /// `None` once the peer has no more to say.
     reader: Option<BufReader<Socket>>,
@@ -169,14 +170,14 @@ pub(super) struct Unfailing {
     unsent: Vec<u8>,
 }
 
-impl Unfailing {
+impl InfallibleStream {
     pub fn new(link: Arc<Link>) -> Self {
         let reader = Some(BufReader::new(Socket(Arc::clone(&link))));
         Self { link, reader, unread: Cursor::default(), unsent: Vec::new() }
     }
 }
 
-impl Read for Unfailing {
+impl Read for InfallibleStream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let read = self.unread.read(buffer)?;
@@ -192,11 +193,11 @@ impl Read for Unfailing {
     }
 }
 
-impl Write for Unfailing {
+impl Write for InfallibleStream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.unsent.extend_from_slice(bytes);
         let mut whole = 0;
-        // timely's own end is held back: the exit message stands for it.
+        // timely's end-of-stream header is not sent. The exit frame replaces it.
         while let Some(header) = MessageHeader::try_read(&self.unsent[whole..])
             && header.length > 0
         {
@@ -214,7 +215,7 @@ impl Write for Unfailing {
     }
 }
 
-impl Stream for Unfailing {
+impl Stream for InfallibleStream {
     fn try_clone(&self) -> io::Result<Self> {
         Ok(Self::new(Arc::clone(&self.link)))
     }

@@ -7,8 +7,9 @@ use super::codec;
 use super::error::{Failure, Halt};
 use crate::store::meter::{Charge, Meter};
 
-/// A round ends once it has this much to send, or this much for each process if that is more.
+/// A round ends once it has this much to send.
 const ROUND_BYTES: usize = 256 << 10;
+/// In a large cluster a round is longer, to leave this much for each process.
 const PAYLOAD_BYTES: usize = 16 << 10;
 
 /// A payload is a row of states, each after its parent's id if paths are kept.

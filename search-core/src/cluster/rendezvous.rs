@@ -28,14 +28,14 @@ const STRANGERS: usize = 64;
 pub(super) type Links = Vec<Option<Arc<Link>>>;
 
 #[derive(Clone, Copy)]
-struct Greeting {
+struct Handshake {
     version: u64,
     index: usize,
     processes: usize,
     silence_timeout: Duration,
 }
 
-impl Greeting {
+impl Handshake {
     fn send(self, mut socket: &TcpStream) -> io::Result<()> {
         let silence = self.silence_timeout.as_millis().try_into().unwrap_or(u64::MAX);
         let words = [MAGIC, self.version, self.index as u64, self.processes as u64, silence];
@@ -66,20 +66,20 @@ impl Greeting {
 }
 
 /// The call to an earlier process.
-enum Call {
-    Due(Instant),
-    Ringing(TcpStream),
-    Answered,
+enum Dial {
+    RetryAt(Instant),
+    AwaitingHandshake(TcpStream),
+    Connected,
 }
 
 struct Rendezvous<'a> {
     cluster: &'a Cluster,
     status: &'a Arc<PeerStatus>,
     links: &'a mut Links,
-    greeting: Greeting,
+    handshake: Handshake,
     callers: VecDeque<TcpStream>,
     /// Why the last call to each process failed.
-    excuses: Vec<Option<io::Error>>,
+    last_errors: Vec<Option<io::Error>>,
     /// Reported only once everyone has been greeted, so that they all learn of it.
     mismatch: Option<Failure>,
 }
@@ -89,7 +89,7 @@ pub(super) fn connect(
     cluster: &Cluster,
     status: &Arc<PeerStatus>,
     links: &mut Links,
-    mut check_in: impl FnMut() -> Result<(), StopReason>,
+    mut poll: impl FnMut() -> Result<(), StopReason>,
 ) -> Result<(), Halt> {
     let started = Instant::now();
     let Cluster { index, silence_timeout, .. } = *cluster;
@@ -102,24 +102,24 @@ pub(super) fn connect(
         cluster,
         status,
         links,
-        greeting: Greeting { version: version(), index, processes, silence_timeout },
+        handshake: Handshake { version: version(), index, processes, silence_timeout },
         callers: VecDeque::new(),
-        excuses: (0..processes).map(|_| None).collect(),
+        last_errors: (0..processes).map(|_| None).collect(),
         mismatch: None,
     };
-    let mut calls: Vec<_> = (0..index).map(|_| Call::Due(started)).collect();
+    let mut calls: Vec<_> = (0..index).map(|_| Dial::RetryAt(started)).collect();
     let is_late = || started.elapsed() >= cluster.startup_timeout;
     while let Some(missing) = rendezvous.first_missing() {
         if is_late() {
             return Err(rendezvous.give_up_on(missing).into());
         }
-        check_in()?;
+        poll()?;
         thread::sleep(POLL);
         for (peer, call) in calls.iter_mut().enumerate().take_while(|_| !is_late()) {
-            check_in()?;
+            poll()?;
             if let Err(error) = rendezvous.dial(peer, call) {
-                rendezvous.excuses[peer] = Some(error);
-                *call = Call::Due(Instant::now() + REDIAL);
+                rendezvous.last_errors[peer] = Some(error);
+                *call = Dial::RetryAt(Instant::now() + REDIAL);
             }
         }
         rendezvous.answer();
@@ -139,14 +139,15 @@ impl Rendezvous<'_> {
     }
 
     fn give_up_on(self, peer: usize) -> Failure {
-        let excuse = self.excuses[peer].as_ref().map_or(String::new(), |why| format!(": {why}"));
+        let excuse =
+            self.last_errors[peer].as_ref().map_or(String::new(), |why| format!(": {why}"));
         let predicate = format!("did not join within {:?}{excuse}", self.cluster.startup_timeout);
         self.mismatch.unwrap_or_else(|| Failure::of(peer, ClusterErrorKind::Absent, predicate))
     }
 
-    fn dial(&mut self, peer: usize, call: &mut Call) -> io::Result<()> {
+    fn dial(&mut self, peer: usize, call: &mut Dial) -> io::Result<()> {
         match call {
-            Call::Due(time) if *time <= Instant::now() => {
+            Dial::RetryAt(time) if *time <= Instant::now() => {
                 let address = &self.cluster.members[peer].address;
                 let socket = TcpStream::connect_timeout(address, DIAL_TIMEOUT)?;
                 // A call to a closed port of this machine can be given that very port as its own.
@@ -154,18 +155,18 @@ impl Rendezvous<'_> {
                     return Err(ErrorKind::ConnectionRefused.into());
                 }
                 socket.set_nonblocking(true)?;
-                self.excuses[peer] = None;
-                *call = Call::Ringing(socket);
+                self.last_errors[peer] = None;
+                *call = Dial::AwaitingHandshake(socket);
             }
-            Call::Ringing(socket) => {
-                if let Some(theirs) = Greeting::receive(socket)? {
-                    self.greeting.send(socket)?;
+            Dial::AwaitingHandshake(socket) => {
+                if let Some(theirs) = Handshake::receive(socket)? {
+                    self.handshake.send(socket)?;
                     self.compare(peer, theirs, theirs.index == peer);
                     self.link(peer, socket.try_clone()?, theirs)?;
-                    *call = Call::Answered;
+                    *call = Dial::Connected;
                 }
             }
-            Call::Due(_) | Call::Answered => {}
+            Dial::RetryAt(_) | Dial::Connected => {}
         }
         Ok(())
     }
@@ -174,20 +175,20 @@ impl Rendezvous<'_> {
     fn answer(&mut self) {
         let room = self.links.len() + STRANGERS;
         for socket in self.cluster.listener.incoming().take(STRANGERS).map_while(Result::ok) {
-            if socket.set_nonblocking(true).and_then(|()| self.greeting.send(&socket)).is_ok() {
+            if socket.set_nonblocking(true).and_then(|()| self.handshake.send(&socket)).is_ok() {
                 self.callers.push_front(socket);
                 self.callers.truncate(room);
             }
         }
         for socket in std::mem::take(&mut self.callers) {
-            match Greeting::receive(&socket) {
+            match Handshake::receive(&socket) {
                 Ok(Some(theirs)) => {
                     let peer = theirs.index;
                     let is_awaited =
                         peer > self.cluster.index && matches!(self.links.get(peer), Some(None));
                     self.compare(peer, theirs, is_awaited);
                     if is_awaited {
-                        self.excuses[peer] = self.link(peer, socket, theirs).err();
+                        self.last_errors[peer] = self.link(peer, socket, theirs).err();
                     }
                 }
                 Ok(None) => self.callers.push_back(socket),
@@ -196,8 +197,8 @@ impl Rendezvous<'_> {
         }
     }
 
-    fn compare(&mut self, peer: usize, theirs: Greeting, is_in_place: bool) {
-        let Greeting { version, index, processes, .. } = self.greeting;
+    fn compare(&mut self, peer: usize, theirs: Handshake, is_in_place: bool) {
+        let Handshake { version, index, processes, .. } = self.handshake;
         let predicate = if theirs.version != version {
             format!("has another version of search-core than process {index}")
         } else if theirs.processes != processes {
@@ -210,8 +211,8 @@ impl Rendezvous<'_> {
         self.mismatch.get_or_insert(Failure::of(peer, ClusterErrorKind::Mismatch, predicate));
     }
 
-    fn link(&mut self, peer: usize, socket: TcpStream, theirs: Greeting) -> io::Result<()> {
-        let timeouts = [self.greeting.silence_timeout, theirs.silence_timeout];
+    fn link(&mut self, peer: usize, socket: TcpStream, theirs: Handshake) -> io::Result<()> {
+        let timeouts = [self.handshake.silence_timeout, theirs.silence_timeout];
         self.links[peer] = Some(Link::open(peer, socket, timeouts, Arc::clone(self.status))?);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use super::agreement::{Portable, compare_settings};
+use super::agreement::{SerializableProblem, compare_settings};
 use super::bfs::{DistributedBfs, Ending};
 use super::description::Cluster;
 use super::error::{ClusterError, ClusterErrorKind, Failure, Halt};
@@ -17,7 +17,7 @@ use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
 
 /// Searches for a goal, or else through the whole space. Returns the complete layers' sizes too.
-pub(crate) fn search<P: Portable>(
+pub(crate) fn search<P: SerializableProblem>(
     driver: &mut Driver<'_, '_, P>,
     cluster: &Cluster,
     seeks_goal: bool,
@@ -26,9 +26,9 @@ pub(crate) fn search<P: Portable>(
     let status = Arc::new(PeerStatus::default());
     let (mut links, mut exchange, mut layers) =
         (Links::new(), None, Buffer::new(driver.context.meter));
-    // A panic is held up, not swallowed: the peers are told, and then it goes on to the caller.
+    // A panic is caught, so that the peers can be told, and then resumed.
     let ending = panic::catch_unwind(AssertUnwindSafe(|| {
-        rendezvous::connect(cluster, &status, &mut links, || driver.check_in().map(drop))?;
+        rendezvous::connect(cluster, &status, &mut links, || driver.poll().map(drop))?;
         let exchange = exchange.insert(Exchange::start(cluster.index, &links, status.clone())?);
         take_part(driver, exchange, cluster.job, (seeks_goal, visit), &mut layers)
     }));
@@ -54,7 +54,7 @@ pub(crate) fn search<P: Portable>(
     }
 }
 
-fn take_part<P: Portable>(
+fn take_part<P: SerializableProblem>(
     driver: &mut Driver<'_, '_, P>,
     exchange: &mut Exchange,
     job: u64,

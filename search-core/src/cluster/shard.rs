@@ -38,8 +38,8 @@ impl Partition {
         if !self.is_dense {
             return (pick(key) as usize, key);
         }
-        // A run of ranks goes one to each process, so each needs only its part of the bitmap. The
-        // hash turns the run, lest a problem that uses every other rank leave processes idle.
+        // Each run of ranks is dealt one to a process, so each needs only its part of the bitmap.
+        // A hash rotates the run, so that a problem with strided ranks stays balanced.
         let run = key / self.processes;
         let owner = key % self.processes + pick(run);
         (owner.checked_sub(self.processes).unwrap_or(owner) as usize, run)

@@ -1,6 +1,6 @@
 //! Follows parents from a goal back to a start, across processes.
 
-use super::agreement::{Portable, mismatch};
+use super::agreement::{SerializableProblem, mismatch};
 use super::error::Halt;
 use super::exchange::Exchange;
 use super::shard::{Address, Shard};
@@ -9,7 +9,7 @@ use crate::report::path::retrace;
 use crate::report::stop_reason::StopReason;
 
 /// The states from a start to `goal`, which every process learns and checks for itself.
-pub(super) fn trace<P: Portable>(
+pub(super) fn trace<P: SerializableProblem>(
     driver: &mut Driver<'_, '_, P>,
     exchange: &mut Exchange,
     shard: &Shard<P::State>,
@@ -28,7 +28,7 @@ pub(super) fn trace<P: Portable>(
         let is_first = trail.is_empty();
         let joined = trail.last().into_iter().chain(&stretch).rev().cloned().collect();
         let problem = driver.context.domain.problem;
-        // The owner made these moves itself. If it cannot again, the report will say so.
+        // The owner skips this check, since the whole path is retraced at the end.
         if owner != index
             && (is_first && !problem.is_goal(&stretch[0])
                 || matches!(retrace(problem, joined), Err(StopReason::MissingMove)))

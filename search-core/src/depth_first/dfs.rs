@@ -21,7 +21,7 @@ pub(crate) struct Dfs<S, C> {
     nodes: SearchSpace<S, C>,
     /// For each node on the current path, its children that are yet to be expanded.
     stack: Buffer<Range<u32>>,
-    /// The nodes from this one on are not on the stack yet.
+    /// The nodes from this one on are not on the stack yet. They may be from a step that was refused.
     stacked: u32,
     evaluator: Evaluator<C>,
 }
@@ -42,6 +42,7 @@ impl<P: SearchProblem> Engine<P, ()> for Dfs<P::State, P::Cost> {
         context.expand::<Forward>(&state, |_, next, cost| {
             self.visit(domain, next, Edge::new(id, g.value, cost))
         })?;
+        // The node leaves the stack last, so that a refused step can be tried again.
         let depth = self.stack.len() - 1;
         self.push_new_nodes()?;
         self.stack[depth].start += 1;

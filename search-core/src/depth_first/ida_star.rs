@@ -22,7 +22,7 @@ pub(crate) struct IdaStar<S, C> {
     /// The cost of that path, while its last state is yet to be expanded.
     unexpanded: Option<Sum<C>>,
     frontier: Frontier<S, C>,
-    /// The cost and depth of a goal that is within the threshold only by the doubt in float costs.
+    /// The cost and depth of a goal that is within the threshold only by the error bound of float costs.
     near_goal: Option<(Sum<C>, usize)>,
     closest: ClosestPath<S, C>,
     most_stored: usize,

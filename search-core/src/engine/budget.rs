@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::clock::Clock;
-use super::limits::{Deadline, Observer};
+use super::deadline::{Deadline, Observer};
 use crate::report::stats::Stats;
 use crate::report::stop_reason::StopReason;
 use crate::store::meter::{Charge, Meter};

@@ -12,7 +12,7 @@ use crate::store::domain::Domain;
 use crate::store::meter::{Charge, Meter};
 
 /// A path this small is not counted, so that a search that has filled its memory can still give one.
-const FREE_PATH_BYTES: usize = 1 << 19;
+const FREE_PATH_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Work {
@@ -32,12 +32,16 @@ pub(crate) struct Context<'a, P: SearchProblem> {
     pub domain: Domain<'a, P>,
     pub meter: &'a Meter,
     pub max_cost: Option<P::Cost>,
+    /// [`copy_path`](Self::copy_path) refuses a path with more states than this.
+    pub max_path_len: u64,
     /// Given by the caller, in place of the problem's own.
     pub(super) starts: Option<&'a [P::State]>,
     pub(super) lower_bound: P::Cost,
     pub(super) work: Work,
     /// The count of expansions at which the driver wants control back.
     pub(super) quota: u64,
+    /// The count of expansions at which the call ends.
+    pub(super) limit: u64,
 }
 
 impl<'a, P: SearchProblem> Context<'a, P> {
@@ -47,8 +51,17 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         starts: Option<&'a [P::State]>,
         max_cost: Option<P::Cost>,
     ) -> Self {
-        let (lower_bound, work) = (P::Cost::zero(), Work::default());
-        Self { domain, meter, max_cost, starts, lower_bound, work, quota: u64::MAX }
+        Self {
+            domain,
+            meter,
+            max_cost,
+            max_path_len: u64::MAX,
+            starts,
+            lower_bound: P::Cost::zero(),
+            work: Work::default(),
+            quota: u64::MAX,
+            limit: u64::MAX,
+        }
     }
 
     pub fn starts(&self) -> impl Iterator<Item = P::State> + use<'a, P> {
@@ -117,13 +130,20 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         fault.map_or(Ok(()), Err)
     }
 
-    /// How many of the `wanted` expansions will be allowed. Fails if none will.
+    /// How many of the `wanted` expansions will be allowed. If none, it fails with `ExpansionLimit`,
+    /// which hands control to the driver. That stops only if the caller's own limit is reached.
     #[inline]
     pub fn batch_size(&self, wanted: usize) -> Result<usize, StopReason> {
         if self.work.expanded >= self.quota {
             return Err(StopReason::ExpansionLimit);
         }
         Ok((self.quota - self.work.expanded).min(wanted as u64) as usize)
+    }
+
+    /// Whether the call has made its last expansion.
+    #[inline]
+    pub fn is_spent(&self) -> bool {
+        self.work.expanded >= self.limit
     }
 
     #[inline]
@@ -176,6 +196,9 @@ impl<'a, P: SearchProblem> Context<'a, P> {
     {
         let (mut path, mut bytes, mut charge) = (Vec::with_capacity(16), 0, None);
         let mut push = |path: &mut Vec<P::State>, state: &P::State| {
+            if path.len() as u64 >= self.max_path_len {
+                return Err(StopReason::MemoryLimit);
+            }
             let besides = size_of::<P::Action>() + self.domain.problem.heap_bytes(state);
             bytes += size_of::<P::State>() + besides;
             if bytes > FREE_PATH_BYTES {

@@ -1,82 +1,36 @@
 //! Steps an engine, and between steps applies the limits and reports progress.
 //!
 //! The driver gives the context a quota of expansions. When that is spent the context refuses the
-//! next one, the driver looks at the clock and the cancel flag, and grants a new quota or stops.
-//! To an engine, a look at the clock and a pause of any length are the same thing.
+//! next one, the driver polls the clock and the cancel flag, and grants a new quota or stops.
+//! To an engine, a poll and a pause of any length are the same thing.
 
 use std::time::Duration;
 
-use super::budget::Budget;
 use super::clock::Clock;
 use super::context::{Context, Work};
-use super::limits::{Deadline, Observer};
+use super::limits::Limits;
 use super::{Engine, Step};
 use crate::problem::traits::SearchProblem;
 use crate::report::stats::{Progress, Stats};
 use crate::report::stop_reason::StopReason;
-use crate::store::meter::Meter;
-
-/// The settings of one call that only the driver reads.
-pub(crate) struct Limits<'a, C> {
-    pub deadline: Deadline<'a>,
-    pub memory: usize,
-    pub expansions: u64,
-    pub observer: Option<Observer<Callback<'a, C>>>,
-    pub budget: Option<&'a Budget<'a>>,
-    pub pace: Pace,
-}
-
-type Callback<'a, C> = dyn FnMut(&Progress<C>) + 'a;
-
-/// How often to look: about once a `slice`, and at least once in `longest_stride` expansions.
-#[derive(Clone, Copy)]
-pub(crate) struct Pace {
-    pub slice: Duration,
-    pub longest_stride: u64,
-}
-
-impl<C> Default for Limits<'_, C> {
-    fn default() -> Self {
-        Self {
-            deadline: Deadline::default(),
-            memory: usize::MAX,
-            expansions: u64::MAX,
-            observer: None,
-            budget: None,
-            pace: Pace { slice: Duration::from_micros(200), longest_stride: 1024 },
-        }
-    }
-}
-
-impl<C> Limits<'_, C> {
-    /// Puts `meter` under the memory limits. Fails if it holds too much already.
-    pub fn apply_to(&self, meter: &Meter) -> Result<(), StopReason> {
-        meter.begin(self.memory, self.budget.map(|budget| &budget.meter))
-    }
-
-    fn need_polling(&self) -> bool {
-        self.deadline.is_set()
-            || self.observer.is_some()
-            || self.budget.is_some_and(Budget::needs_checking)
-    }
-}
 
 pub(crate) struct Driver<'a, 'l, P: SearchProblem> {
     pub context: Context<'a, P>,
     pub limits: &'a mut Limits<'l, P::Cost>,
-    /// As the engine last told.
+    /// The engine's latest `stored()`.
     pub stored: u64,
     /// How many of those were stored by earlier calls.
     stored_before: u64,
     pub sent_bytes: u64,
     clock: Clock,
     stride: u64,
-    last_look: Duration,
+    last_poll: Duration,
 }
 
 impl<'a, 'l, P: SearchProblem> Driver<'a, 'l, P> {
     #[inline]
     pub fn new(mut context: Context<'a, P>, limits: &'a mut Limits<'l, P::Cost>) -> Self {
+        context.limit = limits.expansions;
         context.quota = if limits.need_polling() { 0 } else { limits.expansions };
         Self {
             context,
@@ -86,7 +40,7 @@ impl<'a, 'l, P: SearchProblem> Driver<'a, 'l, P> {
             sent_bytes: 0,
             clock: Clock::start(),
             stride: 1,
-            last_look: Duration::ZERO,
+            last_poll: Duration::ZERO,
         }
     }
 
@@ -122,23 +76,23 @@ impl<'a, 'l, P: SearchProblem> Driver<'a, 'l, P> {
     #[cold]
     fn renew_quota(&mut self) -> Result<(), StopReason> {
         let (expanded, pace) = (self.context.work.expanded, self.limits.pace);
-        if expanded >= self.limits.expansions {
+        if self.context.is_spent() {
             return Err(StopReason::ExpansionLimit);
         }
-        let now = self.check_in()?;
+        let now = self.poll()?;
         // An expansion takes nanoseconds in one problem and milliseconds in another.
-        let slices = (now - self.last_look).as_nanos() / pace.slice.as_nanos();
+        let slices = (now - self.last_poll).as_nanos() / pace.slice.as_nanos();
         self.stride = match u64::try_from(slices).unwrap_or(u64::MAX) {
             0 if expanded > 0 => (self.stride * 2).min(pace.longest_stride),
             slices => (self.stride / slices.max(1)).max(1),
         };
-        self.last_look = now;
+        self.last_poll = now;
         self.context.quota = (expanded + self.stride).min(self.limits.expansions);
         Ok(())
     }
 
     /// Reports progress if it is due, obeys the flag and the clock, and returns the time taken.
-    pub fn check_in(&mut self) -> Result<Duration, StopReason> {
+    pub fn poll(&mut self) -> Result<Duration, StopReason> {
         let now = self.clock.elapsed();
         let stats = self.stats_at(now);
         if let Some(observer) = self.limits.observer.as_mut().filter(|it| it.is_due(stats.elapsed))

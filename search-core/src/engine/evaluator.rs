@@ -55,7 +55,7 @@ impl<C: Cost> Evaluator<C> {
             return Ok(None);
         }
         if rounds::<C>() {
-            self.noise = self.noise.max(f.rounding.doubt - g.rounding.doubt);
+            self.noise = self.noise.max(f.rounding.error_bound - g.rounding.error_bound);
         }
         let tie = tie
             .or_else(|| f.tie_key(self.noise))

@@ -1,54 +1,54 @@
 //! The limits that a caller sets.
 
-use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use super::budget::Budget;
+use super::deadline::{Deadline, Observer};
+use crate::report::stats::Progress;
 use crate::report::stop_reason::StopReason;
+use crate::store::meter::Meter;
 
-/// A time limit and a cancel flag: the limits that must be polled.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Deadline<'a> {
-    pub time: Option<Duration>,
-    pub cancel: Option<&'a AtomicBool>,
+/// The settings of one call that only the driver reads.
+pub(crate) struct Limits<'a, C> {
+    pub deadline: Deadline<'a>,
+    pub memory: usize,
+    pub expansions: u64,
+    pub observer: Option<Observer<Callback<'a, C>>>,
+    pub budget: Option<&'a Budget<'a>>,
+    pub pace: Pace,
 }
 
-impl Deadline<'_> {
-    pub fn is_set(&self) -> bool {
-        self.time.is_some() || self.cancel.is_some()
-    }
+type Callback<'a, C> = dyn FnMut(&Progress<C>) + 'a;
 
-    /// `elapsed` is `None` where there is no clock.
-    pub fn check(&self, elapsed: Option<Duration>) -> Result<(), StopReason> {
-        if self.cancel.is_some_and(|flag| flag.load(Relaxed)) {
-            return Err(StopReason::Cancelled);
-        }
-        match (self.time, elapsed) {
-            (Some(_), None) => Err(StopReason::NoClock),
-            (Some(limit), Some(elapsed)) if elapsed >= limit => Err(StopReason::TimeLimit),
-            _ => Ok(()),
+/// How often to poll: about once a `slice`, and at least once in `longest_stride` expansions.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace {
+    pub slice: Duration,
+    pub longest_stride: u64,
+}
+
+impl<C> Default for Limits<'_, C> {
+    fn default() -> Self {
+        Self {
+            deadline: Deadline::default(),
+            memory: usize::MAX,
+            expansions: u64::MAX,
+            observer: None,
+            budget: None,
+            pace: Pace { slice: Duration::from_micros(200), longest_stride: 1024 },
         }
     }
 }
 
-/// A progress callback, and when it is next due.
-pub(crate) struct Observer<F: ?Sized> {
-    interval: Duration,
-    last_call: Cell<Duration>,
-    pub callback: Box<F>,
-}
-
-impl<F: ?Sized> Observer<F> {
-    pub fn new(interval: Duration, callback: Box<F>) -> Self {
-        Self { interval, last_call: Cell::default(), callback }
+impl<C> Limits<'_, C> {
+    /// Puts `meter` under the memory limits. Fails if it holds too much already.
+    pub fn apply_to(&self, meter: &Meter) -> Result<(), StopReason> {
+        meter.begin(self.memory, self.budget.map(|budget| &budget.meter))
     }
 
-    /// True once in each interval.
-    pub fn is_due(&self, elapsed: Duration) -> bool {
-        let is_due = elapsed.saturating_sub(self.last_call.get()) >= self.interval;
-        if is_due {
-            self.last_call.set(elapsed);
-        }
-        is_due
+    pub(super) fn need_polling(&self) -> bool {
+        self.deadline.is_set()
+            || self.observer.is_some()
+            || self.budget.is_some_and(Budget::needs_checking)
     }
 }

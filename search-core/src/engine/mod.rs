@@ -7,6 +7,7 @@
 pub(crate) mod budget;
 mod clock;
 pub(crate) mod context;
+pub(crate) mod deadline;
 pub(crate) mod driver;
 pub(crate) mod evaluator;
 pub(crate) mod limits;
@@ -39,6 +40,7 @@ pub(crate) trait Engine<P: SearchProblem, G> {
     ///
     /// The context may refuse any expansion, and a container may refuse to grow. The step must then
     /// pass on the error and leave its state unexpanded, so that the next step tries it again.
+    /// An engine that is never kept in a workspace need not survive a refusal of memory.
     fn step(
         &mut self,
         context: &mut Context<'_, P>,
@@ -69,5 +71,5 @@ pub(crate) trait PathSearch<P: SearchProblem, G>: Engine<P, G> {
     fn prove_bound(&mut self, _: &mut Context<'_, P>, _is_paused: bool) {}
 
     /// Called when a search in a workspace is over, to do any clearing that needs this problem.
-    fn retire(&mut self, _: &Context<'_, P>) {}
+    fn clear_marks(&mut self, _: &Context<'_, P>) {}
 }

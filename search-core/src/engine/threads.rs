@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::driver::Pace;
+use super::limits::Pace;
 use crate::report::stop_reason::StopReason;
 use crate::store::meter::Meter;
 

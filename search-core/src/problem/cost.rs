@@ -11,7 +11,7 @@ use std::fmt::Debug;
 /// # Floats
 ///
 /// A move of infinite cost is no move. Floats are added up with their rounding errors, so a total
-/// is the float nearest to the true sum, and the truly cheaper way wins however long the path is.
+/// is the float nearest to the true sum, and the truly cheaper path wins however long the path is.
 ///
 /// | A cost or an estimate that is | may be off by |
 /// |---|---|
@@ -19,7 +19,7 @@ use std::fmt::Debug;
 /// | any other multiple of 1/256, as every large float is | its last digit |
 /// | anything else, such as 0.1 | the margin of [`is_clearly_below`](Self::is_clearly_below) |
 ///
-/// Two ways tie if that explains their difference in the moves that they do not share, as with
+/// Two paths tie if that explains their difference in the moves that they do not share, as with
 /// 0.1 + 0.2 and 0.3. Ties all count as cheapest paths, meet the same cost limit, and reopen no
 /// state.
 ///
@@ -60,7 +60,7 @@ pub trait Cost: Copy + PartialOrd + Debug {
     /// Whether `self` is less than `other` by more than rounding could explain.
     ///
     /// The margin is one part in 10<sup>12</sup> for `f64`, two in 10<sup>6</sup> for `f32`, and
-    /// none by default. With a cost type of your own, two ways tie unless one's total is clearly
+    /// none by default. With a cost type of your own, two paths tie unless one's total is clearly
     /// below the other's. For `f32` and `f64` the searches use a [finer rule](Self#floats).
     fn is_clearly_below(self, other: Self) -> bool {
         self < other

@@ -27,7 +27,7 @@ pub struct Estimate<C> {
 impl<C: Cost> Estimate<C> {
     /// A goal is at least `remaining` away. A negative value counts as zero.
     ///
-    /// Infinity, or the largest integer, is no proof that there is no way: the search drops the
+    /// Infinity, or the largest integer, is no proof that there is no path: the search drops the
     /// state for [overflow](crate::StopReason::CostOverflow). Say [`dead_end`](Self::dead_end).
     #[inline]
     pub fn new(remaining: C) -> Self {
@@ -41,7 +41,7 @@ impl<C: Cost> Estimate<C> {
     }
 
     /// Among states of equal priority, the smaller `key` goes first. Without a key, integer costs
-    /// prefer the smaller estimate, and others the newer of truly equal states.
+    /// prefer the smaller estimate. Other costs prefer the newer state.
     #[inline]
     pub fn tie_break(mut self, key: u32) -> Self {
         self.tie = Some(key);

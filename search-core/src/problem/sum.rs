@@ -1,4 +1,4 @@
-//! The cost of a way, added up so that float rounding neither builds up nor passes for a gain.
+//! The cost of a path, added up so that float rounding neither builds up nor passes for a gain.
 //!
 //! Floats are added by compensated summation (Knuth's TwoSum), so a total does not depend on the
 //! order or the number of its terms. For other costs a [`Sum`] is its value, and the rest is
@@ -8,8 +8,8 @@ use std::cmp::Ordering;
 
 use super::cost::{Cost, Ordered, Precision, Primitive};
 
-/// A number with at most this many binary places may well be exact, so only its last digit is in
-/// doubt.
+/// A number with at most this many binary places may well be exact, so only its last digit may be
+/// wrong.
 const FEW_PLACES: i32 = 8;
 
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub(crate) struct Rounding {
     /// The true total minus the value.
     residual: f64,
     /// How far the terms may be from the numbers that they stand for, as 0.1 is from a tenth.
-    pub doubt: f64,
+    pub error_bound: f64,
 }
 
 /// Whether sums of `C` have a [`Rounding`] worth keeping.
@@ -39,7 +39,7 @@ fn as_float<C: Cost>() -> Option<(Primitive<C>, Precision)> {
     C::PRIMITIVE.and_then(|primitive| Some((primitive, primitive.precision?)))
 }
 
-/// Whether a way that costs about `rough` may be cheaper than `known`. It spares most exact sums.
+/// Whether a path that costs about `rough` may be cheaper than `known`. It spares most exact sums.
 #[inline]
 pub(crate) fn may_be_below<C: Cost>(rough: C, known: C) -> bool {
     if rounds::<C>() { !known.is_clearly_below(rough) } else { rough < known }
@@ -50,7 +50,7 @@ pub(crate) fn with_drift<C: Cost>(estimate: C, terms: usize) -> C {
     let Some((Primitive { to_f64, from_f64, .. }, precision)) = as_float() else { return estimate };
     let estimate = to_f64(estimate);
     let drift = estimate * precision.epsilon * terms as f64;
-    from_f64(estimate + drift.min(doubt(estimate, precision)))
+    from_f64(estimate + drift.min(error_bound(estimate, precision)))
 }
 
 impl<C: Cost> Sum<C> {
@@ -67,8 +67,9 @@ impl<C: Cost> Sum<C> {
     /// `None` if the total does not fit the type.
     #[inline]
     pub fn plus(self, cost: C) -> Option<Self> {
-        let doubt = as_float().map_or(0.0, |(it, precision)| doubt((it.to_f64)(cost), precision));
-        self.join(Self { value: cost, rounding: Rounding { residual: 0.0, doubt } })
+        let error_bound =
+            as_float().map_or(0.0, |(it, precision)| error_bound((it.to_f64)(cost), precision));
+        self.join(Self { value: cost, rounding: Rounding { residual: 0.0, error_bound } })
     }
 
     /// `None` if the total does not fit the type.
@@ -84,7 +85,7 @@ impl<C: Cost> Sum<C> {
         let value: C = from_f64(high + low);
         let rounding = Rounding {
             residual: (high - to_f64(value)) + low,
-            doubt: self.rounding.doubt + other.rounding.doubt,
+            error_bound: self.rounding.error_bound + other.rounding.error_bound,
         };
         to_f64(value).is_finite().then_some(Self { value, rounding })
     }
@@ -97,23 +98,23 @@ impl<C: Cost> Sum<C> {
         Some((to_f64(self.value) - to_f64(other.value)) + residuals)
     }
 
-    /// Whether this is above `limit`, even with the full benefit of the doubt.
+    /// Whether this is above `limit`, even after its error bound is taken off.
     #[inline]
     pub fn exceeds(self, limit: C) -> bool {
         match as_float() {
-            Some((primitive, _)) => limit < self.less(self.rounding.doubt, primitive),
+            Some((primitive, _)) => limit < self.less(self.rounding.error_bound, primitive),
             None => limit.is_clearly_below(self.value),
         }
     }
 
     /// Whether `bound`, a lower bound, proves a path of this cost cheapest. That is a claim, so
-    /// only the last digits of doubtful terms are forgiven.
+    /// only the last digits of inexact terms are forgiven.
     #[inline]
     pub fn meets(self, bound: C) -> bool {
         let Some((primitive, Precision { epsilon, margin, .. })) = as_float() else {
             return !bound.is_clearly_below(self.value);
         };
-        bound >= self.less(self.rounding.doubt * (4.0 * epsilon / margin), primitive)
+        bound >= self.less(self.rounding.error_bound * (4.0 * epsilon / margin), primitive)
     }
 
     #[inline]
@@ -127,8 +128,8 @@ impl<C: Cost> Sum<C> {
     pub fn tie_key(self, noise: f64) -> Option<u32> {
         const MIDDLE: u32 = 1 << 31;
         let (Primitive { to_f64, .. }, _) = as_float()?;
-        let Rounding { residual, doubt } = self.rounding;
-        if residual.abs() <= doubt.min(noise) {
+        let Rounding { residual, error_bound } = self.rounding;
+        if residual.abs() <= error_bound.min(noise) {
             return Some(MIDDLE);
         }
         // The bits of positive floats are in the floats' own order.
@@ -137,9 +138,9 @@ impl<C: Cost> Sum<C> {
     }
 }
 
-/// No doubt for whole numbers, halves, and numbers with few binary digits, such as 2<sup>-40</sup>.
+/// Zero for whole numbers, halves, and numbers with few binary digits, such as 2<sup>-40</sup>.
 #[inline]
-fn doubt(cost: f64, precision: Precision) -> f64 {
+fn error_bound(cost: f64, precision: Precision) -> f64 {
     let bits = cost.abs().to_bits();
     let zeros = (bits | 1 << 52).trailing_zeros();
     let places = 1023 + 52 - (bits >> 52) as i32 - zeros as i32;

@@ -46,22 +46,25 @@ impl<S, A> Borrow<S> for PathNode<S, A> {
     }
 }
 
-/// Counts by peeling off nodes whose every way in is counted. Any left over lie on or past a loop.
+/// What [`count_paths`] allocates for each node.
+pub(crate) const COUNTING_BYTES: usize = size_of::<Option<u128>>() + 2 * size_of::<usize>();
+
+/// Counts by peeling off nodes whose every edge in is counted. Any left over lie on or past a loop.
 pub(crate) fn count_paths<S, A>(nodes: &[PathNode<S, A>], starts: &[usize]) -> PathCount {
     let mut uncounted = vec![0_usize; nodes.len()];
     nodes.iter().flat_map(|node| &node.moves).for_each(|&(_, to)| uncounted[to] += 1);
-    let mut ways = vec![Some(0_u128); nodes.len()];
-    starts.iter().for_each(|&start| ways[start] = Some(1));
+    let mut paths = vec![Some(0_u128); nodes.len()];
+    starts.iter().for_each(|&start| paths[start] = Some(1));
     let add = |a: Option<u128>, b: Option<u128>| a?.checked_add(b?);
     let mut ready: Vec<usize> = starts.iter().copied().filter(|&id| uncounted[id] == 0).collect();
     let (mut peeled, mut total) = (0, Some(0));
     while let Some(id) = ready.pop() {
         peeled += 1;
         if nodes[id].moves.is_empty() {
-            total = add(total, ways[id]);
+            total = add(total, paths[id]);
         }
         for &(_, to) in &nodes[id].moves {
-            ways[to] = add(ways[to], ways[id]);
+            paths[to] = add(paths[to], paths[id]);
             uncounted[to] -= 1;
             ready.extend((uncounted[to] == 0).then_some(to));
         }

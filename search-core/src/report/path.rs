@@ -1,4 +1,4 @@
-//! A way through a state space.
+//! A path through a state space.
 
 use super::stop_reason::StopReason;
 use crate::problem::cost::{Cost, is_valid};
@@ -56,11 +56,16 @@ pub(crate) fn retrace<P: SearchProblem>(
     let mut total = Sum::zero();
     for pair in states.windows(2) {
         let mut cheapest: Option<(P::Action, P::Cost)> = None;
-        Forward::moves(problem, &pair[0], |action, next, cost| {
-            if next == pair[1] && cheapest.as_ref().is_none_or(|(_, least)| cost < *least) {
-                cheapest = Some((action, cost));
-            }
-        });
+        Forward::moves(
+            problem,
+            &pair[0],
+            #[inline(always)]
+            |action, next, cost| {
+                if next == pair[1] && cheapest.as_ref().is_none_or(|(_, least)| cost < *least) {
+                    cheapest = Some((action, cost));
+                }
+            },
+        );
         if problem.has_failed() {
             return Err(StopReason::ProblemFailed);
         }

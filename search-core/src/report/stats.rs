@@ -26,6 +26,7 @@ pub struct Stats {
 pub struct Progress<C> {
     /// The work so far.
     pub stats: Stats,
-    /// No path to a goal costs less than this.
+    /// No path to a goal costs less than this. In `explore` and `distances`, which seek no goal,
+    /// it is the cost that they have reached.
     pub lower_bound: C,
 }

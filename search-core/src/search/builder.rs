@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::run::WorkspaceOf;
 use super::workspace::Workspace;
 use crate::engine::budget::Budget;
-use crate::engine::driver::Limits;
-use crate::engine::limits::Observer;
+use crate::engine::deadline::Observer;
+use crate::engine::limits::Limits;
 use crate::problem::traits::{Ranked, SearchProblem};
 use crate::report::stats::Progress;
 use crate::store::domain::Ranking;
@@ -31,7 +31,7 @@ use crate::store::domain::Ranking;
 ///
 /// match report.outcome {
 ///     Outcome::Solved(path) => assert_eq!(path.cost(), 9),
-///     Outcome::Unsolvable => unreachable!("there is a way"),
+///     Outcome::Unsolvable => unreachable!("there is a path"),
 ///     Outcome::Stopped(stop) => println!("{}: at least {}", stop.reason(), stop.lower_bound()),
 /// }
 /// ```
@@ -96,7 +96,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// A query then allocates only its path, and takes time for the states it visits, however
     /// large earlier ones were. The problem may differ from one query to the next. It serves the
     /// searches for one path, except beam search, IDA* and those on a cluster. A search that was
-    /// paused in the workspace is forgotten.
+    /// paused in the workspace is forgotten. Each kind of search keeps tables of its own, and
+    /// [`memory_limit`](Self::memory_limit) counts those of the one that runs.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -112,12 +113,15 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     }
 
     /// As [`reuse`](Self::reuse), but a search that a limit or the cancel flag stopped goes on where
-    /// it was. However it is sliced, it ends with the answer of one run.
+    /// it was. However it is sliced, it ends with the answer of one run. (If the problem fails
+    /// just past the goal, slices may find the path where one run reports the failure.)
     ///
     /// - Limits on time and expansions count for each call, and so do `expanded`, `generated` and
     ///   `elapsed` in the statistics.
     /// - After a stop for memory it goes on under a larger limit. Only then is any work repeated:
     ///   the last few expansions, whose successors found no room.
+    /// - After a pause, [`Stop::closest`](crate::Stop::closest) is `None` if it would have more than
+    ///   4,096 states and more than the call made expansions. A slice thus takes bounded time.
     /// - It starts afresh after any other ending, after [`Workspace::clear`], or if the algorithm,
     ///   its weight, the storage, the starts or the cost limit differ.
     /// - The searches that `reuse` does not serve start afresh every time.

@@ -19,7 +19,7 @@ use crate::report::outcome::Report;
 ///
 /// - The storage, the starts and the limits on expansions and cost must be the same in all, and
 ///   hold for the whole search. So do the statistics, but for the two that count bytes.
-/// - A time limit or a cancel flag in any process stops them all.
+/// - A time limit or a cancel flag in any process stops them all, once they have connected.
 /// - A memory limit is each process's own. One that reaches it stops as any search does, and the
 ///   others get an error that names it.
 /// - A panic in the problem reaches the caller, and the other processes get an error.

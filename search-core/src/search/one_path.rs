@@ -79,7 +79,7 @@ impl<P: SearchProblem> Search<'_, P> {
 
     /// A*: a cheapest path, given an admissible heuristic.
     ///
-    /// States are reopened when a cheaper way to them appears, so the heuristic need not be
+    /// States are reopened when a cheaper path to them appears, so the heuristic need not be
     /// consistent. If it is, each state is expanded once, in the time and memory that
     /// [`dijkstra`](Self::dijkstra) takes for one. If not, the reopening can take time that is
     /// exponential in the number of states (Martelli, 1977).
@@ -149,14 +149,14 @@ impl<P: SearchProblem> Search<'_, P> {
 
     /// Best-first search in an order of your own: the smallest `priority(state, cost so far)` first.
     ///
-    /// `priority` is asked about each first or cheaper way to a state. It may add a
-    /// [tie key](Estimate::tie_break), or return `None` to drop that way. Dropping is taken as your
+    /// `priority` is asked about each first or cheaper path to a state. It may add a
+    /// [tie key](Estimate::tie_break), or return `None` to drop that path. Dropping is taken as your
     /// proof that nothing is lost, so the outcome may still be `Unsolvable`, and the lower bound
-    /// holds among the ways you keep. Unlike an estimate, a priority may be negative.
+    /// holds among the paths you keep. Unlike an estimate, a priority may be negative.
     ///
     /// ```
     #[doc = include_str!("line.md")]
-    /// // Head straight for the goal, among the ways that can still cost 11 or less.
+    /// // Head straight for the goal, among the paths that can still cost 11 or less.
     /// let report = Search::new(&Line).best_first(|&at, cost| (cost + 9 - at <= 11).then_some(9 - at));
     /// assert_eq!(report.path().unwrap().cost(), 11);
     /// ```

@@ -11,7 +11,6 @@ use crate::report::path::retrace;
 use crate::report::stats::Stats;
 use crate::report::stop_reason::StopReason;
 use crate::store::domain::Domain;
-use crate::store::hash::hash_of;
 use crate::store::meter::Meter;
 
 pub(super) type WorkspaceOf<P> = Workspace<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
@@ -24,6 +23,21 @@ enum Keep {
     /// If a limit stops it, all of it.
     Search,
 }
+
+/// How a call begins.
+#[derive(Clone, Copy)]
+enum Begin<C> {
+    Afresh,
+    /// From a pause. `fits` is whether the paused tables are within this call's memory limit.
+    Resumed {
+        lower_bound: C,
+        fits: bool,
+    },
+}
+
+/// Retracing a long path after each short slice would take quadratic time. So after a pause, the
+/// closest path is given only if it has at most this many states, or one for each expansion made.
+const CLOSEST_AFTER_PAUSE: u64 = 4096;
 
 impl<'l, P: SearchProblem> Search<'l, P> {
     /// Runs an algorithm that keeps nothing in a workspace.
@@ -41,7 +55,7 @@ impl<'l, P: SearchProblem> Search<'l, P> {
     pub(super) fn solve<E: PathSearch<P, G>, G>(&mut self, guide: G) -> ReportOf<P> {
         self.workspace.take().into_iter().for_each(Workspace::clear);
         let meter = self.new_meter();
-        self.find_path(&mut E::new(&meter), &meter, guide, None, Keep::Nothing).0
+        self.find_path(&mut E::new(&meter), &meter, guide, Begin::Afresh, Keep::Nothing).0
     }
 
     /// Runs a search for one path, in its `slot` of the workspace if there is one.
@@ -64,32 +78,34 @@ impl<'l, P: SearchProblem> Search<'l, P> {
             let meter = self.new_meter();
             Box::new((E::new(&meter), meter))
         });
-        let resumed = pause.map(|pause| (pause.lower_bound, fits));
+        let begin = match pause {
+            Some(Pause { lower_bound, .. }) => Begin::Resumed { lower_bound, fits },
+            None => Begin::Afresh,
+        };
         let keep = if self.resumes { Keep::Search } else { Keep::Tables };
-        let (report, is_paused) = self.find_path(engine, meter, guide, resumed, keep);
+        let (report, is_paused) = self.find_path(engine, meter, guide, begin, keep);
         let lower_bound = report.lower_bound;
         workspace.pause = query.filter(|_| is_paused).map(|query| Pause { query, lower_bound });
         report
     }
 
-    /// Also returns whether the search is paused. `resumed` has the lower bound of the search to go
-    /// on with, and whether its tables are within the memory limit.
+    /// Also returns whether the search is paused.
     #[inline(never)]
     fn find_path<E: PathSearch<P, G>, G>(
         &mut self,
         engine: &mut E,
         meter: &Meter,
         mut guide: G,
-        resumed: Option<(P::Cost, bool)>,
+        begin: Begin<P::Cost>,
         keep: Keep,
     ) -> (ReportOf<P>, bool) {
         let mut driver = self.driver(meter);
-        let ready = match resumed {
-            Some((lower_bound, fits)) => {
+        let ready = match begin {
+            Begin::Resumed { lower_bound, fits } => {
                 driver.resume(lower_bound, engine.stored());
                 fits.then_some(()).ok_or(StopReason::MemoryLimit)
             }
-            None => match engine.start(&mut driver.context, &mut guide) {
+            Begin::Afresh => match engine.start(&mut driver.context, &mut guide) {
                 Ok(()) => Ok(()),
                 Err(reason) => return (report(driver, Err(reason), None), false),
             },
@@ -98,16 +114,19 @@ impl<'l, P: SearchProblem> Search<'l, P> {
         let context = &mut driver.context;
         let mut finding = goal.and_then(|it| it.map(|goal| engine.path(context, goal)).transpose());
         // The goals of a bidirectional search may be those of another problem.
-        if let (Some(_), Ok(Some(states))) = (resumed, &finding)
+        if let (Begin::Resumed { .. }, Ok(Some(states))) = (begin, &finding)
             && !states.last().is_some_and(|last| context.is_goal(last))
         {
             finding = Err(StopReason::MissingMove);
         }
         let is_paused = keep == Keep::Search && finding.as_ref().is_err_and(|it| it.is_pause());
         engine.prove_bound(context, is_paused);
+        if is_paused {
+            context.max_path_len = CLOSEST_AFTER_PAUSE.max(context.work().expanded);
+        }
         let closest = finding.is_err().then(|| engine.closest(context)).flatten();
         if keep != Keep::Nothing && !is_paused {
-            engine.retire(context);
+            engine.clear_marks(context);
         }
         (report(driver, finding, closest), is_paused)
     }
@@ -128,11 +147,8 @@ impl<'l, P: SearchProblem> Search<'l, P> {
         Driver::new(context, &mut self.limits)
     }
 
-    fn query(&self, algorithm: Algorithm) -> Query<P::Cost> {
-        let starts = match &self.starts {
-            Some(starts) => starts.iter().map(hash_of).fold(0, u64::wrapping_add),
-            None => hash_of(&self.problem.start()),
-        };
+    fn query(&self, algorithm: Algorithm) -> Query<P::State, P::Cost> {
+        let starts = self.starts.clone().unwrap_or_else(|| vec![self.problem.start()]);
         let ranks = self.ranking.map(|ranking| ranking.count);
         Query { algorithm, ranks, starts, max_cost: self.max_cost }
     }

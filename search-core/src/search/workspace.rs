@@ -1,6 +1,7 @@
 //! Memory, and a paused search, that outlive one call.
 
 use std::fmt;
+use std::hash::Hash;
 
 use crate::best_first::astar::BestFirst;
 use crate::best_first::bidirectional_astar::BidirectionalAstar;
@@ -9,6 +10,7 @@ use crate::breadth_first::bfs::Bfs;
 use crate::breadth_first::bidirectional_bfs::BidirectionalBfs;
 use crate::depth_first::dfs::Dfs;
 use crate::problem::cost::Cost;
+use crate::store::hash::{Key, Set};
 use crate::store::meter::Meter;
 
 /// Tables and queues over states `S` and costs `C`, kept from one search for the next.
@@ -16,7 +18,7 @@ use crate::store::meter::Meter;
 ///
 /// It borrows nothing, and is `Send` if `S` and `C` are, so a paused search can live in a struct.
 pub struct Workspace<S, C> {
-    pub(super) pause: Option<Pause<C>>,
+    pub(super) pause: Option<Pause<S, C>>,
     // Each kind of search makes its tables on first use.
     pub(super) bfs: Slot<Bfs<S, C>>,
     pub(super) bidirectional_bfs: Slot<BidirectionalBfs<S, C>>,
@@ -30,17 +32,16 @@ pub struct Workspace<S, C> {
 pub(super) type Slot<E> = Option<Box<(E, Meter)>>;
 
 /// What is kept of a paused search, besides its engine.
-pub(super) struct Pause<C> {
-    pub query: Query<C>,
+pub(super) struct Pause<S, C> {
+    pub query: Query<S, C>,
     pub lower_bound: C,
 }
 
 /// What must be the same for a call to go on with a paused search.
-pub(super) struct Query<C> {
+pub(super) struct Query<S, C> {
     pub algorithm: Algorithm,
     pub ranks: Option<usize>,
-    /// A hash of the starts, whatever their order.
-    pub starts: u64,
+    pub starts: Vec<S>,
     pub max_cost: Option<C>,
 }
 
@@ -57,12 +58,14 @@ pub(super) enum Algorithm {
     BidirectionalAstar,
 }
 
-impl<C: Cost> PartialEq for Query<C> {
+impl<S: Eq + Hash, C: Cost> PartialEq for Query<S, C> {
     fn eq(&self, other: &Self) -> bool {
         // A limit of NaN is unequal to itself, and would start the search afresh for ever.
         let limit = |query: &Self| query.max_cost.filter(|cost| cost.partial_cmp(cost).is_some());
-        (self.algorithm, self.ranks, self.starts, limit(self))
-            == (other.algorithm, other.ranks, other.starts, limit(other))
+        // Starts that come out of a hash set may be in another order on every call.
+        let [own, others] = [self, other].map(|query| query.starts.iter().map(Key));
+        (self.algorithm, self.ranks, limit(self)) == (other.algorithm, other.ranks, limit(other))
+            && (self.starts == other.starts || Set::from_iter(own) == Set::from_iter(others))
     }
 }
 

@@ -132,7 +132,7 @@ impl<T> Buffer<T> {
         T: Borrow<P::State>,
     {
         let item = self.items.pop()?;
-        self.disown(problem.heap_bytes(item.borrow()));
+        self.refund_heap_bytes(problem.heap_bytes(item.borrow()));
         Some(item)
     }
 
@@ -141,7 +141,7 @@ impl<T> Buffer<T> {
     where
         T: Borrow<P::State>,
     {
-        self.disown(heap_bytes(problem, self.items.get(len..).unwrap_or_default()));
+        self.refund_heap_bytes(heap_bytes(problem, self.items.get(len..).unwrap_or_default()));
         self.items.truncate(len);
     }
 
@@ -149,7 +149,7 @@ impl<T> Buffer<T> {
     where
         T: Borrow<P::State>,
     {
-        self.disown(heap_bytes(problem, &self.items[..count]));
+        self.refund_heap_bytes(heap_bytes(problem, &self.items[..count]));
         self.items.drain(..count);
     }
 
@@ -167,7 +167,7 @@ impl<T> Buffer<T> {
     #[inline]
     pub fn drain_with<R>(&mut self, consume: impl FnOnce(Drain<'_, T>) -> R) -> R {
         let result = consume(self.items.drain(..));
-        self.disown(self.owned);
+        self.refund_heap_bytes(self.owned);
         result
     }
 
@@ -182,7 +182,7 @@ impl<T> Buffer<T> {
     pub fn give_back(&mut self, items: Vec<T>) {
         debug_assert!(items.is_empty() && self.items.capacity() == 0);
         self.items = items;
-        self.disown(self.owned);
+        self.refund_heap_bytes(self.owned);
     }
 
     /// Moves all of `other` to the end, where there must be room.
@@ -200,7 +200,7 @@ impl<T> Buffer<T> {
     }
 
     #[inline]
-    pub(super) fn disown(&mut self, bytes: usize) {
+    pub(super) fn refund_heap_bytes(&mut self, bytes: usize) {
         // A state that shares memory may report more now than when it was charged.
         let bytes = bytes.min(self.owned);
         self.owned -= bytes;

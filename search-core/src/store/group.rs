@@ -3,7 +3,7 @@
 #[cfg(feature = "parallel")]
 pub(super) mod shared;
 
-use wide::u8x16;
+use super::tags::{add_where, equal_mask};
 
 const SLOTS: usize = 12;
 const COUNT_ONE: [u8; 16] = (1_u128 << 120).to_le_bytes();
@@ -59,13 +59,12 @@ impl Group {
         let slot = usize::from(self.tags[15]);
         self.ids[slot] = (id as u32).to_ne_bytes();
         // Written whole: reading them soon after writing single bytes would stall.
-        let added = u8x16::from(ONLY[slot]) & u8x16::splat(tag(hash));
-        self.tags = (u8x16::from(self.tags) + added + u8x16::from(COUNT_ONE)).to_array();
+        self.tags = add_where(self.tags, ONLY[slot], tag(hash), COUNT_ONE);
     }
 
     #[inline]
     fn alike(&self, hash: u64) -> u32 {
-        u8x16::from(self.tags).simd_eq(u8x16::splat(tag(hash))).to_bitmask() % (1 << SLOTS)
+        equal_mask(self.tags, tag(hash)) % (1 << SLOTS)
     }
 }
 

@@ -14,16 +14,16 @@ pub(crate) fn hash_of<T: Hash + ?Sized>(value: &T) -> u64 {
     (raw ^ (raw >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
+pub(crate) type Set<T> = fxhash::FxHashSet<Key<T>>;
+
 /// A standard map under [`hash_of`].
 #[cfg(feature = "petgraph")]
 pub(crate) type Map<K, V> = fxhash::FxHashMap<Key<K>, V>;
 
-/// A key of a [`Map`], which picks slots by the low bits. This puts well-mixed ones there.
-#[cfg(feature = "petgraph")]
+/// A key of a standard table, which picks slots by the low bits. This puts well-mixed ones there.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Key<T>(pub T);
 
-#[cfg(feature = "petgraph")]
 impl<T: Hash> Hash for Key<T> {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {

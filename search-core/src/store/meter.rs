@@ -35,17 +35,30 @@ impl Meter {
         }))
     }
 
-    /// Sets the terms for one search, and restarts the peak. Fails if what is held breaks them.
+    /// Sets the terms for one search, and restarts the peak. Fails if what is held breaks them, and
+    /// it then stays charged to the parent that it had.
     pub fn begin(&self, limit: usize, parent: Option<&Self>) -> Result<(), StopReason> {
         let (counts, used) = (&*self.0, self.0.used.load(Relaxed));
+        let involves_parent = parent.is_some() || counts.has_parent.load(Relaxed);
         counts.limit.store(limit, Relaxed);
-        counts.ceiling.store(if parent.is_some() { 0 } else { limit }, Relaxed);
+        counts.ceiling.store(if involves_parent { 0 } else { limit }, Relaxed);
         counts.peak.store(used, Relaxed);
-        if parent.is_some() || counts.has_parent.load(Relaxed) {
-            counts.has_parent.store(parent.is_some(), Relaxed);
-            *self.parent() = parent.map(Charge::new);
+        if used > limit {
+            return Err(StopReason::MemoryLimit);
         }
-        if used > counts.ceiling.load(Relaxed) { self.raise_ceiling(used) } else { Ok(()) }
+        if involves_parent { self.move_to(parent, used, limit) } else { Ok(()) }
+    }
+
+    fn move_to(&self, parent: Option<&Self>, used: usize, limit: usize) -> Result<(), StopReason> {
+        let mut drawn = self.parent();
+        if !drawn.as_ref().zip(parent).is_some_and(|(old, new)| Arc::ptr_eq(&old.meter.0, &new.0)) {
+            let mut charge = parent.map(Charge::new);
+            charge.iter_mut().try_for_each(|charge| charge.add(used))?;
+            *drawn = charge;
+        }
+        self.0.has_parent.store(parent.is_some(), Relaxed);
+        self.0.ceiling.store(drawn.as_ref().map_or(limit, |it| it.bytes.min(limit)), Relaxed);
+        Ok(())
     }
 
     /// Gives back to the parent all that is no longer held.

@@ -19,4 +19,5 @@ pub(crate) mod search_space;
 #[cfg(feature = "parallel")]
 pub(crate) mod shared;
 pub(crate) mod successor;
+mod tags;
 pub(crate) mod trail;

@@ -6,7 +6,7 @@ use std::mem;
 
 use super::buffer::{grow, grow_vec};
 use super::meter::{Charge, Meter};
-use super::queue_entry::{Entry, Heaped};
+use super::queue_entry::{Entry, HeapEntry};
 use crate::problem::cost::Cost;
 use crate::report::stop_reason::StopReason;
 
@@ -32,7 +32,7 @@ struct Bucket<C> {
 /// Whole priorities just above the current one go to a ring of buckets, in constant time. All else
 /// (floats, huge steps, priorities that fall) goes to a heap, so no problem needs configuring.
 pub(crate) struct OpenList<C> {
-    heap: BinaryHeap<Heaped<C>>,
+    heap: BinaryHeap<HeapEntry<C>>,
     /// The bucket of priority `base`, with the least tie key last.
     current: Bucket<C>,
     base: usize,
@@ -131,7 +131,7 @@ impl<C: Cost> OpenList<C> {
         };
         let entry = Entry { priority: self.current.priority, tie, id };
         if self.heap.peek().is_some_and(|top| !top.le(&entry.into())) {
-            return self.heap.pop().map(Heaped::entry);
+            return self.heap.pop().map(HeapEntry::entry);
         }
         self.current.items.pop();
         Some(entry)
@@ -156,7 +156,9 @@ impl<C: Cost> OpenList<C> {
         if heap.len() < heap.capacity() {
             return Ok(());
         }
-        grow(charge, heap.len(), size_of::<Heaped<C>>(), &mut |more| heap.try_reserve_exact(more))
+        grow(charge, heap.len(), size_of::<HeapEntry<C>>(), &mut |more| {
+            heap.try_reserve_exact(more)
+        })
     }
 
     #[cold]

@@ -13,19 +13,19 @@ pub(crate) struct Entry<C> {
 
 /// An entry, ready for comparing: the least priority first, then the least tie key, then the newest.
 #[derive(Clone, Copy)]
-pub(crate) struct Heaped<C> {
+pub(crate) struct HeapEntry<C> {
     pub priority: C,
     order: u64,
 }
 
-impl<C> From<Entry<C>> for Heaped<C> {
+impl<C> From<Entry<C>> for HeapEntry<C> {
     #[inline]
     fn from(Entry { priority, tie, id }: Entry<C>) -> Self {
         Self { priority, order: u64::from(!tie) << 32 | u64::from(id) }
     }
 }
 
-impl<C> Heaped<C> {
+impl<C> HeapEntry<C> {
     #[inline]
     pub fn entry(self) -> Entry<C> {
         Entry { priority: self.priority, tie: !(self.order >> 32) as u32, id: self.order as u32 }
@@ -33,13 +33,13 @@ impl<C> Heaped<C> {
 }
 
 /// The greater entry is popped first.
-impl<C: Cost> Ord for Heaped<C> {
+impl<C: Cost> Ord for HeapEntry<C> {
     fn cmp(&self, other: &Self) -> Ordering {
         other.le(self).cmp(&self.le(other))
     }
 }
 
-impl<C: Cost> PartialOrd for Heaped<C> {
+impl<C: Cost> PartialOrd for HeapEntry<C> {
     #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
@@ -53,10 +53,10 @@ impl<C: Cost> PartialOrd for Heaped<C> {
     }
 }
 
-impl<C: Cost> PartialEq for Heaped<C> {
+impl<C: Cost> PartialEq for HeapEntry<C> {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl<C: Cost> Eq for Heaped<C> {}
+impl<C: Cost> Eq for HeapEntry<C> {}

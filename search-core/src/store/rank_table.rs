@@ -13,7 +13,7 @@ pub(crate) trait DenseIndex: Sized {
 
     fn new(ranks: usize, meter: &Meter) -> Result<Self, StopReason>;
     fn fits(&self, ranks: usize) -> bool;
-    /// Empties an index that holds so many `states`.
+    /// Empties the index, which has `states` entries.
     fn clear(&mut self, states: usize);
     fn prefetch(&self, rank: u64);
     fn contains(&self, rank: u64) -> bool;

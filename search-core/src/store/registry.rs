@@ -116,7 +116,7 @@ impl<S: Eq + Hash, D: DenseIndex> Registry<S, D> {
 
     /// Repays what was [reserved](Self::reserve) for a state that will not be inserted.
     pub fn unreserve<P: SearchProblem<State = S>>(&mut self, problem: &P, state: &S) {
-        self.states.disown(problem.heap_bytes(state));
+        self.states.refund_heap_bytes(problem.heap_bytes(state));
     }
 
     /// Adds `state` unless it is known, and returns whether it was new.
@@ -175,7 +175,7 @@ impl<S: Eq + Hash> Registry<S, RankTable> {
 impl<S: Eq + Hash> Registry<S, Bitmap> {
     /// Whether a look-up is likely to hit the cache, where prefetching only costs time.
     #[inline]
-    pub fn is_cached(&self) -> bool {
+    pub fn fits_in_cache(&self) -> bool {
         match &self.index {
             Index::Hashed(table) => table.live_bytes() <= CACHED_TABLE_BYTES,
             Index::Dense(bitmap) => size_of_val(&*bitmap.words) <= CACHED_BITMAP_BYTES,

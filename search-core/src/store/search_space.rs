@@ -84,7 +84,7 @@ impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
     }
 
     #[inline]
-    pub fn is_cached(&self) -> bool {
+    pub fn fits_in_cache(&self) -> bool {
         self.infos.len() < CACHED_NODES
     }
 
@@ -141,21 +141,21 @@ impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
 
     /// Whether rounding explains any difference between node `id`'s cost and `g`, the cost of a
     /// path whose last node is `via`. The moves that both paths share explain nothing, so it walks
-    /// back along both until it has found enough doubt, or they meet.
+    /// back along both until it has passed enough possible error, or they meet.
     pub fn ties_with(&self, id: u32, g: Sum<C>, via: Option<u32>) -> bool {
         let known = self.g(id);
         let Some(gap) = g.gap_to(known).map(f64::abs) else {
             return !g.value.is_clearly_below(known.value)
                 && !known.value.is_clearly_below(g.value);
         };
-        if gap > g.rounding.doubt + known.rounding.doubt {
+        if gap > g.rounding.error_bound + known.rounding.error_bound {
             return false;
         }
         let mut ends = [via, Some(id)];
         loop {
             let sums = ends.map(|end| end.map_or(Sum::zero(), |id| self.g(id)));
-            let passed = (g.rounding.doubt - sums[0].rounding.doubt)
-                + (known.rounding.doubt - sums[1].rounding.doubt);
+            let passed = (g.rounding.error_bound - sums[0].rounding.error_bound)
+                + (known.rounding.error_bound - sums[1].rounding.error_bound);
             if passed >= gap || ends[0] == ends[1] {
                 return passed >= gap;
             }
@@ -230,7 +230,7 @@ impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
     /// overlap. With hashing it fetches the nodes that they will be compared with. With dense
     /// storage it drops those that improve nothing.
     #[inline(always)]
-    pub fn screen<P: SearchProblem<State = S>>(
+    pub fn prefilter<P: SearchProblem<State = S>>(
         &self,
         problem: &P,
         successors: &mut Buffer<Successor<S, Edge<C>>>,
@@ -249,7 +249,9 @@ impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
                 }
                 successors.truncate_states(problem, kept);
             }
-            (Index::Hashed(table), _) if successors.len() > FEW_SUCCESSORS && !self.is_cached() => {
+            (Index::Hashed(table), _)
+                if successors.len() > FEW_SUCCESSORS && !self.fits_in_cache() =>
+            {
                 successors.iter().for_each(|it| self.prefetch_node(table.guess(it.key)));
             }
             _ => {}

@@ -39,6 +39,15 @@ fn hard_floors_take_far_longer_than_any_ghost_alone() {
 }
 
 #[test]
+fn a_clone_goes_on_with_the_same_floors() {
+    let mut generator = Generator::new(7);
+    let first = generator.generate().unwrap();
+    let second = generator.clone().generate().unwrap();
+    assert_ne!(first, second);
+    assert_eq!(generator.generate().unwrap(), second);
+}
+
+#[test]
 fn a_whole_alphabet_fits_a_contest_floor() {
     for is_hard in [false, true] {
         let side = if is_hard { 20 } else { 16 };

@@ -83,6 +83,21 @@ fn a_paused_search_counts_against_the_budget_that_it_last_ran_in() {
 }
 
 #[test]
+fn a_paused_search_that_may_not_go_on_still_counts() {
+    let (grid, mut workspace) = (grid(), Workspace::new());
+    let [roomy, tight] = [LIMIT, 100].map(|bytes| Budget::new().memory_limit(bytes));
+    let mut slice = |budget, limit| {
+        let search = Search::new(&grid).within(budget).memory_limit(limit);
+        search.resume(&mut workspace).max_expansions(500).dijkstra()
+    };
+    let held = slice(&roomy, LIMIT).stats.peak_bytes;
+    for (budget, limit) in [(&roomy, 100), (&tight, LIMIT)] {
+        assert_eq!(slice(budget, limit).stop_reason(), Some(StopReason::MemoryLimit));
+        assert_eq!([&roomy, &tight].map(free_bytes), [LIMIT - held, 100]);
+    }
+}
+
+#[test]
 fn progress_has_the_totals_of_all_searches() {
     let (grid, flag, seen) = (grid(), AtomicBool::new(false), RefCell::new(Vec::new()));
     let budget = Budget::new().cancel_on(&flag).on_progress(Duration::ZERO, |totals| {

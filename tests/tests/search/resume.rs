@@ -293,3 +293,47 @@ fn a_path_that_finds_no_room_is_given_under_a_larger_limit() {
         assert_eq!((last.outcome, expanded), (whole.outcome, 0), "{algorithm:?}");
     }
 }
+
+#[test]
+fn the_starts_are_compared_as_a_set() {
+    // Only 0 reaches the goal, and it hashes to 0.
+    let graph = Graph::new(&[(0, 1, 1_u32), (2, 3, 1), (3, 4, 1), (4, 5, 1)], &[1]);
+    let mut workspace = Workspace::new();
+    let mut slice = |starts: &[usize], count| {
+        let search = Search::new(&graph).starts(starts.to_vec()).resume(&mut workspace);
+        search.max_expansions(count).dijkstra()
+    };
+    _ = slice(&[2], 1);
+    assert_eq!(slice(&[0, 2], 99).path().unwrap().states(), [0, 1]);
+    _ = slice(&[2, 3], 3);
+    assert_eq!(slice(&[3, 2, 3], 99).stats.expanded, 1);
+}
+
+#[test]
+fn polling_the_clock_changes_no_count() {
+    for seed in 0..20 {
+        let graph = Graph::<u32>::random(&mut Rng::with_seed(seed), 3000, 10.0);
+        for (algorithm, is_dense) in resumable() {
+            let polled = stored(&graph, is_dense).on_progress(Duration::ZERO, |_| ());
+            let [polled, plain] = [polled, stored(&graph, is_dense)].map(|it| algorithm.blind(it));
+            assert_eq!(polled.stats.expanded, plain.stats.expanded, "seed {seed}, {algorithm:?}");
+        }
+    }
+}
+
+#[test]
+fn short_slices_of_a_long_corridor_take_linear_time() {
+    let (calls, length) = (std::cell::Cell::new(0), 100_000_u32);
+    let step = |&at: &u32| {
+        calls.set(calls.get() + 1);
+        [(at + 1, 1_u32)]
+    };
+    let (corridor, mut workspace) = (from_fn(0, step, |&at| at == length), Workspace::new());
+    let mut slice = || {
+        Search::new(&corridor).resume(&mut workspace).max_expansions(200).astar(|at| length - at)
+    };
+    let Outcome::Stopped(first) = slice().outcome else { panic!("it cannot be over yet") };
+    assert_eq!(first.closest().unwrap().cost(), 200);
+    while slice().path().is_none() {}
+    assert!(calls.get() < 3 * length, "{}", calls.get());
+}

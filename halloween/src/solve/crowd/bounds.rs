@@ -8,7 +8,7 @@ use search_core::{Reservation, StopReason};
 
 use crate::graph::cell_graph::{CellGraph, Node, Trip};
 use crate::graph::distances::Distances;
-use crate::graph::group_table::GroupTable;
+use crate::graph::pattern_database::PatternDatabase;
 use crate::solve::few::BitParallelBfs;
 use crate::solve::few::group_table;
 use crate::solve::job::Job;
@@ -16,8 +16,8 @@ use crate::solve::job::Job;
 /// What limits one member's move, given those of the members before it.
 pub(super) struct Bound {
     alone: Rc<Distances>,
-    pairs: Vec<(usize, Rc<GroupTable>)>,
-    trios: Vec<([usize; 2], Rc<GroupTable>)>,
+    pairs: Vec<(usize, Rc<PatternDatabase>)>,
+    trios: Vec<([usize; 2], Rc<PatternDatabase>)>,
 }
 
 impl Bound {
@@ -37,8 +37,8 @@ impl Bound {
 pub(super) struct Library<'j> {
     job: &'j Job<'j>,
     graph: &'j Arc<CellGraph>,
-    singles: BTreeMap<Node, Rc<Distances>>,
-    groups: BTreeMap<Vec<Node>, Rc<GroupTable>>,
+    max_distance: BTreeMap<Node, Rc<Distances>>,
+    groups: BTreeMap<Vec<Node>, Rc<PatternDatabase>>,
     memory: Vec<Reservation>,
     bytes: usize,
 }
@@ -48,7 +48,7 @@ impl<'j> Library<'j> {
         Self {
             job,
             graph,
-            singles: BTreeMap::new(),
+            max_distance: BTreeMap::new(),
             groups: BTreeMap::new(),
             memory: Vec::new(),
             bytes: 0,
@@ -66,18 +66,18 @@ impl<'j> Library<'j> {
     /// added where they cost less than a search of `budget` does.
     pub fn bounds(&mut self, targets: &[Node], budget: u64) -> Result<Vec<Bound>, StopReason> {
         let (cells, count) = (self.graph.len(), targets.len());
-        let is_swept =
+        let is_bit_parallel =
             BitParallelBfs::fitting(self.graph, &[Trip { start: 0, goal: 0 }; 2]).is_some();
-        let entries_for_one_move = if is_swept { 20 } else { 1 };
+        let entries_for_one_move = if is_bit_parallel { 20 } else { 1 };
         let is_worth = |ghosts: usize, tables: usize| {
-            let bytes = GroupTable::bytes(cells, ghosts).saturating_mul(2 * tables);
+            let bytes = PatternDatabase::bytes(cells, ghosts).saturating_mul(2 * tables);
             ghosts < count
                 && bytes as u64 / 2 <= budget.saturating_mul(entries_for_one_move)
                 && bytes <= self.job.room / 4
         };
         let has_pairs = is_worth(2, count * (count - 1) / 2);
         let has_trios = is_worth(3, count * (count - 1) * count.saturating_sub(2) / 6)
-            && is_swept
+            && is_bit_parallel
             && cells <= 256;
         let mut bounds = Vec::new();
         for (member, &target) in targets.iter().enumerate() {
@@ -97,17 +97,17 @@ impl<'j> Library<'j> {
     }
 
     fn single(&mut self, target: Node) -> Result<Rc<Distances>, StopReason> {
-        if !self.singles.contains_key(&target) {
+        if !self.max_distance.contains_key(&target) {
             self.hold(Distances::bytes(self.graph))?;
-            self.singles
+            self.max_distance
                 .insert(target, Rc::new(Distances::to(self.job.budget, self.graph, target)?));
         }
-        Ok(Rc::clone(&self.singles[&target]))
+        Ok(Rc::clone(&self.max_distance[&target]))
     }
 
-    fn group(&mut self, targets: &[Node]) -> Result<Rc<GroupTable>, StopReason> {
+    fn group(&mut self, targets: &[Node]) -> Result<Rc<PatternDatabase>, StopReason> {
         if !self.groups.contains_key(targets) {
-            self.hold(GroupTable::bytes(self.graph.len(), targets.len()))?;
+            self.hold(PatternDatabase::bytes(self.graph.len(), targets.len()))?;
             let trips: Vec<Trip> = targets.iter().map(|&goal| Trip { start: goal, goal }).collect();
             self.groups.insert(
                 targets.to_vec(),

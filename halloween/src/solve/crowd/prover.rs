@@ -9,7 +9,7 @@ use super::bounds::Library;
 use super::squad::{Formation, Squad, placements};
 use crate::graph::cell_graph::{CellGraph, Trip};
 use crate::graph::distances::UNREACHABLE;
-use crate::solve::bounds::{Routes, bytes_of, steps_of};
+use crate::solve::bounds::{Routes, bytes_of, makespan_of};
 use crate::solve::few;
 use crate::solve::job::{Answer, Job};
 
@@ -61,7 +61,7 @@ impl<'j> Prover<'j> {
             }
         }?;
         if let Some(routes) = &routes {
-            self.job.bounds.prove(steps_of(routes));
+            self.job.bounds.prove(makespan_of(routes));
             // Twice, for the copy that is handed out.
             let memory = self.job.budget.reserve(2 * bytes_of(routes))?;
             self.settled.insert(group.to_vec(), (routes.clone(), memory));

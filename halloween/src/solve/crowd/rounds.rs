@@ -11,7 +11,7 @@ use super::repair::{Repair, Scene};
 use super::router::Router;
 use super::squad::{most_members, placements};
 use crate::graph::cell_graph::{CellGraph, Trip};
-use crate::solve::bounds::{Routes, steps_of};
+use crate::solve::bounds::{Routes, makespan_of};
 use crate::solve::job::{Answer, Job};
 use crate::solve::joint::{self, Ends};
 
@@ -35,11 +35,11 @@ pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Tr
     rounds.aim_at_bound(budget)?;
     // The fewer the ghosts, the likelier that a search of them all is what settles the floor.
     let ghosts = trips.len() as u64;
-    while !job.bounds.is_settled() {
+    while !job.bounds.is_optimal() {
         let repair_share = budget * ghosts.min(32) / 32;
         let has_plan = job.bounds.upper_bound().is_some();
         rounds.find_any_plan(if has_plan { repair_share / 4 } else { 2 * repair_share })?;
-        if !job.bounds.is_settled() {
+        if !job.bounds.is_optimal() {
             let share = budget * 16 / ghosts.clamp(8, 128);
             match rounds.raise_bound(share) {
                 Ok(false) => return Ok(None),
@@ -54,7 +54,7 @@ pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Tr
                 Err(reason) => return Err(reason),
             }
         }
-        if !job.bounds.is_settled() {
+        if !job.bounds.is_optimal() {
             rounds.aim_at_bound(2 * repair_share)?;
         }
         budget = (budget * 2).min(1 << 56);
@@ -87,7 +87,7 @@ impl Rounds<'_> {
             none => none.insert(Repair::new(self.scene)?),
         };
         let bound = job.bounds.lower_bound();
-        while !job.bounds.is_settled() {
+        while !job.bounds.is_optimal() {
             let deadline = match job.bounds.upper_bound() {
                 Some(steps) => steps - (steps - bound).div_ceil(4),
                 None => bound.saturating_mul(4).saturating_add(graph.len() as u32).min(1 << 31),
@@ -138,7 +138,7 @@ impl Rounds<'_> {
     }
 
     fn accept_shortest(&self, routes: Routes) {
-        self.scene.job.bounds.prove(steps_of(&routes));
+        self.scene.job.bounds.prove(makespan_of(&routes));
         self.scene.job.bounds.offer(routes);
     }
 

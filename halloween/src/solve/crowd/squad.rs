@@ -10,7 +10,7 @@ use search_core::{Reversible, SearchProblem, StopReason};
 use super::bounds::Bound;
 use crate::graph::cell_graph::{CellGraph, Node, Trip};
 use crate::graph::distances::UNREACHABLE;
-use crate::graph::rules::{Hop, collide};
+use crate::graph::rules::{Hop, are_in_conflict};
 use crate::solve::bounds::Routes;
 use crate::solve::job::Job;
 
@@ -172,7 +172,7 @@ impl<'a> Squad<'a> {
         for &to in self.graph.moves(from) {
             let earlier =
                 step.from[..member].iter().zip(&step.to).map(|(&from, &to)| Hop { from, to });
-            if earlier.fold(false, |hit, hop| hit | collide(hop, Hop { from, to })) {
+            if earlier.fold(false, |hit, hop| hit | are_in_conflict(hop, Hop { from, to })) {
                 continue;
             }
             if let Some(steps) =

@@ -1,7 +1,7 @@
 //! Two or three ghosts on a small floor. Each method runs only if the last one stalls:
 //!
 //! 1. A*, guided by the ghost that is furthest from its goal;
-//! 2. A*, guided by [`pattern_databases`] of pairs;
+//! 2. A*, guided by [`pattern_databases`] of pairs, if there are three ghosts and a long path;
 //! 3. [`bit_parallel`] bidirectional BFS, which never stalls.
 
 mod bit_parallel;
@@ -12,9 +12,9 @@ use std::sync::Arc;
 use search_core::{SearchProblem, StopReason};
 
 pub(super) use self::bit_parallel::BitParallelBfs;
-use self::pattern_databases::Pairs;
+use self::pattern_databases::PairDatabases;
 pub(super) use self::pattern_databases::group_table;
-use super::heuristic::Singles;
+use super::heuristic::MaxDistance;
 use super::job::{Answer, Job};
 use crate::graph::cell_graph::{CellGraph, Trip};
 use crate::problem::Puzzle;
@@ -40,17 +40,20 @@ pub(super) fn solve(
     let has_stalled = |answer: &Answer| matches!(answer, Err(StopReason::ExpansionLimit));
 
     job.bounds.method.set("A*");
-    let singles = Singles::new(job.budget, graph, trips)?;
-    let longest = singles.longest(packing.nodes(start));
-    let heuristic = singles.of_placements(packing);
-    let mut answer =
-        job.search(&puzzle, |it| it.max_expansions(patience(longest)).astar(heuristic), routes);
+    let max_distance = MaxDistance::new(job.budget, graph, trips)?;
+    let longest = max_distance.longest(packing.nodes(start));
+    let heuristic = max_distance.of_placements(packing);
+    let mut answer = job.search(
+        &puzzle,
+        |it| it.max_expansions(expansion_limit(longest)).astar(heuristic),
+        routes,
+    );
 
-    // When all the ways are short, the last method is often over before tables could be built.
+    // With short paths, the BFS often ends before the databases would be built.
     if has_stalled(&answer) && trips.len() == 3 && longest as usize > graph.len() / 6 {
-        job.bounds.method.set("A* with pair tables");
-        let pairs = Pairs::new(job.budget, graph, trips)?;
-        let expansions = patience(pairs.longest(&packing.unpack(start)));
+        job.bounds.method.set("A* with pattern databases");
+        let pairs = PairDatabases::new(job.budget, graph, trips)?;
+        let expansions = expansion_limit(pairs.longest(&packing.unpack(start)));
         let heuristic = |&placement: &_| pairs.estimate(&packing.unpack(placement));
         answer = job.search(&puzzle, |it| it.max_expansions(expansions).astar(heuristic), routes);
     }
@@ -63,6 +66,6 @@ pub(super) fn solve(
 }
 
 /// A* either walks almost straight to the goal, or meets a detour that its estimate does not show.
-fn patience(estimate: u32) -> u64 {
+fn expansion_limit(estimate: u32) -> u64 {
     u64::from(estimate) * 3 / 2 + 8
 }

@@ -8,16 +8,16 @@ use search_core::{Budget, Estimate, Reservation, Search, StopReason};
 use super::bit_parallel::BitParallelBfs;
 use crate::graph::cell_graph::{CellGraph, Node, Trip};
 use crate::graph::distances::UNREACHABLE;
-use crate::graph::group_table::GroupTable;
+use crate::graph::pattern_database::PatternDatabase;
 use crate::problem::Puzzle;
 
 /// The table of each two ghosts.
-pub(super) struct Pairs {
-    tables: Vec<([usize; 2], GroupTable)>,
+pub(super) struct PairDatabases {
+    tables: Vec<([usize; 2], PatternDatabase)>,
     _memory: Reservation,
 }
 
-impl Pairs {
+impl PairDatabases {
     pub fn new(
         budget: &Budget<'_>,
         graph: &Arc<CellGraph>,
@@ -25,7 +25,7 @@ impl Pairs {
     ) -> Result<Self, StopReason> {
         let pairs =
             || (0..trips.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
-        let bytes = pairs().count().saturating_mul(GroupTable::bytes(graph.len(), 2));
+        let bytes = pairs().count().saturating_mul(PatternDatabase::bytes(graph.len(), 2));
         let memory = budget.reserve(bytes)?;
         let table = |pair: [usize; 2]| {
             Ok((pair, group_table(budget, graph, &pair.map(|ghost| trips[ghost]))?))
@@ -59,14 +59,14 @@ pub(in crate::solve) fn group_table(
     budget: &Budget<'_>,
     graph: &Arc<CellGraph>,
     trips: &[Trip],
-) -> Result<GroupTable, StopReason> {
+) -> Result<PatternDatabase, StopReason> {
     budget.check()?;
     if let Some(bit_parallel) = BitParallelBfs::fitting(graph, trips) {
         return bit_parallel.table(budget);
     }
     let puzzle = Puzzle::on(graph, trips).ok_or(StopReason::OutOfResources)?;
     let distances = Search::new(&puzzle).within(budget).dense().distances()?;
-    let (mut table, cells) = (GroupTable::new(graph.len(), trips.len()), graph.len());
+    let (mut table, cells) = (PatternDatabase::new(graph.len(), trips.len()), graph.len());
     for index in 0..cells.pow(trips.len() as u32) {
         let nodes =
             [index / cells / cells, index / cells % cells, index % cells].map(|it| it as Node);

@@ -65,9 +65,9 @@ where
         let count = context.batch_size(wanted)?;
         let chunk_size = count.div_ceil(self.threads.count * CHUNKS_PER_THREAD).min(largest_chunk);
         let scratch = self.scratch.get_or_insert_with(|| Scratch::new(context.meter));
-        if scratch.expand(pool, tree, context, [count, chunk_size]).is_none() {
-            // One thread goes on from the last good chunk, so that the search meets a fault or a
-            // lack of memory only if a search on one thread would.
+        if !scratch.expand(pool, tree, context, [count, chunk_size])? {
+            // One thread goes on from the last good chunk, so that a memory limit stops the search
+            // only if it would stop one thread.
             (self.threads.count, self.scratch) = (1, None);
         }
         Ok(())
@@ -79,23 +79,24 @@ impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Scratch<S> {
         Self { added: Buffer::new(meter), successors: Vec::new(), came_from: Buffer::new(meter) }
     }
 
-    /// Expands `count` states, or the first of them. `None` after a fault or a lack of memory.
+    /// Expands `count` states, or the first of them. False after a fault, or at the memory limit.
     fn expand<P: SearchProblem<State = S, Cost: Send + Sync> + Sync>(
         &mut self,
         pool: &ThreadPool,
         tree: &mut TreeOf<P>,
         context: &mut Context<'_, P>,
         [count, chunk_size]: [usize; 2],
-    ) -> Option<()> {
+    ) -> Result<bool, StopReason> {
         let first = tree.unexpanded.start;
         self.came_from.clear();
-        if tree.parents.is_some() {
-            (first..first + count)
-                .try_for_each(|id| self.came_from.push(tree.came_from(id)))
-                .ok()?;
+        let listed = if tree.parents.is_some() { count } else { 0 };
+        if !fits(
+            (first..first + listed).try_for_each(|id| self.came_from.push(tree.came_from(id))),
+        )? || !fits(tree.registry.grow_table(0, pool))?
+        {
+            return Ok(false);
         }
-        tree.registry.grow_table(0, pool).ok()?;
-        let registry = tree.registry.share()?;
+        let Some(registry) = tree.registry.share() else { return Ok(false) };
         let writer = Writer {
             added: &mut self.added,
             parents: tree.parents.as_mut(),
@@ -116,14 +117,29 @@ impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Scratch<S> {
         // These chunks found the registry full, or come after a fault.
         for (first, mut chunk) in waiting {
             if first == tree.unexpanded.start {
-                let (registry, successors) = (&mut tree.registry, &mut chunk.successors);
-                registry.grow_table(successors.len(), pool).ok()?;
-                add_all(context.domain.problem, registry, &mut tree.parents, successors).ok()?;
                 chunk.note_cheapest_move(&mut tree.cheapest_move);
+                let (registry, successors) = (&mut tree.registry, &mut chunk.successors);
+                if !fits(registry.grow_table(successors.len(), pool))? {
+                    return Ok(false);
+                }
+                let added =
+                    add_all(context.domain.problem, registry, &mut tree.parents, successors);
+                if let Err((unfinished, reason)) = added {
+                    tree.unexpanded.start = unfinished;
+                    return fits(Err(reason));
+                }
                 tree.unexpanded.start += chunk.work.expanded as usize;
                 context.add_work(chunk.work);
             }
         }
-        (!has_failed).then_some(())
+        Ok(!has_failed)
+    }
+}
+
+/// The memory limit leaves the tables whole. A refusal by the system may not, so it ends the search.
+fn fits(result: Result<(), StopReason>) -> Result<bool, StopReason> {
+    match result {
+        Err(StopReason::MemoryLimit) => Ok(false),
+        result => result.map(|()| true),
     }
 }

@@ -11,7 +11,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::chunk::{AHEAD, Chunk};
 use crate::engine::context::{Context, Work};
 use crate::problem::traits::SearchProblem;
-use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
 use crate::store::parent_links::ParentLinks;
 use crate::store::shared::Shared;
@@ -25,17 +24,19 @@ pub(super) struct Writer<'a, P: SearchProblem> {
 }
 
 impl<P: SearchProblem> Writer<'_, P> {
+    /// If memory is refused, returns the first parent that has not had all its successors added.
     #[inline(never)]
     fn write(
         &mut self,
         problem: &P,
         registry: &Shared<'_, P::State>,
+        first: usize,
         chunk: &mut Chunk<P>,
-    ) -> Result<(), StopReason> {
+    ) -> Result<(), usize> {
         chunk.note_cheapest_move(self.cheapest_move);
         // A state must not be marked and then fail to be stored, so all room is made first.
         if let Some((parents, last)) = self.parents.as_mut().zip(chunk.successors.last()) {
-            parents.reserve(last.edge, chunk.successors.len())?;
+            parents.reserve(last.edge, chunk.successors.len()).or(Err(first))?;
         }
         chunk.successors.drain_with(|mut successors| {
             while let Some(Successor { state, key, edge: parent }) = successors.next() {
@@ -47,7 +48,7 @@ impl<P: SearchProblem> Writer<'_, P> {
                         registry.states.len(),
                     );
                 }
-                if registry.claim(problem, key, state, self.added)? {
+                if registry.claim(problem, key, state, self.added).or(Err(parent))? {
                     self.parents.iter_mut().for_each(|parents| parents.push(parent));
                 }
             }
@@ -149,17 +150,18 @@ impl<'a, P: SearchProblem> Pipeline<'a, P> {
                 (*untaken, *writer) = (0..0, Some(held));
                 return schedule;
             }
-            let mut chunk = next.remove();
+            let (first, mut chunk) = next.remove_entry();
             drop(schedule);
-            let written = held.write(self.context.domain.problem, self.registry, &mut chunk);
+            let written = held.write(self.context.domain.problem, self.registry, first, &mut chunk);
             schedule = self.lock();
             schedule.writer = Some(held);
             schedule.spare_buffers.push(chunk.successors);
-            if written.is_ok() {
+            if let Err(unfinished) = written {
+                schedule.turn = unfinished;
+                schedule.fail();
+            } else {
                 schedule.turn += chunk.work.expanded as usize;
                 schedule.written += chunk.work;
-            } else {
-                schedule.fail();
             }
         }
     }

@@ -7,9 +7,8 @@ use std::hint::select_unpredictable;
 use std::mem::offset_of;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use wide::{u8x16, u64x2};
-
 use super::{Group, SLOTS, tag};
+use crate::store::tags::equal_mask;
 
 /// Two words of tags, then two ids to a word.
 pub(crate) type GroupWords = [AtomicU64; 8];
@@ -82,7 +81,6 @@ impl<'a> SharedGroup<'a> {
 
     #[inline]
     fn alike(&self, hash: u64) -> u32 {
-        let tags: u8x16 = bytemuck::cast(u64x2::new(self.tags));
-        tags.simd_eq(u8x16::splat(tag(hash))).to_bitmask() % (1 << SLOTS)
+        equal_mask(bytemuck::cast(self.tags), tag(hash)) % (1 << SLOTS)
     }
 }

@@ -10,7 +10,7 @@ use crate::graph::cell_graph::Node;
 /// The nodes of a and b.
 pub(super) type Pair = [u16; 2];
 
-/// Numbers the pairs. An imaginary a has stride 0.
+/// Numbers the pairs. A dummy a has stride 0.
 #[derive(Clone, Copy)]
 pub(super) struct PairIndex {
     pub stride: usize,

@@ -23,7 +23,7 @@ impl<R> Place<R> {
 }
 
 pub(super) struct Layout<R> {
-    /// By node, and then one more that is on no board. With two ghosts, an imaginary one waits there.
+    /// By node, and then one more that is on no board. With two ghosts, a dummy one waits there.
     pub places: Vec<Place<R>>,
     pub corridors: R,
     nodes: [[u16; 32]; 32],
@@ -32,9 +32,9 @@ pub(super) struct Layout<R> {
 impl<R: Rows> Layout<R> {
     /// `corner` becomes the board's top left.
     pub fn new(graph: &CellGraph, corner: Cell) -> Self {
-        let offstage = graph.len() as u16;
+        let dummy_node = graph.len() as u16;
         let nowhere =
-            Place { alone: R::EMPTY, spot: Spot::default(), moves: [offstage; 5], move_count: 1 };
+            Place { alone: R::EMPTY, spot: Spot::default(), moves: [dummy_node; 5], move_count: 1 };
         let (mut places, mut corridors) = (vec![nowhere; graph.len() + 1], R::EMPTY);
         let mut nodes = [[0; 32]; 32];
         for ((node, cell), place) in (0..).zip(graph.cells()).zip(&mut places) {
@@ -54,7 +54,7 @@ impl<R: Rows> Layout<R> {
         self.nodes[y % 32][x % 32].into()
     }
 
-    pub fn offstage(&self) -> Node {
+    pub fn dummy_node(&self) -> Node {
         self.places.len() as Node - 1
     }
 

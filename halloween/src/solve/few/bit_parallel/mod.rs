@@ -1,6 +1,6 @@
-//! Bit-parallel bidirectional BFS for two or three ghosts, on vector registers.
+//! Bit-parallel bidirectional BFS (Pohl, 1971) for two or three ghosts, on vector registers.
 //!
-//! For each pair of cells of ghosts a and b, one board holds all the cells of ghost c, so a single
+//! For each pair of cells of ghosts a and b, one bitboard holds all the cells of ghost c, so a single
 //! shift-and-OR moves c from every one of them.
 
 mod board;

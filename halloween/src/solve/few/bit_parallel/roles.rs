@@ -8,19 +8,19 @@ use crate::graph::cell_graph::Node;
 
 /// A ghost's part. Its arrays are by side: the start, then the goal.
 pub(super) struct Role<R> {
-    /// Past the trips for an imaginary ghost.
+    /// Past the trips for a dummy ghost.
     pub ghost: usize,
     pub ends: [Node; 2],
     pub rings: [Rings<R>; 2],
 }
 
-/// Puts `roles` in the order a, b, c. An imaginary ghost must be a.
-pub(super) fn assign<R: Rows>(roles: &mut [Role<R>], layout: &Layout<R>, has_deadline: bool) {
-    let weights = if has_deadline { ways(roles, layout) } else { territories(roles, layout) };
-    roles.sort_by_key(|role| (role.ends[0] != layout.offstage(), Reverse(weights[role.ghost])));
+/// Puts `roles` in the order a, b, c. A dummy ghost must be a.
+pub(super) fn assign<R: Rows>(roles: &mut [Role<R>], layout: &Layout<R>, is_bounded: bool) {
+    let weights = if is_bounded { ways(roles, layout) } else { territories(roles, layout) };
+    roles.sort_by_key(|role| (role.ends[0] != layout.dummy_node(), Reverse(weights[role.ghost])));
 }
 
-/// A deadline pins the ghosts with the longest ways, which leaves them few pairs.
+/// A bound on the makespan pins the ghosts with the longest paths, which leaves them few pairs.
 fn ways<R: Rows>(roles: &[Role<R>], layout: &Layout<R>) -> [usize; 3] {
     let mut ways = [0; 3];
     for role in roles {

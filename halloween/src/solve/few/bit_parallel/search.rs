@@ -1,4 +1,4 @@
-//! Advances the frontiers until they meet, first under a deadline, and walks back to a plan.
+//! Advances the frontiers until they meet, first under a bound on the makespan, and walks back to a plan.
 
 use fearless_simd::{Level, Simd, dispatch, u16x16};
 use search_core::{Budget, Stats, StopReason};
@@ -10,13 +10,13 @@ use super::roles::{Role, assign};
 use super::table;
 use crate::floor::cell::Cell;
 use crate::graph::cell_graph::{CellGraph, Trip};
-use crate::graph::group_table::GroupTable;
+use crate::graph::pattern_database::PatternDatabase;
 use crate::graph::rules::joint_steps;
 use crate::solve::bounds::Routes;
 use crate::solve::job::{Answer, Job};
 
-/// How many steps past the lower bound a first try allows. A tight
-/// deadline pins the ghost with the longest way, and leaves a small part of the space.
+/// The first pass allows a makespan of the lower bound plus this. That leaves the ghost with the
+/// longest path little choice, and so prunes most states.
 const SLACK: u32 = 5;
 
 /// Two or three ghosts, on a graph whose corridors fit on a board.
@@ -47,7 +47,7 @@ impl<'a> BitParallelBfs<'a> {
     }
 
     /// The steps to the goals from every placement. The caller has reserved the table's memory.
-    pub fn table(&self, budget: &Budget<'_>) -> Result<GroupTable, StopReason> {
+    pub fn table(&self, budget: &Budget<'_>) -> Result<PatternDatabase, StopReason> {
         let (_memory, trips) = (budget.reserve(self.bytes())?, self.trips);
         if self.side == 16 {
             let layout = Layout::new(self.graph, self.corner);
@@ -76,15 +76,15 @@ impl<'a> BitParallelBfs<'a> {
         let mut roles = Vec::new();
         for ghost in 0..3 {
             let ends =
-                self.trips.get(ghost).map_or([layout.offstage(); 2], |it| [it.start, it.goal]);
+                self.trips.get(ghost).map_or([layout.dummy_node(); 2], |it| [it.start, it.goal]);
             let rings = [layout.rings::<S, B>(simd, ends[0]), layout.rings::<S, B>(simd, ends[1])];
             roles.push(Role { ghost, ends, rings });
         }
         let mut frontiers = Frontiers::new(&layout.places, self.trips.len())?;
-        for deadline in [job.bounds.lower_bound() + SLACK, u32::MAX] {
-            assign(&mut roles, &layout, deadline < u32::MAX);
+        for max_makespan in [job.bounds.lower_bound() + SLACK, u32::MAX] {
+            assign(&mut roles, &layout, max_makespan < u32::MAX);
             frontiers.start_from(&[0, 1].map(|side| [0, 1, 2].map(|role| roles[role].ends[side])));
-            let meeting = meet::<S, B>(simd, job, &mut frontiers, &roles, deadline);
+            let meeting = meet::<S, B>(simd, job, &mut frontiers, &roles, max_makespan);
             let mut stats = Stats::default();
             stats.stored = frontiers.count::<S, B>(simd);
             stats.expanded = stats.stored;
@@ -92,7 +92,7 @@ impl<'a> BitParallelBfs<'a> {
             if let Some(meeting) = meeting? {
                 return Ok(Some(self.routes(&frontiers, &roles, meeting)));
             }
-            job.bounds.prove(deadline.checked_add(1).unwrap_or(0));
+            job.bounds.prove(max_makespan.checked_add(1).unwrap_or(0));
         }
         Ok(None)
     }
@@ -121,13 +121,13 @@ impl<'a> BitParallelBfs<'a> {
         side: usize,
         mut at: Trio,
     ) -> Vec<Trio> {
-        let imaginary = 3 - self.trips.len();
+        let dummy = 3 - self.trips.len();
         let mut path = vec![at];
         for depth in (0..frontiers.depths[side]).rev() {
             let (here, mut fewest_moves) = (at, usize::MAX);
             joint_steps(
                 self.graph,
-                &here[imaginary..],
+                &here[dummy..],
                 #[inline(always)]
                 |hops| {
                     let previous = match *hops {
@@ -147,16 +147,16 @@ impl<'a> BitParallelBfs<'a> {
     }
 }
 
-/// The middle of a shortest plan, if one meets `deadline`.
+/// The middle of a shortest plan, if one meets `max_makespan`.
 #[inline(always)]
 fn meet<S: Simd, B: Board<S>>(
     simd: S,
     job: &Job<'_>,
     frontiers: &mut Frontiers<'_, B::Rows>,
     roles: &[Role<B::Rows>],
-    deadline: u32,
+    max_makespan: u32,
 ) -> Result<Option<Trio>, StopReason> {
-    for steps in 1..=deadline {
+    for steps in 1..=max_makespan {
         let [forward, backward] = frontiers.fronts.each_ref().map(|front| front.len);
         if forward == 0 || backward == 0 {
             break;
@@ -164,7 +164,7 @@ fn meet<S: Simd, B: Board<S>>(
         job.bounds.prove(steps);
         job.budget.check()?;
         let side = usize::from(backward < forward);
-        let left = deadline - frontiers.depths[side] - 1;
+        let left = max_makespan - frontiers.depths[side] - 1;
         let allowed = |role: usize| roles[role].rings[1 - side].within(left);
         if let Some(meeting) =
             frontiers.advance::<S, B>(simd, side, &[allowed(0), allowed(1), allowed(2)])
@@ -182,7 +182,7 @@ mod tests {
     use super::*;
     use crate::graph::samples::sample;
     use crate::problem::Puzzle;
-    use crate::solve::bounds::{Bounds, steps_of};
+    use crate::solve::bounds::{Bounds, makespan_of};
 
     fn levels() -> Vec<Level> {
         let best = Level::new();
@@ -211,7 +211,7 @@ mod tests {
             for level in levels() {
                 let routes =
                     search.solve_at(level, &Job::unlimited(&budget, &Bounds::default())).unwrap();
-                assert_eq!(routes.as_ref().map(steps_of), expected, "seed {seed}, {level:?}");
+                assert_eq!(routes.as_ref().map(makespan_of), expected, "seed {seed}, {level:?}");
             }
             let table = search.table(&budget).unwrap();
             let _ = Search::new(&puzzle).explore(|placement, _| {

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use super::board::Board;
 use super::layer::{Layer, Pair, Union};
 use super::layout::Place;
-use crate::graph::rules::{Hop, collide};
+use crate::graph::rules::{Hop, are_in_conflict};
 
 const MOVES: usize = 5;
 /// How many boards to make room for at a time.
@@ -64,7 +64,7 @@ fn step_in_contact<S: Simd, B: Board<S>>(
         let left_alone = cells_of_c.without(entered);
         let pushed = cells_of_c.and(entered).spread().without(B::load(simd, &old_a.alone));
         for &to_b in old_b.moves() {
-            if collide(
+            if are_in_conflict(
                 Hop { from: a.into(), to: to_a.into() },
                 Hop { from: b.into(), to: to_b.into() },
             ) {

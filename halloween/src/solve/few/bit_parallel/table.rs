@@ -7,7 +7,7 @@ use super::board::{Board, Rows};
 use super::frontiers::Frontiers;
 use super::layout::Layout;
 use crate::graph::cell_graph::Trip;
-use crate::graph::group_table::GroupTable;
+use crate::graph::pattern_database::PatternDatabase;
 
 #[inline(always)]
 pub(super) fn build<S: Simd, B: Board<S>>(
@@ -15,9 +15,9 @@ pub(super) fn build<S: Simd, B: Board<S>>(
     budget: &Budget<'_>,
     layout: &Layout<B::Rows>,
     trips: &[Trip],
-) -> Result<GroupTable, StopReason> {
-    let mut table = GroupTable::new(layout.offstage() as usize, trips.len());
-    let mut goals = [layout.offstage(); 3];
+) -> Result<PatternDatabase, StopReason> {
+    let mut table = PatternDatabase::new(layout.dummy_node() as usize, trips.len());
+    let mut goals = [layout.dummy_node(); 3];
     goals.iter_mut().rev().zip(trips.iter().rev()).for_each(|(goal, trip)| *goal = trip.goal);
     let mut frontiers = Frontiers::new(&layout.places, trips.len())?;
     frontiers.start_from(&[goals]);

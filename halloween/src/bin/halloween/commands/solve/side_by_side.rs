@@ -1,4 +1,6 @@
 //! A file's answers in order, from one thread or from several.
+//!
+//! Threads share the memory limit. A floor that outgrows its share is solved again, alone.
 
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, PoisonError, RwLock};
@@ -7,7 +9,7 @@ use std::{iter, mem, thread};
 
 use halloween::search_core::StopReason;
 use halloween::{Algorithm, Solution};
-use rayon::ThreadPoolBuilder;
+use rayon_core::ThreadPoolBuilder;
 
 use crate::ending::Failure;
 use crate::input::{Task, Tasks};

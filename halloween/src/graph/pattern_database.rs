@@ -1,15 +1,15 @@
-//! How many steps two or three ghosts need to reach some cells, if they are alone.
+//! The storage of a pattern database: how many steps two or three ghosts need if they are alone.
 
 use super::cell_graph::Node;
 use super::distances::UNREACHABLE;
 
 /// Stores steps + 1, and 0 for no way. Steps past the type are capped, which leaves a lower bound.
-pub(crate) struct GroupTable {
+pub(crate) struct PatternDatabase {
     cells: usize,
     entries: Vec<u16>,
 }
 
-impl GroupTable {
+impl PatternDatabase {
     pub fn bytes(cells: usize, ghosts: usize) -> usize {
         cells.saturating_pow(ghosts as u32).saturating_mul(size_of::<u16>())
     }
