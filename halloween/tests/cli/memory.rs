@@ -21,26 +21,33 @@ fn snake(side: usize) -> String {
 }
 
 #[test]
-fn the_process_stays_within_the_limit() {
+fn the_process_stays_within_the_limit_on_one_thread() {
+    assert_stays_within_the_limit(1);
+}
+
+#[test]
+fn the_process_stays_within_the_limit_on_four_threads() {
+    assert_stays_within_the_limit(4);
+}
+
+fn assert_stays_within_the_limit(threads: usize) {
     const LIMIT_KIB: usize = 32 << 10;
     let floors = [NARROW, &snake(640), NARROW, &snake(400), NARROW, &snake(200)];
     for algorithm in ["auto", "bfs", "bidirectional", "astar"] {
-        for threads in [1, 4] {
-            let flags = format!(
-                "--algorithm {algorithm} --threads {threads} --memory-limit {LIMIT_KIB}KiB --time-limit 1s"
-            );
-            let mut child = start(&flags.split(' ').collect::<Vec<_>>());
-            child.stdin.as_mut().unwrap().write_all(floors.concat().as_bytes()).unwrap();
-            let answers = BufReader::new(child.stdout.take().unwrap()).lines();
-            assert_eq!(answers.take(floors.len()).count(), floors.len());
+        let flags = format!(
+            "--algorithm {algorithm} --threads {threads} --memory-limit {LIMIT_KIB}KiB --time-limit 1s"
+        );
+        let mut child = start(&flags.split(' ').collect::<Vec<_>>());
+        child.stdin.as_mut().unwrap().write_all(floors.concat().as_bytes()).unwrap();
+        let answers = BufReader::new(child.stdout.take().unwrap()).lines();
+        assert_eq!(answers.take(floors.len()).count(), floors.len());
 
-            // It is still there, waiting for another floor.
-            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-            let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
-            let peak_kib: usize = peak.unwrap().parse().unwrap();
-            assert!(peak_kib <= LIMIT_KIB * 105 / 100 + (8 << 10), "{peak_kib} KiB with {flags}");
-            assert_eq!(finish(child).code, 3);
-        }
+        // It is still there, waiting for another floor.
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
+        let peak_kib: usize = peak.unwrap().parse().unwrap();
+        assert!(peak_kib <= LIMIT_KIB * 105 / 100 + (8 << 10), "{peak_kib} KiB with {flags}");
+        assert_eq!(finish(child).code, 3);
     }
 }
 

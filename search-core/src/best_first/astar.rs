@@ -104,7 +104,8 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
     }
 
     /// Records and queues a successor if this is the first path to its state, or the cheapest.
-    #[inline(always)]
+    // Its three copies are much of the time that a debug build takes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn relax<P: SearchProblem<State = S>>(
         &mut self,
         problem: &P,

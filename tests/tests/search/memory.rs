@@ -83,7 +83,9 @@ fn check(
             // That is little beside what heavy states own.
             let slack = if room.ballast == 0 { counted * 9 / 10 } else { counted / 8 };
             assert!(seen <= counted + slack + result.1 + 5000, "{case}");
-            assert!(counted <= limit && counted <= seen + seen / 8, "{case}");
+            // A batch of successors, at most a layer here, counts twice while it is being stored.
+            let batch = 2 * SIDE * room.ballast;
+            assert!(counted <= limit && counted <= seen + seen / 8 + batch, "{case}");
             limit = counted / 2;
         }
     }
