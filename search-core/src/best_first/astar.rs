@@ -3,6 +3,8 @@
 //! It takes the open node with the least f = g + h. If that is a goal, its path is a cheapest one.
 //! If not, it closes the node and relaxes each edge out of it. A closed node that gets a cheaper
 //! path is reopened, so the heuristic need not be consistent.
+//!
+//! A large search does the same to several nodes at once: see `batching.rs`.
 
 use std::hash::Hash;
 use std::iter;
@@ -26,7 +28,6 @@ use crate::store::successor::Successor;
 pub(crate) struct BestFirst<S, C> {
     pub(super) nodes: SearchSpace<S, C>,
     pub(super) open: OpenList<C>,
-    /// The nodes that have left the open list, and are next to be expanded.
     pub(super) batch: Batch<S, C>,
     pub(super) evaluator: Evaluator<C>,
     closest: Closest<C>,

@@ -4,6 +4,7 @@
 pub(crate) mod all_paths;
 pub(crate) mod astar;
 mod batch;
+mod batching;
 pub(crate) mod beam;
 pub(crate) mod bidirectional_astar;
 mod order;

@@ -4,8 +4,7 @@ use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::run::WorkspaceOf;
-use super::workspace::Workspace;
+use super::workspace::{Workspace, WorkspaceOf};
 use crate::engine::budget::Budget;
 use crate::engine::deadline::Observer;
 use crate::engine::limits::Limits;

@@ -1,7 +1,7 @@
 //! Turns the builder's settings into a driver, and what an engine finds into a report.
 
 use super::builder::Search;
-use super::workspace::{Algorithm, Pause, Query, Slot, Workspace};
+use super::workspace::{Algorithm, Pause, Query, Slot, Workspace, WorkspaceOf};
 use crate::engine::context::Context;
 use crate::engine::driver::Driver;
 use crate::engine::{Finding, PathSearch};
@@ -12,8 +12,6 @@ use crate::report::stats::Stats;
 use crate::report::stop_reason::StopReason;
 use crate::store::domain::Domain;
 use crate::store::meter::Meter;
-
-pub(super) type WorkspaceOf<P> = Workspace<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
 
 /// What becomes of an engine after a call.
 #[derive(Clone, Copy, PartialEq)]

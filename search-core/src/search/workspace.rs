@@ -10,6 +10,7 @@ use crate::breadth_first::bfs::Bfs;
 use crate::breadth_first::bidirectional_bfs::BidirectionalBfs;
 use crate::depth_first::dfs::Dfs;
 use crate::problem::cost::Cost;
+use crate::problem::traits::SearchProblem;
 use crate::store::hash::{Key, Set};
 use crate::store::meter::Meter;
 
@@ -27,6 +28,8 @@ pub struct Workspace<S, C> {
     pub(super) suboptimal: Slot<Suboptimal<S, C>>,
     pub(super) bidirectional_astar: Slot<BidirectionalAstar<S, C>>,
 }
+
+pub(super) type WorkspaceOf<P> = Workspace<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
 
 /// An engine, and the meter that its tables charge.
 pub(super) type Slot<E> = Option<Box<(E, Meter)>>;
