@@ -112,16 +112,19 @@ fn expand_then_prefetch<P: SearchProblem, D: Direction<P>>(
 ) -> Result<(), StopReason> {
     let domain = context.domain;
     let (mut parent, mut listed) = (tree.unexpanded.start, Ok(()));
+    // A local copy can stay in a register.
+    let mut cheapest_move = tree.cheapest_move;
     while parent < end && tree.successors.len() < BATCH_SUCCESSORS {
         let ids = [parent, tree.came_from(parent)];
         let (states, len) = (tree.registry.states(), tree.successors.len());
-        listed = list::<P, D>(context, states, ids, &mut tree.cheapest_move, &mut tree.successors);
+        listed = list::<P, D>(context, states, ids, &mut cheapest_move, &mut tree.successors);
         if listed.is_err() {
             tree.successors.truncate_states(domain.problem, len);
             break;
         }
         parent += 1;
     }
+    tree.cheapest_move = cheapest_move;
     for successor in &mut *tree.successors {
         successor.key = domain.key(&successor.state)?;
     }
