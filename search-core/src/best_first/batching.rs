@@ -56,6 +56,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
             if !self.nodes.is_closed(id) {
                 self.batch.ids[self.batch.len] = id;
                 self.batch.len += 1;
+                self.nodes.prefetch_node(came_from(&self.nodes, id, false) as usize);
             }
         }
     }
