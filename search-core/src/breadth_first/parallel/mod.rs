@@ -65,10 +65,15 @@ where
         let count = context.batch_size(wanted)?;
         let chunk_size = count.div_ceil(self.threads.count * CHUNKS_PER_THREAD).min(largest_chunk);
         let scratch = self.scratch.get_or_insert_with(|| Scratch::new(context.meter));
-        if !scratch.expand(pool, tree, context, [count, chunk_size])? {
+        match scratch.expand(pool, tree, context, [count, chunk_size]) {
+            Ok(true) => {}
             // One thread goes on from the last good chunk, so that a memory limit stops the search
             // only if it would stop one thread.
-            (self.threads.count, self.scratch) = (1, None);
+            Ok(false) | Err(StopReason::MemoryLimit) => {
+                (self.threads.count, self.scratch) = (1, None);
+            }
+            // A refusal by the system may not leave the tables whole.
+            Err(reason) => return Err(reason),
         }
         Ok(())
     }
@@ -79,7 +84,7 @@ impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Scratch<S> {
         Self { added: Buffer::new(meter), successors: Vec::new(), came_from: Buffer::new(meter) }
     }
 
-    /// Expands `count` states, or the first of them. False after a fault, or at the memory limit.
+    /// Expands `count` states, or the first of them. False if the threads could not finish.
     fn expand<P: SearchProblem<State = S, Cost: Send + Sync> + Sync>(
         &mut self,
         pool: &ThreadPool,
@@ -89,13 +94,10 @@ impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Scratch<S> {
     ) -> Result<bool, StopReason> {
         let first = tree.unexpanded.start;
         self.came_from.clear();
-        let listed = if tree.parents.is_some() { count } else { 0 };
-        if !fits(
-            (first..first + listed).try_for_each(|id| self.came_from.push(tree.came_from(id))),
-        )? || !fits(tree.registry.grow_table(0, pool))?
-        {
-            return Ok(false);
+        if tree.parents.is_some() {
+            (first..first + count).try_for_each(|id| self.came_from.push(tree.came_from(id)))?;
         }
+        tree.registry.grow_table(0, pool)?;
         let Some(registry) = tree.registry.share() else { return Ok(false) };
         let writer = Writer {
             added: &mut self.added,
@@ -119,27 +121,17 @@ impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Scratch<S> {
             if first == tree.unexpanded.start {
                 chunk.note_cheapest_move(&mut tree.cheapest_move);
                 let (registry, successors) = (&mut tree.registry, &mut chunk.successors);
-                if !fits(registry.grow_table(successors.len(), pool))? {
-                    return Ok(false);
-                }
+                registry.grow_table(successors.len(), pool)?;
                 let added =
                     add_all(context.domain.problem, registry, &mut tree.parents, successors);
                 if let Err((unfinished, reason)) = added {
                     tree.unexpanded.start = unfinished;
-                    return fits(Err(reason));
+                    return Err(reason);
                 }
                 tree.unexpanded.start += chunk.work.expanded as usize;
                 context.add_work(chunk.work);
             }
         }
         Ok(!has_failed)
-    }
-}
-
-/// The memory limit leaves the tables whole. A refusal by the system may not, so it ends the search.
-fn fits(result: Result<(), StopReason>) -> Result<bool, StopReason> {
-    match result {
-        Err(StopReason::MemoryLimit) => Ok(false),
-        result => result.map(|()| true),
     }
 }
