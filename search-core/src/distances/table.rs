@@ -118,7 +118,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Entries<S, C> {
         }
     }
 
-    /// Whether a move to a state at `distance` is the first path out of `predecessor`, or the best.
+    /// Whether a move to a state at `distance` is the first one out of `predecessor`, or the best.
     #[inline(always)]
     pub(super) fn is_improved_by(&self, predecessor: &Successor<S, C>, distance: Sum<C>) -> bool {
         let known = self.get(predecessor.key, &predecessor.state);

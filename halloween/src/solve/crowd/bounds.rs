@@ -37,7 +37,7 @@ impl Bound {
 pub(super) struct Library<'j> {
     job: &'j Job<'j>,
     graph: &'j Arc<CellGraph>,
-    max_distance: BTreeMap<Node, Rc<Distances>>,
+    singles: BTreeMap<Node, Rc<Distances>>,
     groups: BTreeMap<Vec<Node>, Rc<PatternDatabase>>,
     memory: Vec<Reservation>,
     bytes: usize,
@@ -48,7 +48,7 @@ impl<'j> Library<'j> {
         Self {
             job,
             graph,
-            max_distance: BTreeMap::new(),
+            singles: BTreeMap::new(),
             groups: BTreeMap::new(),
             memory: Vec::new(),
             bytes: 0,
@@ -97,12 +97,12 @@ impl<'j> Library<'j> {
     }
 
     fn single(&mut self, target: Node) -> Result<Rc<Distances>, StopReason> {
-        if !self.max_distance.contains_key(&target) {
+        if !self.singles.contains_key(&target) {
             self.hold(Distances::bytes(self.graph))?;
-            self.max_distance
+            self.singles
                 .insert(target, Rc::new(Distances::to(self.job.budget, self.graph, target)?));
         }
-        Ok(Rc::clone(&self.max_distance[&target]))
+        Ok(Rc::clone(&self.singles[&target]))
     }
 
     fn group(&mut self, targets: &[Node]) -> Result<Rc<PatternDatabase>, StopReason> {

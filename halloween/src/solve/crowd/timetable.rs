@@ -1,4 +1,4 @@
-//! Who is on each cell when, for ghosts whose routes do not are_in_conflict.
+//! Who is on each cell when, for ghosts whose routes do not conflict.
 
 use std::collections::BTreeSet;
 
@@ -47,7 +47,7 @@ impl Timetable {
         &self.lists[self.numbers[node as usize] as usize]
     }
 
-    /// `route` must are_in_conflict with no other. `hold` is asked for the new total before anything grows,
+    /// `route` must conflict with no other. `hold` is asked for the new total before anything grows,
     /// and its error leaves the timetable unfit for use.
     pub fn add<E>(
         &mut self,
