@@ -12,9 +12,9 @@ use smallvec::SmallVec;
 
 use crate::floor::Floor;
 use crate::floor::cell::{Cell, Move};
-use crate::graph::cell_graph::{CellGraph, Trip};
+use crate::graph::cell_graph::{CellGraph, Hop, Trip};
 use crate::graph::placement::{Packing, Placement};
-use crate::graph::rules::{Hop, MAX_PACKED_GHOSTS, joint_steps};
+use crate::graph::rules::{MAX_PACKED_GHOSTS, joint_steps};
 
 /// A floor as a problem for [`search_core`]. Each move is one step of all the ghosts, and costs 1.
 ///

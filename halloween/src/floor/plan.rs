@@ -44,6 +44,12 @@ impl Plan {
         self.steps
     }
 
+    /// The step at which each ghost arrives on its goal for the last time, added up.
+    #[must_use]
+    pub fn sum_of_costs(&self) -> u64 {
+        self.paths.iter().map(|path| path.len() as u64 - 1).sum()
+    }
+
     /// How many ghosts it moves.
     #[must_use]
     pub fn ghost_count(&self) -> usize {

@@ -17,6 +17,13 @@ pub(crate) struct Trip {
     pub goal: Node,
 }
 
+/// One ghost's move in one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Hop {
+    pub from: Node,
+    pub to: Node,
+}
+
 /// Every node has an edge to itself, so its row of the graph is exactly its list of moves.
 #[derive(Debug)]
 pub(crate) struct CellGraph {
@@ -100,6 +107,18 @@ impl CellGraph {
     #[inline]
     pub fn neighbours(&self, node: Node) -> impl Iterator<Item = Node> {
         self.moves(node).iter().copied().filter(move |&next| next != node)
+    }
+
+    #[inline]
+    pub fn degree(&self, node: Node) -> usize {
+        self.moves(node).len() - 1
+    }
+
+    /// The hop after `hop`, if it ends on a cell that has just one other neighbour.
+    #[inline]
+    pub fn along_corridor(&self, Hop { from, to }: Hop) -> Option<Hop> {
+        let &[a, b, c] = self.moves(to) else { return None };
+        Some(Hop { from: to, to: a ^ b ^ c ^ from ^ to })
     }
 
     /// The nodes on the four sides, with `node` itself for a wall.

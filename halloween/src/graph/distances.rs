@@ -26,11 +26,11 @@ impl Distances {
         let queue = &mut vec![0; graph.len()];
         Ok(if is_narrow(graph) {
             let mut table = vec![0; graph.len()];
-            flood(budget, graph, (target, 1), &mut table, queue)?;
+            flood(budget, graph, (target, 1), |it| it + 1, &mut table, queue)?;
             Self::Narrow(table)
         } else {
             let mut table = vec![0; graph.len()];
-            flood(budget, graph, (target, 1), &mut table, queue)?;
+            flood(budget, graph, (target, 1), |it| it + 1, &mut table, queue)?;
             Self::Wide(table)
         })
     }

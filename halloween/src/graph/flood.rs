@@ -3,18 +3,17 @@
 //! A crowd needs hundreds of these, and they are most of its time. With unit costs and the node as
 //! its own index, this loop is about nine times as fast as search-core's general distance table.
 
-use std::ops::Add;
-
 use search_core::{Budget, StopReason};
 
 use super::cell_graph::{CellGraph, Node};
 
-/// Marks each node that `origin` reaches with `first` plus its distance, and returns those nodes.
-/// A mark of 0 means unseen. `queue` must have room for every node.
-pub(crate) fn flood<'q, T: Copy + Eq + From<u8> + Add<Output = T>>(
+/// Marks `origin` with `first` and each layer with `next` of the last, and returns the nodes marked.
+/// It enters only nodes whose mark is 0. `queue` must have room for every node.
+pub(crate) fn flood<'q, T: Copy + Eq + From<u8>>(
     budget: &Budget<'_>,
     graph: &CellGraph,
     (origin, first): (Node, T),
+    next: impl Fn(T) -> T,
     marks: &mut [T],
     queue: &'q mut [Node],
 ) -> Result<&'q [Node], StopReason> {
@@ -26,10 +25,10 @@ pub(crate) fn flood<'q, T: Copy + Eq + From<u8> + Add<Output = T>>(
         if done % (1 << 14) == 0 {
             budget.check()?;
         }
-        let further = marks[node as usize] + T::from(1);
-        for next in graph.sides(node) {
-            if marks[next as usize] == T::from(0) {
-                (marks[next as usize], queue[len]) = (further, next);
+        let further = next(marks[node as usize]);
+        for side in graph.sides(node) {
+            if marks[side as usize] == T::from(0) {
+                (marks[side as usize], queue[len]) = (further, side);
                 len += 1;
             }
         }

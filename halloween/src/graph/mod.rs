@@ -3,6 +3,7 @@
 pub(crate) mod cell_graph;
 pub(crate) mod distances;
 pub(crate) mod flood;
+pub(crate) mod gradient;
 pub(crate) mod pattern_database;
 pub(crate) mod placement;
 pub(crate) mod rules;

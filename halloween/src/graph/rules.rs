@@ -2,17 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::cell_graph::{CellGraph, Node};
+use super::cell_graph::{CellGraph, Hop, Node};
 
 /// Joint steps are listed whole for up to this many ghosts: at most 5^8 of them.
 pub(crate) const MAX_PACKED_GHOSTS: usize = 8;
-
-/// One ghost's part of a joint step.
-#[derive(Clone, Copy)]
-pub(crate) struct Hop {
-    pub from: Node,
-    pub to: Node,
-}
 
 type Hops = SmallVec<[Hop; MAX_PACKED_GHOSTS]>;
 

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use crate::floor::plan::drop_final_waits;
 use crate::graph::cell_graph::Node;
 
 /// For each ghost, its node at each step. A ghost stays on its last node.
@@ -30,7 +31,8 @@ impl Bounds {
     }
 
     /// Keeps `routes` if they are the shortest so far.
-    pub fn offer(&self, routes: Routes) {
+    pub fn offer(&self, mut routes: Routes) {
+        routes.iter_mut().for_each(drop_final_waits);
         if self.upper_bound().is_none_or(|steps| makespan_of(&routes) < steps) {
             self.incumbent.replace(Some(routes));
         }

@@ -34,7 +34,8 @@ pub(super) fn is_ruled_out(
     for trip in trips {
         if numbers[trip.start as usize] == 0 {
             let first = components.last().map_or(1, |component| component.end);
-            let nodes = flood(budget, graph, (trip.start, first), &mut numbers, &mut queue)?;
+            let origin = (trip.start, first);
+            let nodes = flood(budget, graph, origin, |it| it + 1, &mut numbers, &mut queue)?;
             components.push(classify(graph, nodes, first, &mut numbers));
         }
     }
@@ -66,11 +67,10 @@ pub(super) fn is_ruled_out(
 /// The component of `nodes`. If it is a path or a cycle, this numbers them in order from `first`.
 fn classify(graph: &CellGraph, nodes: &[Node], first: u32, numbers: &mut [u32]) -> Component {
     let end = first + nodes.len() as u32;
-    let degree = |node: Node| graph.moves(node).len() - 1;
-    if nodes.iter().any(|&node| degree(node) > 2) {
+    if nodes.iter().any(|&node| graph.degree(node) > 2) {
         return Component { first, end, shape: Shape::Branching };
     }
-    let endpoint = nodes.iter().copied().find(|&node| degree(node) < 2);
+    let endpoint = nodes.iter().copied().find(|&node| graph.degree(node) < 2);
     let mut node = endpoint.unwrap_or(nodes[0]);
     let mut previous = node;
     for number in first..end {

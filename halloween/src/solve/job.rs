@@ -16,12 +16,28 @@ pub(super) struct Job<'j> {
     /// The memory to choose methods by: the limit less the graph. Neither a share of the limit nor
     /// the size of any buffer changes it, so neither can change the plan.
     pub room: usize,
+    /// By how many percent the steps may pass the lower bound. Infinite if any plan will do.
+    pub gap: f64,
     pub has_time_limit: bool,
     /// Under a share, running out of memory ends the job, so that the caller can retry with all of it.
     pub has_only_a_share: bool,
 }
 
 impl<'j> Job<'j> {
+    /// The most steps that a plan may have and be good enough, by the bound so far.
+    pub fn target(&self) -> u32 {
+        let bound = self.bounds.lower_bound();
+        bound.saturating_add((f64::from(bound) * self.gap / 100.0) as u32)
+    }
+
+    pub fn takes_any_plan(&self) -> bool {
+        self.gap == f64::INFINITY
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.bounds.upper_bound().is_some_and(|steps| steps <= self.target())
+    }
+
     /// Runs a search whose cost is the makespan, and records its lower bounds.
     pub fn search<P: SearchProblem<State: 'static, Cost = u32>>(
         &self,
@@ -42,6 +58,13 @@ impl<'j> Job<'j> {
 
     #[cfg(test)]
     pub fn unlimited(budget: &'j Budget<'j>, bounds: &'j Bounds) -> Self {
-        Self { budget, bounds, room: usize::MAX, has_time_limit: false, has_only_a_share: false }
+        Self {
+            budget,
+            bounds,
+            room: usize::MAX,
+            gap: 0.0,
+            has_time_limit: false,
+            has_only_a_share: false,
+        }
     }
 }

@@ -8,10 +8,13 @@ use super::bounds::makespan_of;
 use super::job::{Answer, Job};
 use super::joint::{self, Ends};
 use super::solution::Status;
-use super::{crowd, few, infeasibility};
+use super::{few, infeasibility, many};
 use crate::floor::Floor;
 use crate::floor::plan::Plan;
 use crate::graph::cell_graph::{CellGraph, Trip};
+
+/// On a floor this small, the proof for three ghosts takes hardly longer than any plan would.
+const QUICKLY_PROVED_CELLS: usize = 256;
 
 /// How to search. All four give the same number of steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -55,7 +58,16 @@ pub(super) fn solve(
             (Status::Optimal, Some(routes))
         }
         Ok(None) => (Status::Unsolvable, None),
+        // With all of the memory, the plan might be another.
+        Err(reason @ (StopReason::MemoryLimit | StopReason::OutOfResources))
+            if job.has_only_a_share =>
+        {
+            (Status::Stopped(reason), job.bounds.incumbent.take())
+        }
         Err(_) if job.bounds.is_optimal() => (Status::Optimal, job.bounds.incumbent.take()),
+        Err(_) if job.is_done() => {
+            (Status::Stopped(StopReason::GoodEnough), job.bounds.incumbent.take())
+        }
         Err(reason) => (Status::Stopped(reason), job.bounds.incumbent.take()),
     };
     let cells = |route: Vec<_>| route.into_iter().map(|node| graph.cell(node).into()).collect();
@@ -66,11 +78,13 @@ fn auto(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Trip]) -> Answer {
     if infeasibility::is_ruled_out(job.budget, graph, trips)? {
         job.bounds.method.set("the floor's shape");
         Ok(None)
-    } else if let Some(bit_parallel) = few::bit_parallel_for(job, graph, trips) {
+    } else if let Some(bit_parallel) = few::bit_parallel_for(job, graph, trips)
+        && (job.gap == 0.0 || graph.len() <= QUICKLY_PROVED_CELLS)
+    {
         few::solve(job, graph, trips, &bit_parallel)
     } else if trips.len() == 1 {
         joint::astar(job, graph, trips)
     } else {
-        crowd::solve(job, graph, trips)
+        many::solve(job, graph, trips)
     }
 }

@@ -5,15 +5,15 @@
 //! 1. an [`infeasibility`] test;
 //! 2. [`few`], for two or three ghosts on a small floor;
 //! 3. A* in the [`joint`] space, for one ghost;
-//! 4. [`crowd`], for any floor.
+//! 4. [`many`], for any floor.
 
 mod bounds;
-mod crowd;
 mod few;
 mod heuristic;
 mod infeasibility;
 mod job;
 mod joint;
+mod many;
 pub(crate) mod method;
 mod operator_decomposition;
 pub(crate) mod solution;

@@ -13,7 +13,8 @@ pub enum Status {
     Optimal,
     /// It is proved that there is no plan.
     Unsolvable,
-    /// A limit came first. There may still be a legal plan, not known to be shortest.
+    /// A limit came first, or a plan was [good enough](crate::Solver::gap). There may be a legal
+    /// plan, not known to be shortest.
     Stopped(StopReason),
 }
 
@@ -83,6 +84,10 @@ impl fmt::Display for Solution {
         match (self.status, &self.plan) {
             (Status::Optimal, _) => out.write_str(&steps(self.lower_bound)),
             (Status::Unsolvable, _) => out.write_str("no solution"),
+            (Status::Stopped(StopReason::GoodEnough), Some(plan)) => {
+                let (steps, bound) = (steps(plan.steps()), self.lower_bound);
+                write!(out, "{steps}, not proved to be the fewest; it takes at least {bound}")
+            }
             (Status::Stopped(reason), plan) => {
                 write!(out, "{reason}; it takes at least {}", steps(self.lower_bound))?;
                 plan.iter().try_for_each(|plan| write!(out, " and at most {}", plan.steps()))

@@ -54,6 +54,8 @@ pub fn solve(floor: &Floor) -> Solution {
 #[must_use]
 pub struct Solver<'a> {
     algorithm: Algorithm,
+    takes_first: bool,
+    gap: f64,
     time_limit: Option<Duration>,
     memory_limit: usize,
     memory_share: Option<usize>,
@@ -68,6 +70,8 @@ impl<'a> Solver<'a> {
     pub fn new() -> Self {
         Self {
             algorithm: Algorithm::Auto,
+            takes_first: false,
+            gap: 0.0,
             time_limit: None,
             memory_limit: DEFAULT_MEMORY_BYTES,
             memory_share: None,
@@ -79,6 +83,27 @@ impl<'a> Solver<'a> {
     /// Searches with `algorithm`.
     pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
         self.algorithm = algorithm;
+        self
+    }
+
+    /// Whether to end at the first legal plan. Unless that is proved shortest, the status is a stop
+    /// for [`GoodEnough`](search_core::StopReason::GoodEnough).
+    ///
+    /// ```
+    /// let floor = "20 2 8\nabcdefgh....HGFEDCBA\n#########.##########".parse()?;
+    /// let solution = halloween::Solver::new().first(true).solve(&floor);
+    /// assert!(Some(solution.plan().unwrap().steps()) > solution.lower_bound());
+    /// # Ok::<(), halloween::ReadError>(())
+    /// ```
+    pub fn first(mut self, takes_first: bool) -> Self {
+        self.takes_first = takes_first;
+        self
+    }
+
+    /// Ends once a plan's steps are at most `percent` percent above the proved lower bound, with the
+    /// same status as [`first`](Self::first). A negative number or NaN counts as 0, the default.
+    pub fn gap(mut self, percent: f64) -> Self {
+        self.gap = percent.max(0.0);
         self
     }
 
@@ -130,6 +155,7 @@ impl<'a> Solver<'a> {
             budget,
             bounds,
             room: self.memory_limit,
+            gap: if self.takes_first { f64::INFINITY } else { self.gap },
             has_time_limit: self.time_limit.is_some(),
             has_only_a_share: self.memory_share.is_some(),
         };
@@ -171,6 +197,8 @@ impl fmt::Debug for Solver<'_> {
         formatter
             .debug_struct("Solver")
             .field("algorithm", &self.algorithm)
+            .field("first", &self.takes_first)
+            .field("gap", &self.gap)
             .field("time_limit", &self.time_limit)
             .field("memory_limit", &self.memory_limit)
             .field("memory_share", &self.memory_share)

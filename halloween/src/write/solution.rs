@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use search_core::StopReason;
 use serde::{Serialize, Serializer};
 
 use crate::floor::cell::Move;
@@ -14,12 +15,13 @@ use crate::solve::solution::{Solution, Status};
 #[non_exhaustive]
 pub enum Format {
     /// One line: the steps, `-1` if there is no plan, or `?` if a limit stopped the search.
+    /// A plan that was [good enough](crate::Solver::gap) gives its own steps.
     #[default]
     Judge,
     /// Each ghost's moves, for a person to read. The wording may change.
     Plan,
-    /// One line with an object: `floor`, `status`, `steps`, `lower_bound` and `paths`. What is not
-    /// known is `null`. Keys may be added.
+    /// One line with an object: `floor`, `status`, `steps`, `lower_bound`, `sum_of_costs` and `paths`.
+    /// What is not known is `null`. Keys may be added.
     Json,
     /// A line for each step, as `0:(x,y),(x,y),`, for `mapf-visualizer`. Nothing without a plan.
     MapfVisualizer,
@@ -45,18 +47,17 @@ pub fn write_solution(
     solution: &Solution,
     format: Format,
 ) -> io::Result<()> {
-    match (format, solution.steps()) {
-        (Format::Judge, Some(steps)) => writeln!(out, "{steps}"),
-        (Format::Judge, None) if solution.status() == Status::Unsolvable => writeln!(out, "-1"),
-        (Format::Judge, None) => writeln!(out, "?"),
-        (Format::Plan, _) => {
+    let is_answer = matches!(solution.stop_reason(), None | Some(StopReason::GoodEnough));
+    match (format, solution.plan()) {
+        (Format::Judge, _) if !is_answer => writeln!(out, "?"),
+        (Format::Judge, Some(plan)) => writeln!(out, "{}", plan.steps()),
+        (Format::Judge, None) => writeln!(out, "-1"),
+        (Format::Plan, plan) => {
             writeln!(out, "floor {number}: {solution}")?;
-            solution.plan().map_or(Ok(()), |plan| write_moves(out, plan))
+            plan.map_or(Ok(()), |plan| write_moves(out, plan))
         }
         (Format::Json, _) => write_json(out, number, solution),
-        (Format::MapfVisualizer, _) => {
-            solution.plan().map_or(Ok(()), |plan| write_frames(out, plan))
-        }
+        (Format::MapfVisualizer, plan) => plan.map_or(Ok(()), |plan| write_frames(out, plan)),
     }
 }
 
@@ -96,6 +97,7 @@ struct Object<'a> {
     status: &'static str,
     steps: Option<usize>,
     lower_bound: Option<usize>,
+    sum_of_costs: Option<u64>,
     paths: Option<Vec<Path<'a>>>,
 }
 
@@ -119,6 +121,7 @@ fn write_json(mut out: impl Write, floor: usize, solution: &Solution) -> io::Res
         },
         steps: plan.map(Plan::steps),
         lower_bound: solution.lower_bound(),
+        sum_of_costs: plan.map(Plan::sum_of_costs),
         paths: plan.map(|plan| (0..plan.ghost_count()).map(|ghost| Path(plan, ghost)).collect()),
     };
     serde_json::to_writer(&mut out, &object)?;

@@ -37,6 +37,9 @@ pub enum StopReason {
     /// There is a time limit, but no clock: on `wasm32-unknown-unknown`, without the feature
     /// `web-time`.
     NoClock,
+    /// The best path so far was all that was asked for, though it is not proved cheapest. This is
+    /// for solvers that are built on this crate's searches.
+    GoodEnough,
 }
 
 impl StopReason {
@@ -62,6 +65,7 @@ impl fmt::Display for StopReason {
             Self::MissingMove => "a move on the path could not be made again",
             Self::ProblemFailed => "the problem failed to list its moves",
             Self::NoClock => "there is no clock to keep the time limit by",
+            Self::GoodEnough => "the answer so far was good enough",
         })
     }
 }

@@ -33,7 +33,8 @@ pub enum Command {
     /// Print the fewest steps for each floor, or a shortest plan
     #[command(after_help = "Examples:
   halloween solve floors.txt --format plan
-  halloween solve --map room.map --scen room.scen --agents 100 --time-limit 2s")]
+  halloween solve --map room.map --scen room.scen --agents 100 --time-limit 2s
+  halloween solve --map room.map --scen room.scen --first --format json")]
     Solve(Solve),
     /// Play a floor's plan in the terminal, or draw it as an animated SVG
     #[command(after_help = "Keys: space pauses, left and right step, home and end jump, q quits.
@@ -98,6 +99,16 @@ pub struct Limits {
 pub struct Solve {
     #[command(flatten)]
     pub source: Source,
+    /// Solve only this floor of the file, counting from 1
+    #[arg(long, value_name = "N")]
+    pub floor: Option<NonZeroUsize>,
+    /// End at the first legal plan, which may not be a shortest one
+    #[arg(long, conflicts_with = "gap")]
+    pub first: bool,
+    /// End once a plan's steps are within this much of the proved lower bound
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    #[arg(allow_negative_numbers = true)]
+    pub gap: Option<f64>,
     /// How to search; all give the same number of steps
     #[arg(long, value_enum, default_value = "auto")]
     pub algorithm: Algorithm,
@@ -238,6 +249,13 @@ fn parse_time(text: &str) -> Result<Duration, String> {
         let part = humantime::parse_duration(&part).map_err(|error| error.to_string())?;
         sum.checked_add(part).ok_or_else(|| "the time is too long".into())
     })
+}
+
+fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.trim().trim_end_matches('%').trim_end().parse().ok();
+    percent
+        .filter(|it| (0.0..f64::INFINITY).contains(it))
+        .ok_or("expected a number such as 5 or 2.5")
 }
 
 fn parse_size(text: &str) -> Result<usize, String> {

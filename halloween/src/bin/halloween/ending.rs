@@ -28,7 +28,7 @@ impl Ending {
 
     pub fn after(stop: Option<StopReason>) -> Self {
         match stop {
-            None => Self::Done,
+            None | Some(StopReason::GoodEnough) => Self::Done,
             Some(StopReason::Cancelled) => Self::Interrupted,
             Some(_) => Self::Stopped,
         }

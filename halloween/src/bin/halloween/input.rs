@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -42,6 +43,19 @@ pub fn tasks(source: &Source, other: Option<&Path>) -> Result<Tasks, Failure> {
         Some(scen) => scenario(file, scen, source.agents.map(usize::from)),
         None => floor_file(file.to_owned()),
     }
+}
+
+/// The floor with this number. Those after it are not read.
+pub fn pick(tasks: Tasks, number: NonZeroUsize) -> Result<Task, Failure> {
+    let mut count = 0;
+    for task in tasks {
+        let task = task?;
+        if task.number == number.get() {
+            return Ok(task);
+        }
+        count = task.number;
+    }
+    Err(Failure::Message(format!("there is no floor {number}: the input has {count}")))
 }
 
 fn scenario(map: &Path, scen: &Path, agents: Option<usize>) -> Result<Tasks, Failure> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use halloween::{Solution, Solver};
+use halloween::Solver;
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
@@ -48,18 +48,6 @@ impl Session {
             solver = solver.on_progress(meter::INTERVAL, move |now| meter::show(number, now));
         }
         solver
-    }
-
-    /// Searches only until there is some plan, which for a crowd may be far sooner than a proof.
-    pub fn find_any_plan(&self, task: &Task) -> Solution {
-        let is_over = AtomicBool::new(false);
-        let solver = self.solver(task).cancel_on(&is_over).on_progress(meter::INTERVAL, |now| {
-            is_over.store(now.upper_bound.is_some() || self.is_interrupted(), SeqCst);
-            if self.shows_progress {
-                meter::show(task.number, now);
-            }
-        });
-        self.attend(|| solver.solve(&task.floor))
     }
 
     /// Runs `work`, which must end soon after Ctrl-C, and clears the progress line.

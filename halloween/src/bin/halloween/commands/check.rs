@@ -27,7 +27,7 @@ pub fn run(args: &Check, ending: &mut Ending) -> Result<(), Failure> {
         }
         // These come first, since the search may be long.
         breaches.iter().try_for_each(|breach| tell(breach))?;
-        let solution = session.find_any_plan(&task);
+        let solution = session.attend(|| session.solver(&task).first(true).solve(&task.floor));
         let is_unsolvable = solution.status() == Status::Unsolvable;
         let undecided = solution.stop_reason().filter(|_| solution.plan().is_none());
         ending.raise(if is_unsolvable { Ending::Fault } else { Ending::after(undecided) });

@@ -5,7 +5,8 @@ use fearless_simd::Simd;
 use super::board::Board;
 use super::layer::{Layer, Pair, Union};
 use super::layout::Place;
-use crate::graph::rules::{Hop, are_in_conflict};
+use crate::graph::cell_graph::Hop;
+use crate::graph::rules::are_in_conflict;
 
 const MOVES: usize = 5;
 /// How many boards to make room for at a time.

@@ -12,7 +12,7 @@ use same_file::Handle;
 
 use crate::args::{Show, Source};
 use crate::ending::{Ending, Failure, say};
-use crate::input::{self, Task};
+use crate::input;
 use crate::meter;
 use crate::session::Session;
 use frame::{Frames, Look};
@@ -22,7 +22,7 @@ pub fn run(args: &Show, ending: &mut Ending) -> Result<(), Failure> {
     if let Some(out) = args.svg.as_deref().filter(|out| is_input(out, &args.source)) {
         return Err(Failure::in_file(out, "the picture would overwrite this input"));
     }
-    let task = find_floor(args)?;
+    let task = input::pick(input::tasks(&args.source, None)?, args.floor)?;
     let solution = session.attend(|| session.solver(&task).solve(&task.floor));
     if solution.status() != Status::Optimal {
         say(format!("floor {}: {solution}", task.number));
@@ -51,18 +51,6 @@ fn is_input(out: &Path, Source { file, map, scen, .. }: &Source) -> bool {
     inputs
         .filter_map(|path| if path == stream { Handle::stdin().ok() } else { open(path) })
         .any(|input| input == out)
-}
-
-fn find_floor(args: &Show) -> Result<Task, Failure> {
-    let mut count = 0;
-    for task in input::tasks(&args.source, None)? {
-        let task = task?;
-        if task.number == args.floor.get() {
-            return Ok(task);
-        }
-        count = task.number;
-    }
-    Err(Failure::Message(format!("there is no floor {}: the input has {count}", args.floor)))
 }
 
 fn save_svg(path: &Path, floor: &Floor, plan: Option<&Plan>) -> Result<(), Failure> {

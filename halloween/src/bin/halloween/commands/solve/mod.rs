@@ -3,6 +3,7 @@
 mod side_by_side;
 
 use std::io::{self, BufWriter, Write};
+use std::iter;
 use std::sync::Arc;
 
 use bytesize::ByteSize;
@@ -12,13 +13,18 @@ use crate::args::{Format, Solve};
 use crate::ending::{Ending, Failure, say};
 use crate::input;
 use crate::session::Session;
-use side_by_side::Answers;
+use side_by_side::{Answers, Settings};
 
 pub fn run(args: &Solve, ending: &mut Ending) -> Result<(), Failure> {
     let session = Arc::new(Session::start(args.limits)?);
-    let tasks = input::tasks(&args.source, None)?;
+    let mut tasks = input::tasks(&args.source, None)?;
+    if let Some(number) = args.floor {
+        tasks = Box::new(iter::once(input::pick(tasks, number)));
+    }
+    let (algorithm, first, gap) = (args.algorithm.into(), args.first, args.gap.unwrap_or(0.0));
+    let settings = Settings { algorithm, first, gap };
     let mut out = BufWriter::new(io::stdout().lock());
-    for answer in Answers::new(tasks, &session, args.algorithm.into(), args.threads.into()) {
+    for answer in Answers::new(tasks, &session, settings, args.threads.into()) {
         let (number, solution) = answer?;
         print(&mut out, args, number, &solution)?;
         ending.raise(Ending::after(solution.stop_reason()));

@@ -8,7 +8,7 @@ use std::time::Duration;
 use std::{iter, mem, thread};
 
 use halloween::search_core::StopReason;
-use halloween::{Algorithm, Solution};
+use halloween::{Algorithm, Solution, Solver};
 use rayon_core::ThreadPoolBuilder;
 
 use crate::ending::Failure;
@@ -25,9 +25,23 @@ const BYTES_PER_WAITING_CELL: usize = 128;
 
 type Answer = Result<(usize, Solution), Failure>;
 
+/// What the command line asks of each floor, besides its limits.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub algorithm: Algorithm,
+    pub first: bool,
+    pub gap: f64,
+}
+
+impl Settings {
+    fn solver<'s>(self, session: &'s Session, task: &Task) -> Solver<'s> {
+        session.solver(task).algorithm(self.algorithm).first(self.first).gap(self.gap)
+    }
+}
+
 pub struct Answers {
     session: Arc<Session>,
-    algorithm: Algorithm,
+    settings: Settings,
     threads: usize,
     tasks: Tasks,
     time_alone: Duration,
@@ -38,25 +52,30 @@ pub struct Answers {
 
 impl Answers {
     /// 0 threads means one for each core.
-    pub fn new(tasks: Tasks, session: &Arc<Session>, algorithm: Algorithm, threads: usize) -> Self {
+    pub fn new(tasks: Tasks, session: &Arc<Session>, settings: Settings, threads: usize) -> Self {
         let session = Arc::clone(session);
-        Self { session, algorithm, threads, tasks, time_alone: TIME_ALONE, arrivals: None }
+        Self { session, settings, threads, tasks, time_alone: TIME_ALONE, arrivals: None }
     }
 
     /// `None` if the floor should be left to the threads.
     fn solve_alone(&mut self, task: &Task) -> Option<Solution> {
         let session = &self.session;
-        let mut solver = session.solver(task).algorithm(self.algorithm);
-        let is_trial = self.threads != 1;
-        if is_trial {
-            let time = self.time_alone.min(session.limits.time_limit.unwrap_or(Duration::MAX));
-            // A time limit changes how a solver goes on after a lack of memory, but a share ends it.
-            solver = solver.time_limit(time).memory_share(session.memory.limit);
+        let solver = self.settings.solver(session, task);
+        if self.threads == 1 {
+            return Some(session.attend(|| solver.solve(&task.floor)));
         }
+        let time = self.time_alone.min(session.limits.time_limit.unwrap_or(Duration::MAX));
+        // A time limit changes how a solver goes on after a lack of memory, but a share ends it.
+        let solver = solver.time_limit(time).memory_share(session.memory.limit);
         let solution = session.attend(|| solver.solve(&task.floor));
-        self.time_alone = self.time_alone.saturating_sub(solution.stats().elapsed);
-        let is_final = matches!(solution.stop_reason(), None | Some(StopReason::Cancelled));
-        (!is_trial || is_final).then_some(solution)
+        let elapsed = solution.stats().elapsed;
+        self.time_alone = self.time_alone.saturating_sub(elapsed);
+        match solution.stop_reason() {
+            // Even a proved plan may have had its last touches cut short.
+            None | Some(StopReason::GoodEnough) if elapsed < time => Some(solution),
+            Some(StopReason::Cancelled) => Some(solution),
+            _ => None,
+        }
     }
 
     /// The threads are never joined: the reader may be waiting for input that nobody needs.
@@ -67,7 +86,7 @@ impl Answers {
         let pool = ThreadPoolBuilder::new().num_threads(size).build()?;
         let crew = Arc::new(Crew {
             session: Arc::clone(&self.session),
-            algorithm: self.algorithm,
+            settings: self.settings,
             size,
             memory: RwLock::default(),
         });
@@ -116,7 +135,7 @@ impl Iterator for Answers {
 
 struct Crew {
     session: Arc<Session>,
-    algorithm: Algorithm,
+    settings: Settings,
     size: usize,
     /// Read to use a share of the memory, and written to use all of it.
     memory: RwLock<()>,
@@ -125,7 +144,7 @@ struct Crew {
 impl Crew {
     /// A floor that outgrows its share starts again alone, so threads never change an answer.
     fn solve(&self, mut task: Task) -> (usize, Solution) {
-        let solver = |task: &Task| self.session.solver(task).algorithm(self.algorithm);
+        let solver = |task: &Task| self.settings.solver(&self.session, task);
         let share = self.memory.read().unwrap_or_else(PoisonError::into_inner);
         let bytes = self.session.memory.limit / self.size;
         let shared = solver(&task).memory_share(bytes).solve(&task.floor);
@@ -139,7 +158,8 @@ impl Crew {
         task.spent += shared.stats().elapsed;
         let _all = self.memory.write().unwrap_or_else(PoisonError::into_inner);
         let alone = solver(&task).solve(&task.floor);
-        let gained = alone.stop_reason().is_none() || alone.lower_bound() >= shared.lower_bound();
+        let is_answer = matches!(alone.stop_reason(), None | Some(StopReason::GoodEnough));
+        let gained = is_answer || alone.lower_bound() >= shared.lower_bound();
         (task.number, if gained { alone } else { shared })
     }
 }

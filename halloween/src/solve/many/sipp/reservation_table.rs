@@ -1,8 +1,9 @@
-//! Who is on each cell when, for ghosts whose routes do not conflict.
+//! The reservation table (Silver, 2005): who is on each cell when, for routes that do not conflict.
 
-use std::collections::BTreeSet;
+use search_core::{Budget, Reservation, StopReason};
 
 use crate::graph::cell_graph::Node;
+use crate::solve::bounds::Routes;
 
 pub(super) const FOREVER: u32 = u32::MAX - 1;
 const FIRST_VISITS: usize = 4;
@@ -11,35 +12,34 @@ const HEADER_BYTES: usize = 16;
 
 /// A ghost's time on one cell, both ends included.
 #[derive(Clone, Copy)]
-pub(super) struct Visit {
+pub(in crate::solve::many) struct Visit {
     pub first: u32,
     pub last: u32,
     pub ghost: u32,
     pub came_from: Node,
 }
 
-pub(super) struct Timetable {
+pub(in crate::solve::many) struct ReservationTable {
+    /// Empty for a ghost that has none.
+    routes: Routes,
     /// Each node's list. List 0 stays empty, so that cells nobody visits cost four bytes.
     numbers: Vec<u32>,
     /// In order of time.
     lists: Vec<Vec<Visit>>,
-    /// What the lists take on the heap.
-    list_bytes: usize,
+    /// What the routes and the lists take on the heap.
+    heap_bytes: usize,
+    memory: Reservation,
 }
 
-impl Timetable {
-    pub fn new(cells: usize) -> Self {
-        Self { numbers: vec![0; cells], lists: vec![Vec::new()], list_bytes: 0 }
+impl ReservationTable {
+    pub fn new(budget: &Budget<'_>, cells: usize, ghosts: usize) -> Result<Self, StopReason> {
+        let memory = budget.reserve(cells * size_of::<u32>())?;
+        let (routes, numbers) = (vec![Vec::new(); ghosts], vec![0; cells]);
+        Ok(Self { routes, numbers, lists: vec![Vec::new()], heap_bytes: 0, memory })
     }
 
-    pub fn bytes_when_new(cells: usize) -> usize {
-        cells * size_of::<u32>()
-    }
-
-    pub fn bytes(&self) -> usize {
-        Self::bytes_when_new(self.numbers.len())
-            + self.lists.capacity() * size_of::<Vec<Visit>>()
-            + self.list_bytes
+    pub fn routes(&self) -> &Routes {
+        &self.routes
     }
 
     #[inline(always)]
@@ -47,18 +47,15 @@ impl Timetable {
         &self.lists[self.numbers[node as usize] as usize]
     }
 
-    /// `route` must conflict with no other. `hold` is asked for the new total before anything grows,
-    /// and its error leaves the timetable unfit for use.
-    pub fn add<E>(
-        &mut self,
-        ghost: usize,
-        route: &[Node],
-        mut hold: impl FnMut(usize) -> Result<(), E>,
-    ) -> Result<(), E> {
-        for (node, visit) in visits_along(ghost, route) {
+    /// `ghost` must have no route, and `route` must conflict with no other. An error leaves the
+    /// table unfit for use.
+    pub fn insert(&mut self, ghost: usize, route: Vec<Node>) -> Result<(), StopReason> {
+        debug_assert!(self.routes[ghost].is_empty() && self.crossed_by(&route).is_empty());
+        self.reserve(bytes_of(&route))?;
+        for (node, visit) in visits_along(ghost, &route) {
             if self.numbers[node as usize] == 0 {
                 if self.lists.len() == self.lists.capacity() {
-                    hold(self.bytes() + size_of_val(&self.lists[..]))?;
+                    self.reserve(size_of_val(&self.lists[..]))?;
                     self.lists.reserve_exact(self.lists.len());
                 }
                 self.numbers[node as usize] = self.lists.len() as u32;
@@ -68,38 +65,53 @@ impl Timetable {
             let len = self.lists[number].len();
             if len == self.lists[number].capacity() {
                 // The block that a list outgrows is counted on, since the allocator may find no use for it.
-                self.list_bytes += (2 * len).max(FIRST_VISITS) * size_of::<Visit>() + HEADER_BYTES;
-                hold(self.bytes())?;
+                self.reserve((2 * len).max(FIRST_VISITS) * size_of::<Visit>() + HEADER_BYTES)?;
                 self.lists[number].reserve_exact(len.max(FIRST_VISITS));
             }
             let list = &mut self.lists[number];
             list.insert(list.partition_point(|other| other.first < visit.first), visit);
         }
+        self.routes[ghost] = route;
         Ok(())
     }
 
-    pub fn remove(&mut self, ghost: usize, route: &[Node]) {
-        for (node, visit) in visits_along(ghost, route) {
+    /// Takes out the route of `ghost`, which may be empty.
+    pub fn remove(&mut self, ghost: usize) -> Vec<Node> {
+        let route = std::mem::take(&mut self.routes[ghost]);
+        for (node, visit) in visits_along(ghost, &route) {
             let list = &mut self.lists[self.numbers[node as usize] as usize];
             list.remove(list.partition_point(|other| other.first < visit.first));
         }
+        self.heap_bytes -= bytes_of(&route);
+        route
     }
 
-    /// The ghosts that `route` collides with, each once.
+    fn reserve(&mut self, more: usize) -> Result<(), StopReason> {
+        self.heap_bytes += more;
+        self.memory.resize(size_of_val(&self.numbers[..]) + self.heap_bytes)
+    }
+
+    /// The ghosts that `route` collides with, each once, in order of their first collision.
     pub fn crossed_by(&self, route: &[Node]) -> Vec<usize> {
-        let (mut crossed, mut stops) = (BTreeSet::new(), visits_along(0, route).peekable());
+        let (mut crossed, mut stops) = (Vec::new(), visits_along(0, route).peekable());
         while let Some((node, own)) = stops.next() {
             let next = stops.peek().map(|&(next, _)| next);
             let visits = self.visits(node);
             let later = &visits[visits.partition_point(|other| other.last < own.first)..];
             for other in later.iter().take_while(|other| other.first <= own.last + 1) {
-                if other.first <= own.last || Some(other.came_from) == next {
-                    crossed.insert(other.ghost as usize);
+                let is_crossed = other.first <= own.last || Some(other.came_from) == next;
+                if is_crossed && !crossed.contains(&(other.ghost as usize)) {
+                    crossed.push(other.ghost as usize);
                 }
             }
         }
-        crossed.into_iter().collect()
+        crossed
     }
+}
+
+/// A route counts three times: for the copy that is handed out, and for the last such copy.
+fn bytes_of(route: &[Node]) -> usize {
+    3 * size_of_val(route)
 }
 
 fn visits_along(ghost: usize, route: &[Node]) -> impl Iterator<Item = (Node, Visit)> {

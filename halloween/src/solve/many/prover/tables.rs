@@ -1,4 +1,4 @@
-//! Tables of steps for the members of a group, alone, in pairs and in threes.
+//! Distance tables and pattern databases for the members of a group, alone, in pairs and in threes.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -34,7 +34,7 @@ impl Bound {
 }
 
 /// The tables made so far, by the cells that they lead to.
-pub(super) struct Library<'j> {
+pub(super) struct Tables<'j> {
     job: &'j Job<'j>,
     graph: &'j Arc<CellGraph>,
     singles: BTreeMap<Node, Rc<Distances>>,
@@ -43,7 +43,7 @@ pub(super) struct Library<'j> {
     bytes: usize,
 }
 
-impl<'j> Library<'j> {
+impl<'j> Tables<'j> {
     pub fn new(job: &'j Job<'j>, graph: &'j Arc<CellGraph>) -> Self {
         Self {
             job,
@@ -63,8 +63,8 @@ impl<'j> Library<'j> {
     }
 
     /// Each member's bound on the way to its one of `targets`. Tables of pairs and of threes are
-    /// added where they cost less than a search of `budget` does.
-    pub fn bounds(&mut self, targets: &[Node], budget: u64) -> Result<Vec<Bound>, StopReason> {
+    /// added where they cost less than a search of `work` does.
+    pub fn bounds(&mut self, targets: &[Node], work: u64) -> Result<Vec<Bound>, StopReason> {
         let (cells, count) = (self.graph.len(), targets.len());
         let is_bit_parallel =
             BitParallelBfs::fitting(self.graph, &[Trip { start: 0, goal: 0 }; 2]).is_some();
@@ -72,7 +72,7 @@ impl<'j> Library<'j> {
         let is_worth = |ghosts: usize, tables: usize| {
             let bytes = PatternDatabase::bytes(cells, ghosts).saturating_mul(2 * tables);
             ghosts < count
-                && bytes as u64 / 2 <= budget.saturating_mul(entries_for_one_move)
+                && bytes as u64 / 2 <= work.saturating_mul(entries_for_one_move)
                 && bytes <= self.job.room / 4
         };
         let has_pairs = is_worth(2, count * (count - 1) / 2);

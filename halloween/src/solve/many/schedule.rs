@@ -1,0 +1,200 @@
+//! Shares the work between finding plans and raising the bound, until the two are close enough.
+//!
+//! On a roomy floor the longest single way is nearly always the answer, and LaCAM or the first repair
+//! finds a plan that short. Otherwise the methods take turns, in rounds of doubling work.
+
+use std::sync::Arc;
+
+use search_core::StopReason;
+
+use super::bottleneck::Bottlenecks;
+use super::instance::Instance;
+use super::lacam::Lacam;
+use super::negotiation::Negotiation;
+use super::prover::Prover;
+use super::repair::Repair;
+use super::sipp::Sipp;
+use super::sum_of_costs;
+use crate::graph::cell_graph::{CellGraph, Trip};
+use crate::solve::job::{Answer, Job};
+
+/// The work of the first round: so much, and so much more for each step of the shortest ways.
+const FIRST_WORK: u64 = 20_000;
+const FIRST_WORK_PER_STEP: u64 = 16;
+/// LaCAM gets this many times its share if any plan will do.
+const HASTE: u64 = 64;
+/// How many rounds go on once the prover is out of memory, if no time limit will end them.
+const ROUNDS_WITHOUT_PROVER: u32 = 3;
+
+pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Trip]) -> Answer {
+    let instance = &Instance::new(job, graph, trips)?;
+    match Schedule::new(instance)?.run() {
+        Ok(()) => {}
+        Err(End::Unsolvable) => return Ok(None),
+        Err(End::Stopped(reason)) => return Err(reason),
+    }
+    if trips.len() >= 4 && !job.takes_any_plan() {
+        sum_of_costs::shorten(instance)?;
+    }
+    if job.bounds.is_optimal() {
+        Ok(job.bounds.incumbent.take())
+    } else {
+        Err(StopReason::GoodEnough)
+    }
+}
+
+/// An end with no plan that is good enough.
+enum End {
+    Unsolvable,
+    Stopped(StopReason),
+}
+
+impl From<StopReason> for End {
+    fn from(reason: StopReason) -> Self {
+        Self::Stopped(reason)
+    }
+}
+
+/// The methods, which each go on where they left off. Some are set up only when their turn comes.
+struct Schedule<'j> {
+    instance: &'j Instance<'j>,
+    /// `None` once it is out of memory, or another method has the best plan.
+    lacam: Option<Lacam<'j>>,
+    lacam_steps: Option<u32>,
+    sipp: Sipp<'j>,
+    /// Aims straight at the bound, and so also learns which ghosts are in each other's way.
+    repair_at_bound: Repair<'j>,
+    repair_of_best: Option<Repair<'j>>,
+    negotiation: Option<Negotiation<'j>>,
+    bottlenecks: Option<Bottlenecks<'j>>,
+    prover: Prover<'j>,
+    rounds_without_prover: u32,
+}
+
+impl<'j> Schedule<'j> {
+    fn new(instance: &'j Instance<'j>) -> Result<Self, StopReason> {
+        Ok(Self {
+            instance,
+            lacam: Some(Lacam::new(instance)),
+            lacam_steps: None,
+            sipp: Sipp::new(instance)?,
+            repair_at_bound: Repair::new(instance)?,
+            repair_of_best: None,
+            negotiation: None,
+            bottlenecks: None,
+            prover: Prover::new(instance),
+            rounds_without_prover: 0,
+        })
+    }
+
+    fn run(mut self) -> Result<(), End> {
+        let ghosts = self.instance.ghosts() as u64;
+        let mut work = FIRST_WORK + FIRST_WORK_PER_STEP * self.instance.sum_of_distances();
+        // The fewer the ghosts, the likelier that a search of them all is what settles the floor.
+        let for_plans = |work: u64| work * ghosts.min(32) / 32;
+        let for_bounds = |work: u64| work * 16 / ghosts.clamp(8, 256);
+
+        self.turn("LaCAM", Self::search_afresh, for_plans(work))?;
+        self.turn("repair", Self::aim_at_bound, work)?;
+        while !self.instance.job.is_done() {
+            self.turn("LaCAM", Self::search_afresh, for_plans(work))?;
+            self.turn("repair", Self::shorten_best_plan, for_plans(work))?;
+            self.turn("bottlenecks", Self::try_bottlenecks, for_bounds(work) / 2)?;
+            self.turn("searches of groups", Self::prove, for_bounds(work))?;
+            // Where negotiation fits, it nearly always gets to the bound first.
+            let parts = if self.negotiation.is_some() { 4 } else { 2 };
+            self.turn("repair", Self::aim_at_bound, for_plans(work) / parts)?;
+            work = (work * 2).min(1 << 48);
+        }
+        Ok(())
+    }
+
+    fn turn(
+        &mut self,
+        name: &'static str,
+        method: fn(&mut Self, u64) -> Result<(), End>,
+        work: u64,
+    ) -> Result<(), End> {
+        if self.instance.job.is_done() {
+            return Ok(());
+        }
+        self.instance.job.bounds.method.set(name);
+        method(self, work)
+    }
+
+    /// Finds the first plan. LaCAM's plans vary much by chance, so until another method has beaten
+    /// them it is worth trying again.
+    fn search_afresh(&mut self, work: u64) -> Result<(), End> {
+        let job = self.instance.job;
+        let is_first = self.lacam_steps.is_none();
+        self.lacam.take_if(|_| job.bounds.upper_bound() != self.lacam_steps);
+        let mut work = if job.takes_any_plan() { HASTE * work } else { work };
+        while let Some(lacam) = &mut self.lacam {
+            match lacam.search(&mut work) {
+                Ok(Some(routes)) => job.bounds.offer(routes),
+                Ok(None) => return Err(End::Unsolvable),
+                Err(StopReason::ExpansionLimit) => break,
+                Err(reason) if self.can_do_without(reason) => self.lacam = None,
+                Err(reason) => return Err(reason.into()),
+            }
+            if self.lacam.is_some() && self.lacam_steps != job.bounds.upper_bound() {
+                (self.lacam_steps, self.repair_of_best) = (job.bounds.upper_bound(), None);
+            }
+            if is_first || job.is_done() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn aim_at_bound(&mut self, mut work: u64) -> Result<(), End> {
+        let job = self.instance.job;
+        // Until there is a plan, a wide gap is no reason for long routes.
+        let deadline = job.target().min(job.bounds.lower_bound().saturating_mul(4));
+        Ok(self.repair_at_bound.pursue(&mut self.sipp, deadline, &mut work)?)
+    }
+
+    fn shorten_best_plan(&mut self, work: u64) -> Result<(), End> {
+        if self.negotiation.is_none() {
+            self.negotiation = Negotiation::fitting(self.instance)?;
+        }
+        if let Some(negotiation) = &mut self.negotiation {
+            self.instance.job.bounds.method.set("negotiation");
+            self.repair_of_best = None;
+            return Ok(negotiation.shorten(2 * work)?);
+        }
+        let repair = match &mut self.repair_of_best {
+            Some(repair) => repair,
+            none => none.insert(Repair::from_best_plan(self.instance)?),
+        };
+        Ok(repair.shorten(&mut self.sipp, work)?)
+    }
+
+    fn try_bottlenecks(&mut self, work: u64) -> Result<(), End> {
+        let bottlenecks = match &mut self.bottlenecks {
+            Some(bottlenecks) => bottlenecks,
+            none => none.insert(Bottlenecks::new(self.instance)?),
+        };
+        Ok(bottlenecks.raise_bound(work)?)
+    }
+
+    fn prove(&mut self, work: u64) -> Result<(), End> {
+        let has_rounds_left =
+            self.instance.job.has_time_limit || self.rounds_without_prover < ROUNDS_WITHOUT_PROVER;
+        match self.prover.raise_bound(&mut self.repair_at_bound, work) {
+            Ok(true) | Err(StopReason::ExpansionLimit) => {}
+            Ok(false) => return Err(End::Unsolvable),
+            Err(reason) if self.can_do_without(reason) && has_rounds_left => {
+                self.rounds_without_prover += 1;
+            }
+            Err(reason) => return Err(reason.into()),
+        }
+        Ok(())
+    }
+
+    /// Whether the other methods may go on after one has stopped for `reason`.
+    fn can_do_without(&self, reason: StopReason) -> bool {
+        matches!(reason, StopReason::MemoryLimit | StopReason::OutOfResources)
+            && !self.instance.job.has_only_a_share
+    }
+}

@@ -1,0 +1,66 @@
+//! Safe-interval path planning (Phillips and Likhachev, 2011): one ghost's route among the others'.
+//! Conflicts may be allowed at a penalty, as in SIPPS (Li et al., 2022).
+
+mod labels;
+mod problem;
+mod reservation_table;
+
+use search_core::{Outcome, Reservation, Search, StopReason, Workspace};
+
+use self::labels::Labels;
+use self::problem::{Arrival, SafeIntervals, route_along};
+pub(super) use self::reservation_table::ReservationTable;
+use super::instance::Instance;
+use crate::graph::cell_graph::Node;
+
+const FIRST_INTERVALS: usize = 1024;
+
+/// Plans one route after another in the same memory.
+pub(super) struct Sipp<'j> {
+    instance: &'j Instance<'j>,
+    workspace: Workspace<Arrival, u64>,
+    labels: Labels,
+    label_memory: Reservation,
+}
+
+impl<'j> Sipp<'j> {
+    pub fn new(instance: &'j Instance<'j>) -> Result<Self, StopReason> {
+        let cells = instance.graph.len();
+        let label_memory = instance.job.budget.reserve(Labels::bytes(cells, FIRST_INTERVALS))?;
+        let labels = Labels::new(cells, FIRST_INTERVALS);
+        Ok(Self { instance, workspace: Workspace::new(), labels, label_memory })
+    }
+
+    /// A route within `deadline` for a ghost that is not in `table`. With `penalties` it is one whose
+    /// conflicts cost least. Without, it is a quick one with no conflict, if `work` finds any.
+    pub fn plan(
+        &mut self,
+        table: &ReservationTable,
+        (ghost, deadline): (usize, u32),
+        penalties: Option<&[u32]>,
+        work: &mut u64,
+    ) -> Result<Option<Vec<Node>>, StopReason> {
+        let Instance { job, graph, trips, gradients, distances, .. } = self.instance;
+        let (gradient, trip, distance) = (&gradients[ghost], trips[ghost], distances[ghost]);
+        let problem = SafeIntervals { graph, table, gradient, penalties, trip, distance, deadline };
+        let search = Search::new(&problem).within(job.budget).reuse(&mut self.workspace);
+        let expansions = if penalties.is_some() { u64::MAX } else { *work };
+        let report = search.max_expansions(expansions).best_first(problem.order(&mut self.labels));
+        if self.labels.is_full && report.stop_reason().is_none() {
+            drop(report);
+            let intervals = 2 * self.labels.intervals();
+            self.label_memory.resize(Labels::bytes(graph.len(), intervals))?;
+            self.labels.grow(intervals);
+            return self.plan(table, (ghost, deadline), penalties, work);
+        }
+        let route = match report.outcome {
+            Outcome::Solved(path) => Some(route_along(path.states())),
+            Outcome::Unsolvable => None,
+            Outcome::Stopped(stop) if stop.reason() == StopReason::ExpansionLimit => None,
+            Outcome::Stopped(stop) => return Err(stop.reason()),
+        };
+        let steps = route.as_ref().map_or(1, Vec::len) as u64;
+        *work = work.saturating_sub(report.stats.generated + steps);
+        Ok(route)
+    }
+}

@@ -1,0 +1,157 @@
+//! One ghost's way among the others' routes, as a plugin.
+//!
+//! The visits cut a cell's time into intervals: safe, taken, safe and so on. Waiting within one costs
+//! nothing, so only the earliest arrival in each matters. Entering a taken one costs the penalty of
+//! the ghost that has it.
+
+use search_core::{Estimate, SearchProblem};
+
+use super::labels::Labels;
+use super::reservation_table::{FOREVER, ReservationTable, Visit};
+use crate::floor::plan::drop_final_waits;
+use crate::graph::cell_graph::{CellGraph, Node, Trip};
+use crate::graph::gradient::Gradient;
+
+pub(super) struct SafeIntervals<'a> {
+    pub graph: &'a CellGraph,
+    pub table: &'a ReservationTable,
+    pub gradient: &'a Gradient,
+    /// What a conflict with each ghost costs. `None` forbids conflicts.
+    pub penalties: Option<&'a [u32]>,
+    pub trip: Trip,
+    /// From the start to the goal.
+    pub distance: u32,
+    pub deadline: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Arrival {
+    node: Node,
+    /// 2i is the safe interval before visit i, and 2i + 1 is that visit.
+    interval: u32,
+    time: u32,
+    /// From the node to the goal.
+    distance: u32,
+}
+
+/// The interval that holds `time`, where `visit` is the first that has not ended by then.
+#[inline(always)]
+fn interval_at(visits: &[Visit], visit: usize, time: u32) -> u32 {
+    2 * visit as u32 + u32::from(visits.get(visit).is_some_and(|visit| visit.first <= time))
+}
+
+#[inline(always)]
+fn end_of(visits: &[Visit], interval: u32) -> u32 {
+    let end = |visit: &Visit| if interval % 2 == 1 { visit.last } else { visit.first - 1 };
+    visits.get(interval as usize / 2).map_or(FOREVER, end)
+}
+
+impl SearchProblem for SafeIntervals<'_> {
+    type State = Arrival;
+    type Action = ();
+    type Cost = u64;
+
+    fn start(&self) -> Arrival {
+        Arrival { node: self.trip.start, interval: 0, time: 0, distance: self.distance }
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, at: &Arrival) -> bool {
+        at.distance == 0 && end_of(self.table.visits(at.node), at.interval) == FOREVER
+    }
+
+    #[inline(always)]
+    fn successors(&self, at: &Arrival, mut emit: impl FnMut((), Arrival, u64)) {
+        let here = self.table.visits(at.node);
+        let must_leave = end_of(here, at.interval) + 1;
+        let incomer =
+            here.get(at.interval.div_ceil(2) as usize).filter(|it| it.first == must_leave);
+        for &node in self.graph.moves(at.node) {
+            let distance = at.distance.wrapping_add_signed(self.gradient.change(at.node, node));
+            let Some(in_time) = self.deadline.checked_sub(distance) else { continue };
+            let mut time = if node == at.node { must_leave } else { at.time + 1 };
+            let visits = self.table.visits(node);
+            let mut visit = visits.partition_point(|visit| visit.last < time);
+            while time <= must_leave.min(in_time) {
+                let interval = interval_at(visits, visit, time);
+                let met = visits.get(visit).filter(|_| interval % 2 == 1);
+                let swapped = incomer.filter(|it| time == must_leave && it.came_from == node);
+                if let Some(penalty) = self.penalty(met).zip(self.penalty(swapped)) {
+                    emit((), Arrival { node, interval, time, distance }, penalty.0 + penalty.1);
+                }
+                time = end_of(visits, interval) + 1;
+                visit += interval as usize % 2;
+            }
+        }
+    }
+}
+
+impl SafeIntervals<'_> {
+    #[inline(always)]
+    fn penalty(&self, conflict: Option<&Visit>) -> Option<u64> {
+        conflict.map_or(Some(0), |it| Some(self.penalties?[it.ghost as usize].into()))
+    }
+
+    /// The least penalty first, and then weighted A* on the time. An arrival that another beats on
+    /// both penalty and time is dropped.
+    pub fn order(&self, labels: &mut Labels) -> impl FnMut(&Arrival, u64) -> Estimate<u64> {
+        labels.clear();
+        let goal_is_safe = self.table.visits(self.trip.goal).last().map_or(0, |it| it.last + 1);
+        // In eighths. To repair, any end within the deadline will do, so it is greedier.
+        let greed = if self.penalties.is_some() { 12 } else { 1 };
+        let is_hopeless = self.penalties.is_none() && goal_is_safe > self.deadline;
+        #[inline(always)]
+        move |at, penalty| {
+            let penalty = u32::try_from(penalty).unwrap_or(u32::MAX - 1);
+            if is_hopeless || !labels.improve(self.table, (at.node, at.interval), penalty, at.time)
+            {
+                return Estimate::dead_end();
+            }
+            let distance = u64::from(at.distance);
+            let end = (u64::from(at.time) + distance).max(goal_is_safe.into());
+            let haste = (end + distance * greed / 8).min(u32::MAX.into());
+            Estimate::new(u64::from(penalty) << 32 | haste).tie_break(at.distance)
+        }
+    }
+}
+
+/// The node at each step along `arrivals`.
+pub(super) fn route_along(arrivals: &[Arrival]) -> Vec<Node> {
+    let mut route: Vec<Node> =
+        Vec::with_capacity(arrivals.last().map_or(0, |last| last.time as usize + 1));
+    for arrival in arrivals {
+        route.resize(arrival.time as usize, route.last().copied().unwrap_or(arrival.node));
+        route.push(arrival.node);
+    }
+    drop_final_waits(&mut route);
+    route
+}
+
+#[cfg(test)]
+mod tests {
+    use search_core::{Budget, Checker};
+
+    use super::*;
+    use crate::graph::samples::sample;
+
+    #[test]
+    fn safe_intervals_keep_the_contract() {
+        let (graph, trips) = sample(1, 5, 5, 1);
+        let (trip, budget) = (trips[0], Budget::new());
+        let mut table = ReservationTable::new(&budget, graph.len(), 1).unwrap();
+        let beside_start = graph.neighbours(trip.start).next().unwrap();
+        table.insert(0, vec![beside_start, beside_start, trip.start, beside_start]).unwrap();
+        let gradient = &Gradient::to(&budget, &graph, trip.goal).unwrap();
+        let problem = SafeIntervals {
+            graph: &graph,
+            table: &table,
+            gradient,
+            penalties: Some(&[1]),
+            trip,
+            distance: gradient.descent(&graph, trip.start).count() as u32 - 1,
+            deadline: 20,
+        };
+        let coverage = Checker::new(&problem).run().unwrap();
+        assert!(coverage.is_complete && coverage.states > graph.len());
+    }
+}
