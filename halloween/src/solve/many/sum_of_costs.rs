@@ -15,23 +15,34 @@ use crate::graph::cell_graph::Node;
 /// The work allowed: so much, and so much more for each step of the ghosts' shortest ways.
 const LEAST_WORK: u64 = 2_000;
 const WORK_PER_STEP: u64 = 8;
+/// It also ends once the delays are no more than this part of those steps.
+const NEGLIGIBLE: u64 = 50;
 /// The most ghosts that give way to a late one.
 const MOST_NEIGHBOURS: usize = 2;
 
 /// Shortens the routes of the job's best plan, which stays legal if this is stopped.
 pub(super) fn shorten(instance: &Instance<'_>) -> Result<(), StopReason> {
     let Instance { job, graph, .. } = instance;
+    let least = instance.sum_of_distances();
+    let best = job.bounds.incumbent.borrow();
+    let cost: u64 = best.iter().flatten().map(|route| route.len() as u64 - 1).sum();
+    let excess = (cost - least).saturating_sub(least / NEGLIGIBLE);
+    if excess == 0 {
+        return Ok(());
+    }
     let mut table = ReservationTable::new(job.budget, graph.len(), instance.ghosts())?;
-    for (ghost, route) in job.bounds.incumbent.borrow().iter().flatten().enumerate() {
+    for (ghost, route) in best.iter().flatten().enumerate() {
         job.budget.check()?;
         table.insert(ghost, route.clone())?;
     }
+    drop(best);
     let mut search = Neighbourhoods {
         instance,
         sipp: Sipp::new(instance)?,
         table,
         makespan: job.bounds.upper_bound().unwrap_or(0),
-        work: LEAST_WORK + WORK_PER_STEP * instance.sum_of_distances(),
+        work: LEAST_WORK + WORK_PER_STEP * least,
+        excess,
     };
     while search.pass()? {
         job.bounds.incumbent.replace(Some(search.table.routes().clone()));
@@ -45,6 +56,8 @@ struct Neighbourhoods<'j> {
     table: ReservationTable,
     makespan: u32,
     work: u64,
+    /// The delay that is still worth working on.
+    excess: u64,
 }
 
 impl Neighbourhoods<'_> {
@@ -58,7 +71,7 @@ impl Neighbourhoods<'_> {
         ghosts.sort_by_key(|&ghost| Reverse(delay(&self.table, ghost)));
         let mut has_gained = false;
         for ghost in ghosts {
-            if self.work > 0 && delay(&self.table, ghost) > 0 {
+            if self.work > 0 && self.excess > 0 && delay(&self.table, ghost) > 0 {
                 let start = instance.trips[ghost].start;
                 let way = Vec::from_iter(instance.gradients[ghost].descent(instance.graph, start));
                 // The last to be crossed are those that pass its goal, and so keep it from staying.
@@ -94,6 +107,7 @@ impl Neighbourhoods<'_> {
             spare -= u64::from(delay(ghost, &route));
             self.table.insert(ghost, route)?;
         }
+        self.excess = self.excess.saturating_sub(spare + 1);
         Ok(true)
     }
 }

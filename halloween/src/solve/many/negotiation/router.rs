@@ -61,7 +61,7 @@ impl<'j> Router<'j> {
             self.windows[ghost] = self.windows_of(ghost)?;
         }
         let vectors = dispatch!(Level::new(), simd => self.fill(simd, congestion, ghost, deadline));
-        *work = work.saturating_sub(vectors / 32 + u64::from(deadline) / 2);
+        *work = work.saturating_sub(vectors / 32 + u64::from(deadline));
         Ok(self.walk_back(congestion, ghost, deadline))
     }
 
