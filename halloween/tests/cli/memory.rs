@@ -3,9 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use crate::run::{PROGRAM, finish, start};
-
-const NARROW: &str = "20 2 8\nabcdefgh....HGFEDCBA\n#########.##########\n";
+use crate::run::{NARROW, PROGRAM, finish, start};
 
 /// One winding corridor, with a fork at its far end where the two ghosts must change order.
 fn snake(side: usize) -> String {

@@ -86,3 +86,12 @@ fn every_other_command_keeps_its_flags_and_exit_status() {
         assert!(output(&format!("completions {shell}"), "").contains("memory-limit"));
     }
 }
+
+#[test]
+fn one_floor_a_first_plan_and_a_gap_keep_their_flags() {
+    for flags in ["--first", "--gap 10"] {
+        let line = output(&format!("solve floors.txt --floor 2 {flags} --format json"), "");
+        let object: Value = serde_json::from_str(&line).unwrap();
+        assert!(object["floor"] == 2 && object["sum_of_costs"].is_u64(), "{line}");
+    }
+}

@@ -6,6 +6,9 @@ use std::process::{Child, Command, Stdio};
 pub const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
 pub const TEE: &str = "5 2 2\nBa.bA\n##.##\n";
 
+/// Too hard to prove.
+pub const NARROW: &str = "20 2 8\nabcdefgh....HGFEDCBA\n#########.##########\n";
+
 #[derive(Debug)]
 pub struct Run {
     pub code: i32,

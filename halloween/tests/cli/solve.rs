@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use crate::run::{TEE, finish, generated, output, run, run_words, start};
+use crate::run::{NARROW, TEE, finish, generated, output, run, run_words, start};
 
 #[test]
 fn an_answer_comes_before_the_next_floor_is_sent() {
@@ -92,6 +92,34 @@ fn threads_change_no_plan_although_a_share_would_suit_another_method() {
 }
 
 #[test]
+fn threads_change_no_plan_of_many_ghosts() {
+    let floors = generated("--seed 5 --count 40 --ghosts 6 --width 24 --height 24");
+    for flags in ["--format json --gap 10", "--format json --first"] {
+        assert_eq!(output(&format!("{flags} --threads 3"), &floors), output(flags, &floors));
+    }
+}
+
+#[test]
+fn a_plan_that_is_good_enough_is_an_answer_but_says_that_it_is_not_proved() {
+    for flags in ["--first", "--gap 2000", "--gap 2000%"] {
+        let judged = run(flags, &format!("{NARROW}{TEE}"));
+        let steps = judged.out.strip_suffix("\n5\n").unwrap();
+        let note = format!("halloween: floor 1: {steps} steps, not proved to be the fewest");
+        assert!(judged.code == 0 && judged.err.starts_with(&note), "{judged:?}");
+        assert_eq!(judged.err.lines().count(), 1);
+        let json = output(&format!("{flags} --format json"), NARROW);
+        assert!(json.contains(&format!(r#""status":"stopped","steps":{steps},"#)), "{json}");
+    }
+    let missed = run("--gap 1 --time-limit 200ms", NARROW);
+    assert_eq!((missed.code, &*missed.out), (3, "?\n"));
+}
+
+#[test]
+fn only_the_floor_that_is_asked_for_is_solved() {
+    assert_eq!(output("--floor 2", &format!("{NARROW}{TEE}3 1 1\na*A\n")), "5\n");
+}
+
+#[test]
 fn a_flag_may_come_before_the_command() {
     assert_eq!(output("--time-limit 5 solve floors.txt", ""), output("floors.txt", ""));
     assert_eq!(output("--stats solve", TEE), "5\n");
@@ -160,6 +188,11 @@ fn bad_usage_is_status_two() {
         "--map room.map --scen room.scen --agents 4",
         "--map room.map --scen room.scen --agents 10001",
         "floors.txt --agents 2",
+        "floors.txt --floor 0",
+        "floors.txt --floor 5",
+        "floors.txt --gap -1",
+        "floors.txt --gap nan",
+        "floors.txt --gap 5 --first",
         "verify - -",
         "show floors.txt --floor 5",
         "generate --width 4 --height 4",

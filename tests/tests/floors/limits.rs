@@ -68,9 +68,9 @@ fn a_cancelled_crowd_keeps_its_best_plan() {
 }
 
 #[test]
-fn a_crowd_whose_tables_do_not_all_fit_is_still_solved() {
+fn a_crowd_is_solved_in_less_memory_than_plain_distance_tables_take() {
     let floor = random_floor(&mut Rng::with_seed(3), (100, 100), 0, 150);
-    // The tables alone would take 3,000,000 bytes.
+    // Such tables alone would take 3,000,000 bytes.
     let solution = Solver::new().memory_limit(2_900_000).solve(&floor);
     assert_eq!(solution.steps(), Some(halloween::solve(&floor).steps().unwrap()));
     assert!(is_legal(&floor, solution.plan().unwrap()));

@@ -5,6 +5,7 @@ mod cases;
 mod generator;
 mod limits;
 mod mangled;
+mod many;
 mod promises;
 mod readers;
 mod review;

@@ -213,3 +213,12 @@ fn scenario_rows_and_shares_of_memory() -> Outcome {
     assert_eq!(stop, Some(StopReason::MemoryLimit));
     Ok(())
 }
+
+#[test]
+fn first_plans_and_gaps() {
+    for solver in [Solver::new().first(true), Solver::new().gap(10_f64)] {
+        let solution: Solution = solver.solve(&floor());
+        assert_eq!(solution.plan().map(Plan::sum_of_costs), Some(1_u64));
+        assert_ne!(solution.stop_reason(), Some(StopReason::GoodEnough));
+    }
+}

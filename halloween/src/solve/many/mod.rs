@@ -22,3 +22,6 @@ mod sipp;
 mod sum_of_costs;
 
 pub(super) use schedule::solve;
+
+#[cfg(test)]
+mod tests;

@@ -203,3 +203,34 @@ impl SearchProblem for LazySuccessors<'_> {
         self.failure().is_some()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use search_core::Checker;
+
+    use super::*;
+    use crate::graph::rules::joint_steps;
+    use crate::graph::samples::sample;
+    use crate::solve::job::Job;
+
+    #[test]
+    fn lazy_successors_keep_the_contract_and_come_to_every_joint_step() {
+        let (budget, bounds) = Default::default();
+        let (job, (graph, trips)) = (Job::unlimited(&budget, &bounds), sample(1, 3, 3, 3));
+        let instance = Instance::new(&job, &graph, &trips).unwrap();
+        let problem = LazySuccessors::new(&instance, u64::MAX, 0).unwrap();
+        assert!(Checker::new(&problem).run().unwrap().is_complete);
+        let configurations = &problem.known.borrow().configurations;
+        assert!(configurations.len() > 20);
+        for Configuration { places, successors, .. } in configurations {
+            let mut steps = BTreeSet::new();
+            joint_steps(&graph, places, |hops| {
+                steps.insert(Vec::from_iter(hops.iter().map(|hop| hop.to)));
+            });
+            let made = successors.iter().flatten().map(|&it| &configurations[it as usize].places);
+            assert_eq!(BTreeSet::from_iter(made.map(|places| places.to_vec())), steps);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Many ghosts: first plans, gaps, and the sum of costs.
+
+use fastrand::Rng;
+use halloween::{Cell, Floor, Generator, Ghost, Plan, Solver, Status};
+use search_core::StopReason;
+use search_tests::floor_oracle::{fewest_steps, is_legal, random_floor};
+
+#[test]
+fn a_first_plan_or_one_within_a_gap_agrees_with_the_oracle() {
+    let mut rng = Rng::with_seed(6);
+    let (mut unproved, mut unsolvable) = (0, 0);
+    for round in 0..600 {
+        let (size, ghosts) = [((3, 3), 4), ((4, 2), 4), ((3, 2), 5), ((2, 4), 4)][round % 4];
+        let floor = random_floor(&mut rng, size, 20, ghosts);
+        let expected = fewest_steps(&floor);
+        unsolvable += usize::from(expected.is_none());
+        for (solver, percent) in
+            [(Solver::new().first(true), None), (Solver::new().gap(50.0), Some(50))]
+        {
+            let solution = solver.solve(&floor);
+            assert_eq!(solution.status() == Status::Unsolvable, expected.is_none(), "{floor:?}");
+            let Some((bound, expected)) = solution.lower_bound().zip(expected) else { continue };
+            let plan = solution.plan().unwrap();
+            assert!(is_legal(&floor, plan) && bound <= expected, "{floor:?}");
+            assert!(percent.is_none_or(|percent| 100 * plan.steps() <= (100 + percent) * bound));
+            let stop = (plan.steps() > bound).then_some(StopReason::GoodEnough);
+            assert_eq!(solution.stop_reason(), stop);
+            unproved += usize::from(stop.is_some());
+        }
+    }
+    assert!(unproved > 100 && unsolvable > 100, "{unproved} {unsolvable}");
+}
+
+#[test]
+fn a_gap_that_is_no_positive_number_asks_for_a_proof() {
+    let floor = Generator::new(2).size(9, 8).ghosts(4).hard(true).generate().unwrap();
+    for percent in [0.0, -5.0, f64::NAN] {
+        assert_eq!(
+            Solver::new().gap(percent).solve(&floor).plan(),
+            halloween::solve(&floor).plan()
+        );
+    }
+}
+
+#[test]
+fn a_dense_crowd_is_negotiated_and_gets_the_same_plan_every_time() {
+    // Four rooms with two doors each.
+    let is_wall = |it: Cell| (it.x == 7 && it.y % 7 != 3) || (it.y == 7 && it.x % 7 != 3);
+    let walls = Floor::new(15, 15, |cell| !is_wall(cell)).unwrap();
+    let open = random_floor(&mut Rng::with_seed(1), (15, 15), 0, 70);
+    let ghosts = open.ghosts().iter().filter(|it| !is_wall(it.start) && !is_wall(it.goal));
+    let floor = walls.with_ghosts(ghosts.copied()).unwrap();
+    let solve = || Solver::new().gap(30.0).solve(&floor);
+    let (first, second) = (solve(), solve());
+    assert!(is_legal(&floor, first.plan().unwrap()));
+    assert_eq!((first.method(), first.plan()), ("negotiation", second.plan()));
+}
+
+#[test]
+fn a_long_train_is_pushed_without_running_out_of_stack() {
+    // The hindmost comes first in the list, so it moves first and pushes all the others.
+    let out = (0..4000).map(|x| Cell::new(x, 0));
+    let back = (0..4000).rev().map(|x| Cell::new(x, 2));
+    let cells = Vec::from_iter(out.chain([Cell::new(3999, 1)]).chain(back));
+    let is_corridor = |it: Cell| it.y != 1 || it.x == 3999;
+    let ghosts = (0..5000).map(|it| Ghost { start: cells[it], goal: cells[it + 2] });
+    let floor = Floor::new(4000, 3, is_corridor).unwrap().with_ghosts(ghosts).unwrap();
+    let solve = move || Solver::new().first(true).solve(&floor).steps();
+    let thread = std::thread::Builder::new().stack_size(128 << 10).spawn(solve).unwrap();
+    assert_eq!(thread.join().unwrap(), Some(2));
+}
+
+fn last_arrivals(plan: &Plan) -> u64 {
+    let arrival = |ghost| {
+        let goal = plan.cell(ghost, plan.steps());
+        plan.path(ghost).rposition(|cell| cell != goal).map_or(0, |step| step as u64 + 1)
+    };
+    (0..plan.ghost_count()).map(arrival).sum()
+}
+
+#[test]
+fn ghosts_in_an_open_hall_hardly_dawdle() {
+    let mut rng = Rng::with_seed(7);
+    let (mut cost, mut least) = (0, 0);
+    for _ in 0..20 {
+        let floor = random_floor(&mut rng, (20, 20), 0, 30);
+        let solution = halloween::solve(&floor);
+        let plan = solution.plan().unwrap();
+        assert!(solution.status() == Status::Optimal && is_legal(&floor, plan));
+        assert_eq!(plan.sum_of_costs(), last_arrivals(plan));
+        cost += plan.sum_of_costs();
+        let way = |it: &Ghost| it.start.x.abs_diff(it.goal.x) + it.start.y.abs_diff(it.goal.y);
+        least += u64::from(floor.ghosts().iter().map(way).sum::<u32>());
+    }
+    assert!(cost * 100 <= least * 105, "{cost} for {least}");
+}
