@@ -18,7 +18,7 @@ pub(crate) struct Trip {
 }
 
 /// One ghost's move in one step.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Hop {
     pub from: Node,
     pub to: Node,
@@ -105,7 +105,7 @@ impl CellGraph {
     }
 
     #[inline]
-    pub fn neighbours(&self, node: Node) -> impl Iterator<Item = Node> {
+    pub fn neighbours(&self, node: Node) -> impl Iterator<Item = Node> + Clone {
         self.moves(node).iter().copied().filter(move |&next| next != node)
     }
 

@@ -70,6 +70,15 @@ fn a_long_train_is_pushed_without_running_out_of_stack() {
     assert_eq!(thread.join().unwrap(), Some(2));
 }
 
+#[test]
+fn a_train_in_a_corridor_with_a_siding_needs_no_swap() {
+    let ghosts =
+        (0..1000).map(|x| Ghost { start: Cell::new(x + 2, 0), goal: Cell::new(x + 1002, 0) });
+    let floor =
+        Floor::new(2010, 2, |it| it.y == 0 || it.x == 1).unwrap().with_ghosts(ghosts).unwrap();
+    assert_eq!(Solver::new().first(true).solve(&floor).steps(), Some(1000));
+}
+
 fn last_arrivals(plan: &Plan) -> u64 {
     let arrival = |ghost| {
         let goal = plan.cell(ghost, plan.steps());

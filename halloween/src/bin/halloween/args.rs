@@ -109,7 +109,7 @@ pub struct Solve {
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     #[arg(allow_negative_numbers = true)]
     pub gap: Option<f64>,
-    /// How to search; all give the same number of steps
+    /// How to search; all prove the same number of steps
     #[arg(long, value_enum, default_value = "auto")]
     pub algorithm: Algorithm,
     /// What to print for each floor

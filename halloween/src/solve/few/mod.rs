@@ -1,8 +1,9 @@
 //! Two or three ghosts on a small floor. Each method runs only if the last one stalls:
 //!
 //! 1. A*, guided by the ghost that is furthest from its goal;
-//! 2. A*, guided by [`pattern_databases`] of pairs, if there are three ghosts and a long path;
-//! 3. [`bit_parallel`] bidirectional BFS, which never stalls.
+//! 2. for three ghosts and a long path, a [`bit_parallel`] search for a plan hardly longer than that;
+//! 3. for those too, A* guided by [`pattern_databases`] of pairs;
+//! 4. bit-parallel bidirectional BFS with no bound, which never stalls.
 
 mod bit_parallel;
 mod pattern_databases;
@@ -51,6 +52,10 @@ pub(super) fn solve(
 
     // With short paths, the BFS often ends before the databases would be built.
     if has_stalled(&answer) && trips.len() == 3 && longest as usize > graph.len() / 6 {
+        job.bounds.method.set("A*, then bit-parallel BFS");
+        if let Some(routes) = bit_parallel.solve_near_bound(job)? {
+            return Ok(Some(routes));
+        }
         job.bounds.method.set("A* with pattern databases");
         let pairs = PairDatabases::new(job.budget, graph, trips)?;
         let expansions = expansion_limit(pairs.longest(&packing.unpack(start)));

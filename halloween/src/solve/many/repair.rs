@@ -18,8 +18,8 @@ use crate::solve::bounds::Routes;
 const EVICTIONS_BEFORE_NOISE: u32 = 30;
 /// Keeps the sum of a route's penalties within 32 bits, for any route that is likely.
 const MOST_COUNTED_EVICTIONS: u32 = 4096;
-/// Each deadline takes this part of what lies between the best plan and the target.
-const STEPS_TO_TARGET: u32 = 16;
+/// The gap from the best plan to the target is cut in so many slices. The next deadline takes off one.
+const SLICES: u32 = 16;
 /// Leaves room to add to a time.
 const LATEST_DEADLINE: u32 = 1 << 31;
 const CONFLICT_BYTES: usize = 40;
@@ -106,7 +106,7 @@ impl<'j> Repair<'j> {
         // Time for nearly any plan. With no deadline at all, routes would wait ever longer.
         let ample = job.bounds.lower_bound().saturating_mul(4).saturating_add(graph.len() as u32);
         while work > 0 && !job.is_done() {
-            let shorter = |steps: u32| steps - (steps - job.target()).div_ceil(STEPS_TO_TARGET);
+            let shorter = |steps: u32| steps - (steps - job.target()).div_ceil(SLICES);
             self.pursue(sipp, job.bounds.upper_bound().map_or(ample, shorter), &mut work)?;
         }
         Ok(())

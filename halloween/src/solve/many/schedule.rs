@@ -5,17 +5,18 @@
 
 use std::sync::Arc;
 
-use search_core::StopReason;
+use search_core::{Reservation, StopReason};
 
 use super::bottleneck::Bottlenecks;
 use super::instance::Instance;
 use super::lacam::Lacam;
 use super::negotiation::Negotiation;
-use super::prover::Prover;
+use super::prover::{Prover, Verdict};
 use super::repair::Repair;
 use super::sipp::Sipp;
 use super::sum_of_costs;
 use crate::graph::cell_graph::{CellGraph, Trip};
+use crate::solve::bounds::bytes_of;
 use crate::solve::job::{Answer, Job};
 
 /// The work of the first round: so much, and so much more for each step of the shortest ways.
@@ -61,12 +62,14 @@ struct Schedule<'j> {
     /// `None` once it is out of memory, or another method has the best plan.
     lacam: Option<Lacam<'j>>,
     lacam_steps: Option<u32>,
+    /// For LaCAM's plan. The other methods count the plans that they offer.
+    plan_memory: Reservation,
     sipp: Sipp<'j>,
     /// Aims straight at the bound, and so also learns which ghosts are in each other's way.
     repair_at_bound: Repair<'j>,
     repair_of_best: Option<Repair<'j>>,
     negotiation: Option<Negotiation<'j>>,
-    bottlenecks: Option<Bottlenecks<'j>>,
+    bottlenecks: Bottlenecks<'j>,
     prover: Prover<'j>,
     rounds_without_prover: u32,
 }
@@ -77,11 +80,12 @@ impl<'j> Schedule<'j> {
             instance,
             lacam: Some(Lacam::new(instance)),
             lacam_steps: None,
+            plan_memory: instance.job.budget.reserve(0)?,
             sipp: Sipp::new(instance)?,
             repair_at_bound: Repair::new(instance)?,
             repair_of_best: None,
             negotiation: None,
-            bottlenecks: None,
+            bottlenecks: Bottlenecks::new(instance)?,
             prover: Prover::new(instance),
             rounds_without_prover: 0,
         })
@@ -131,7 +135,10 @@ impl<'j> Schedule<'j> {
         let mut work = if job.takes_any_plan() { HASTE * work } else { work };
         while let Some(lacam) = &mut self.lacam {
             match lacam.search(&mut work) {
-                Ok(Some(routes)) => job.bounds.offer(routes),
+                Ok(Some(routes)) => {
+                    self.plan_memory.resize(bytes_of(&routes))?;
+                    job.bounds.offer(routes);
+                }
                 Ok(None) => return Err(End::Unsolvable),
                 Err(StopReason::ExpansionLimit) => break,
                 Err(reason) if self.can_do_without(reason) => self.lacam = None,
@@ -156,7 +163,10 @@ impl<'j> Schedule<'j> {
 
     fn shorten_best_plan(&mut self, work: u64) -> Result<(), End> {
         if self.negotiation.is_none() {
-            self.negotiation = Negotiation::fitting(self.instance)?;
+            self.negotiation = match Negotiation::fitting(self.instance) {
+                Err(reason) if self.can_do_without(reason) => None,
+                negotiation => negotiation?,
+            };
         }
         if let Some(negotiation) = &mut self.negotiation {
             self.instance.job.bounds.method.set("negotiation");
@@ -171,23 +181,26 @@ impl<'j> Schedule<'j> {
     }
 
     fn try_bottlenecks(&mut self, work: u64) -> Result<(), End> {
-        let bottlenecks = match &mut self.bottlenecks {
-            Some(bottlenecks) => bottlenecks,
-            none => none.insert(Bottlenecks::new(self.instance)?),
-        };
-        Ok(bottlenecks.raise_bound(work)?)
+        match self.bottlenecks.raise_bound(work) {
+            Err(reason) if !self.can_do_without(reason) => Err(reason.into()),
+            _ => Ok(()),
+        }
     }
 
     fn prove(&mut self, work: u64) -> Result<(), End> {
         let has_rounds_left =
             self.instance.job.has_time_limit || self.rounds_without_prover < ROUNDS_WITHOUT_PROVER;
-        match self.prover.raise_bound(&mut self.repair_at_bound, work) {
-            Ok(true) | Err(StopReason::ExpansionLimit) => {}
-            Ok(false) => return Err(End::Unsolvable),
+        match self.prover.raise_bound(&self.repair_at_bound, work) {
+            Ok(Verdict::Done) => return Ok(()),
+            Ok(Verdict::Unsolvable) => return Err(End::Unsolvable),
+            Ok(Verdict::Open) => {}
             Err(reason) if self.can_do_without(reason) && has_rounds_left => {
                 self.rounds_without_prover += 1;
             }
             Err(reason) => return Err(reason.into()),
+        }
+        if let Some((group, routes)) = self.prover.largest_group.take() {
+            self.repair_at_bound.adopt(&group, &routes)?;
         }
         Ok(())
     }

@@ -15,8 +15,8 @@ use crate::graph::cell_graph::Node;
 /// The work allowed: so much, and so much more for each step of the ghosts' shortest ways.
 const LEAST_WORK: u64 = 2_000;
 const WORK_PER_STEP: u64 = 8;
-/// It also ends once the delays are no more than this part of those steps.
-const NEGLIGIBLE: u64 = 50;
+/// It also ends once the delays are no more than this many percent of those steps.
+const NEGLIGIBLE_PERCENT: u64 = 2;
 /// The most ghosts that give way to a late one.
 const MOST_NEIGHBOURS: usize = 2;
 
@@ -26,7 +26,7 @@ pub(super) fn shorten(instance: &Instance<'_>) -> Result<(), StopReason> {
     let least = instance.sum_of_distances();
     let best = job.bounds.incumbent.borrow();
     let cost: u64 = best.iter().flatten().map(|route| route.len() as u64 - 1).sum();
-    let excess = (cost - least).saturating_sub(least / NEGLIGIBLE);
+    let excess = (cost - least).saturating_sub(least * NEGLIGIBLE_PERCENT / 100);
     if excess == 0 {
         return Ok(());
     }

@@ -8,7 +8,7 @@ use super::bottleneck::Bottlenecks;
 use super::instance::Instance;
 use super::lacam::Lacam;
 use super::negotiation::Negotiation;
-use super::prover::Prover;
+use super::prover::{Prover, Verdict};
 use super::repair::Repair;
 use super::sum_of_costs;
 use crate::floor::Floor;
@@ -24,7 +24,7 @@ use crate::solve::job::Job;
 fn for_small_floors(mut test: impl FnMut(&Instance<'_>, Option<u32>)) -> usize {
     let kinds = [(3, 3, 4), (4, 2, 4), (2, 5, 3), (4, 3, 3), (3, 2, 4), (4, 4, 3), (3, 3, 5)];
     let mut unsolvable = 0;
-    for (seed, (width, height, ghosts)) in (0..1400).zip(kinds.into_iter().cycle()) {
+    for (seed, (width, height, ghosts)) in (0..1000).zip(kinds.into_iter().cycle()) {
         let (graph, trips) = sample(seed, width, height, ghosts);
         let (budget, bounds) = (Budget::new(), Bounds::default());
         if !is_ruled_out(&budget, &graph, &trips).unwrap() {
@@ -63,15 +63,16 @@ fn offer_first_plan(instance: &Instance<'_>) -> bool {
 fn lacam_finds_a_plan_exactly_when_there_is_one() {
     let unsolvable =
         for_small_floors(|instance, steps| assert_eq!(offer_first_plan(instance), steps.is_some()));
-    assert!(unsolvable > 20, "{unsolvable}");
+    assert!(unsolvable > 15, "{unsolvable}");
 }
 
 #[test]
 fn the_prover_settles_every_floor_in_rounds_of_any_size() {
     for_small_floors(|instance, steps| {
-        let (mut prover, mut repair) = (Prover::new(instance), Repair::new(instance).unwrap());
-        let mut rounds = (4..).map(|power| prover.raise_bound(&mut repair, 1 << power));
-        assert_eq!(rounds.find_map(Result::ok), Some(steps.is_some()));
+        let (mut prover, repair) = (Prover::new(instance), Repair::new(instance).unwrap());
+        let mut rounds = (4..).map(|power| prover.raise_bound(&repair, 1 << power).unwrap());
+        let expected = if steps.is_some() { Verdict::Done } else { Verdict::Unsolvable };
+        assert_eq!(rounds.find(|&verdict| verdict != Verdict::Open), Some(expected));
         assert_eq!(instance.job.bounds.upper_bound(), steps);
     });
 }

@@ -6,10 +6,12 @@ use super::board::{Board, Rows, Spot};
 use crate::floor::cell::Cell;
 use crate::graph::cell_graph::{CellGraph, Node};
 
-/// All that a step needs to know about a node, in one cache line.
+/// All that a step needs to know about a node.
 #[derive(Clone, Copy)]
 pub(super) struct Place<R> {
     pub alone: R,
+    /// Its neighbours.
+    pub around: R,
     pub spot: Spot,
     moves: [u16; 5],
     move_count: u8,
@@ -33,16 +35,23 @@ impl<R: Rows> Layout<R> {
     /// `corner` becomes the board's top left.
     pub fn new(graph: &CellGraph, corner: Cell) -> Self {
         let dummy_node = graph.len() as u16;
-        let nowhere =
-            Place { alone: R::EMPTY, spot: Spot::default(), moves: [dummy_node; 5], move_count: 1 };
+        let nowhere = Place {
+            alone: R::EMPTY,
+            around: R::EMPTY,
+            spot: Spot::default(),
+            moves: [dummy_node; 5],
+            move_count: 1,
+        };
         let (mut places, mut corridors) = (vec![nowhere; graph.len() + 1], R::EMPTY);
+        let spot = |cell: Cell| Spot((cell.x - corner.x) as u8, (cell.y - corner.y) as u8);
         let mut nodes = [[0; 32]; 32];
         for ((node, cell), place) in (0..).zip(graph.cells()).zip(&mut places) {
             let moves = graph.moves(node);
             place.moves.iter_mut().zip(moves).for_each(|(slot, &node)| *slot = node as u16);
             place.move_count = moves.len() as u8;
-            place.spot = Spot((cell.x - corner.x) as u8, (cell.y - corner.y) as u8);
+            place.spot = spot(*cell);
             place.alone.insert(place.spot);
+            graph.neighbours(node).for_each(|it| place.around.insert(spot(graph.cell(it))));
             corridors.insert(place.spot);
             nodes[usize::from(place.spot.1)][usize::from(place.spot.0)] = node as u16;
         }

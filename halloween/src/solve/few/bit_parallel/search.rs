@@ -17,7 +17,7 @@ use crate::solve::job::{Answer, Job};
 
 /// The first pass allows a makespan of the lower bound plus this. That leaves the ghost with the
 /// longest path little choice, and so prunes most states.
-const SLACK: u32 = 5;
+const SLACK: u32 = 2;
 
 /// Two or three ghosts, on a graph whose corridors fit on a board.
 pub(in crate::solve) struct BitParallelBfs<'a> {
@@ -43,7 +43,12 @@ impl<'a> BitParallelBfs<'a> {
     }
 
     pub fn solve(&self, job: &Job<'_>) -> Answer {
-        self.solve_at(Level::new(), job)
+        self.solve_at(Level::new(), job, &[job.bounds.lower_bound() + SLACK, u32::MAX])
+    }
+
+    /// The first pass of [`solve`](Self::solve) alone. If it finds no routes, it raises the bound.
+    pub fn solve_near_bound(&self, job: &Job<'_>) -> Result<Option<Routes>, StopReason> {
+        self.solve_at(Level::new(), job, &[job.bounds.lower_bound() + SLACK])
     }
 
     /// The steps to the goals from every placement. The caller has reserved the table's memory.
@@ -58,20 +63,21 @@ impl<'a> BitParallelBfs<'a> {
         }
     }
 
-    fn solve_at(&self, level: Level, job: &Job<'_>) -> Answer {
+    /// Each of the `passes` is the longest makespan to allow.
+    fn solve_at(&self, level: Level, job: &Job<'_>, passes: &[u32]) -> Answer {
         if self.trips.iter().all(|trip| trip.start == trip.goal) {
             return Ok(Some(self.trips.iter().map(|trip| vec![trip.goal]).collect()));
         }
         let _memory = job.budget.reserve(self.bytes())?;
         if self.side == 16 {
-            dispatch!(level, simd => self.search::<_, u16x16<_>>(simd, job))
+            dispatch!(level, simd => self.search::<_, u16x16<_>>(simd, job, passes))
         } else {
-            dispatch!(level, simd => self.search::<_, Halves<_>>(simd, job))
+            dispatch!(level, simd => self.search::<_, Halves<_>>(simd, job, passes))
         }
     }
 
     #[inline(always)]
-    fn search<S: Simd, B: Board<S>>(&self, simd: S, job: &Job<'_>) -> Answer {
+    fn search<S: Simd, B: Board<S>>(&self, simd: S, job: &Job<'_>, passes: &[u32]) -> Answer {
         let layout = Layout::<B::Rows>::new(self.graph, self.corner);
         let mut roles = Vec::new();
         for ghost in 0..3 {
@@ -81,7 +87,7 @@ impl<'a> BitParallelBfs<'a> {
             roles.push(Role { ghost, ends, rings });
         }
         let mut frontiers = Frontiers::new(&layout.places, self.trips.len())?;
-        for max_makespan in [job.bounds.lower_bound() + SLACK, u32::MAX] {
+        for &max_makespan in passes {
             assign(&mut roles, &layout, max_makespan < u32::MAX);
             frontiers.start_from(&[0, 1].map(|side| [0, 1, 2].map(|role| roles[role].ends[side])));
             let meeting = meet::<S, B>(simd, job, &mut frontiers, &roles, max_makespan);
@@ -209,8 +215,9 @@ mod tests {
             unsolvable += usize::from(expected.is_none());
             let search = BitParallelBfs::fitting(&graph, &trips).unwrap();
             for level in levels() {
-                let routes =
-                    search.solve_at(level, &Job::unlimited(&budget, &Bounds::default())).unwrap();
+                let routes = search
+                    .solve_at(level, &Job::unlimited(&budget, &Bounds::default()), &[5, u32::MAX])
+                    .unwrap();
                 assert_eq!(routes.as_ref().map(makespan_of), expected, "seed {seed}, {level:?}");
             }
             let table = search.table(&budget).unwrap();

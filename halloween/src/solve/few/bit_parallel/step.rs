@@ -1,12 +1,12 @@
 //! Every joint step from a layer at once.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::Simd;
 
 use super::board::Board;
 use super::layer::{Layer, Pair, Union};
 use super::layout::Place;
-use crate::graph::cell_graph::Hop;
-use crate::graph::rules::are_in_conflict;
 
 const MOVES: usize = 5;
 /// How many boards to make room for at a time.
@@ -28,16 +28,20 @@ pub(super) fn step<S: Simd, B: Board<S>>(
         for (cells_of_c, &[a, b]) in boards.iter().zip(pairs) {
             let cells_of_c = B::load(simd, cells_of_c);
             let (place_of_a, place_of_b) = (&places[usize::from(a)], &places[usize::from(b)]);
-            let (alone_a, alone_b) =
-                (B::load(simd, &place_of_a.alone), B::load(simd, &place_of_b.alone));
+            let others = cells_of_c.or(B::load(simd, &place_of_a.alone));
             let moved = cells_of_c.spread();
-            if moved.and(alone_a.or(alone_b)).or(alone_a.spread().and(alone_b)).is_empty() {
-                // Ghosts that are apart cannot swap, so they move one at a time, sharing the work.
+            if !others.and(B::load(simd, &place_of_b.around)).is_empty() {
+                step_in_contact(simd, places, [a, b], cells_of_c, arrivals);
+            } else if cells_of_c.and(B::load(simd, &place_of_a.around)).is_empty() {
+                // With nobody beside it b cannot swap, so it moves later, and boards share that work.
                 for &to in place_of_a.moves() {
                     halfway.add(simd, [to, b], moved);
                 }
             } else {
-                step_in_contact(simd, places, [a, b], cells_of_c, arrivals);
+                for &to in place_of_a.moves() {
+                    let swap = swap(simd, places, [a, to], cells_of_c);
+                    halfway.add(simd, [to, b], moved.without(swap));
+                }
             }
         }
     }
@@ -49,7 +53,7 @@ pub(super) fn step<S: Simd, B: Board<S>>(
     }
 }
 
-/// Where another ghost comes in, c may leave by any way but the one that ghost came by.
+/// Moves all three at once.
 #[inline(always)]
 fn step_in_contact<S: Simd, B: Board<S>>(
     simd: S,
@@ -58,26 +62,32 @@ fn step_in_contact<S: Simd, B: Board<S>>(
     cells_of_c: B,
     arrivals: &mut Union<B::Rows>,
 ) {
+    let (moved, moves_of_b) = (cells_of_c.spread(), places[usize::from(b)].moves());
+    let mut after_b = [moved; MOVES];
+    for (board, &to) in after_b.iter_mut().zip(moves_of_b) {
+        *board = moved.without(swap(simd, places, [b, to], cells_of_c));
+    }
     let mut arrivals = arrivals.adder(MOVES * MOVES);
-    let (old_a, old_b) = (&places[usize::from(a)], &places[usize::from(b)]);
-    for &to_a in old_a.moves() {
-        let entered = B::load(simd, &places[usize::from(to_a)].alone);
-        let left_alone = cells_of_c.without(entered);
-        let pushed = cells_of_c.and(entered).spread().without(B::load(simd, &old_a.alone));
-        for &to_b in old_b.moves() {
-            if are_in_conflict(
-                Hop { from: a.into(), to: to_a.into() },
-                Hop { from: b.into(), to: to_b.into() },
-            ) {
-                continue;
+    for &to_a in places[usize::from(a)].moves() {
+        let swap = swap(simd, places, [a, to_a], cells_of_c);
+        for (board, &to_b) in after_b.iter().zip(moves_of_b) {
+            if [to_a, to_b] != [b, a] {
+                arrivals.add(simd, [to_a, to_b], board.without(swap));
             }
-            let entered = B::load(simd, &places[usize::from(to_b)].alone);
-            let also_pushed = cells_of_c.and(entered).spread().without(B::load(simd, &old_b.alone));
-            arrivals.add(
-                simd,
-                [to_a, to_b],
-                left_alone.without(entered).spread().or(pushed).or(also_pushed),
-            );
         }
     }
+}
+
+/// The cell that a ghost leaves, if c could come there only by swapping with it. Otherwise no cell.
+#[inline(always)]
+fn swap<S: Simd, B: Board<S>>(
+    simd: S,
+    places: &[Place<B::Rows>],
+    [from, to]: [u16; 2],
+    cells_of_c: B,
+) -> B {
+    let (from, to) = (&places[usize::from(from)], &places[usize::from(to)]);
+    let other_ways = cells_of_c.and(B::load(simd, &from.around)).without(B::load(simd, &to.alone));
+    let nowhere = &places[places.len() - 1];
+    B::load(simd, &select_unpredictable(other_ways.is_empty(), from, nowhere).alone)
 }

@@ -4,6 +4,8 @@
 //! few ghosts. Its first try is nearly always good, so the search runs almost straight to the goal.
 //! In the end the constraints spell out every joint step, so the search is complete.
 
+mod corridors;
+mod occupants;
 mod pibt;
 mod problem;
 mod swap;
@@ -37,7 +39,8 @@ impl<'j> Lacam<'j> {
             let problem = LazySuccessors::new(self.instance, self.patience, self.searches)?;
             let report = Search::new(&problem).within(self.instance.job.budget).dfs();
             let ghosts = self.instance.ghosts() as u64;
-            *work = work.saturating_sub((report.stats.expanded + 1) * (ghosts + 8) / 2);
+            let set_up = self.instance.graph.len() as u64 / 64 + 1;
+            *work = work.saturating_sub(set_up + report.stats.expanded * (ghosts + 8) / 2);
             match report.outcome {
                 Outcome::Solved(_) => return problem.shortest_routes().map(Some),
                 Outcome::Unsolvable => return Ok(None),

@@ -5,24 +5,11 @@
 
 use search_core::{Reservation, StopReason};
 
+use super::corridors::Corridors;
+use super::occupants::Occupants;
 use super::swap::Swaps;
 use crate::graph::cell_graph::{Hop, Node};
 use crate::solve::many::instance::Instance;
-
-/// The ghost on each node, if any.
-pub(super) struct Occupants(Vec<u16>);
-
-impl Occupants {
-    #[inline]
-    pub fn of(&self, node: Node) -> Option<usize> {
-        usize::from(self.0[node as usize]).checked_sub(1)
-    }
-
-    #[inline]
-    fn set(&mut self, node: Node, ghost: Option<usize>) {
-        self.0[node as usize] = ghost.map_or(0, |ghost| ghost as u16 + 1);
-    }
-}
 
 const UNDECIDED: Node = Node::MAX;
 
@@ -53,13 +40,13 @@ struct Choice {
 impl<'j> Pibt<'j> {
     pub fn new(instance: &'j Instance<'j>, seed: u64) -> Result<Self, StopReason> {
         let (cells, ghosts) = (instance.graph.len(), instance.ghosts());
-        let bytes = cells * (2 * size_of::<u16>() + Swaps::BYTES_PER_NODE)
+        let bytes = cells * (2 * size_of::<u16>() + Corridors::BYTES_PER_NODE)
             + ghosts * (size_of::<Node>() + size_of::<Choice>());
         Ok(Self {
             _memory: instance.job.budget.reserve(bytes)?,
             instance,
-            before: Occupants(vec![0; cells]),
-            after: Occupants(vec![0; cells]),
+            before: Occupants::none(cells),
+            after: Occupants::none(cells),
             targets: vec![UNDECIDED; ghosts],
             chain: Vec::with_capacity(ghosts),
             swaps: Swaps::new(instance),

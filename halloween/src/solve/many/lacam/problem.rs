@@ -53,7 +53,7 @@ struct Known<'j> {
 }
 
 impl<'j> LazySuccessors<'j> {
-    /// It fails with `ExpansionLimit` after `patience` successors that are no closer to the goals.
+    /// It fails with `ExpansionLimit` after `patience` successors with no new least sum of distances.
     pub fn new(instance: &'j Instance<'j>, patience: u64, seed: u64) -> Result<Self, StopReason> {
         let mut known = Known {
             configurations: Vec::new(),

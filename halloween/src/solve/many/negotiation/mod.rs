@@ -84,7 +84,7 @@ impl<'j> Negotiation<'j> {
             let useful = job.target()..job.bounds.upper_bound().unwrap_or(0);
             let mut attempt = match self.attempt.take() {
                 Some(attempt) if useful.contains(&attempt.deadline) => attempt,
-                _ => self.begin(),
+                _ => self.begin()?,
             };
             let rerouted = self.pass(attempt.deadline, &mut work)?;
             attempt.passes_since_fewest += 1;
@@ -104,7 +104,7 @@ impl<'j> Negotiation<'j> {
     }
 
     /// Picks a deadline by bisection, and keeps those of the best plan's routes that meet it.
-    fn begin(&mut self) -> Attempt {
+    fn begin(&mut self) -> Result<Attempt, StopReason> {
         let job = self.instance.job;
         let steps = job.bounds.upper_bound().unwrap_or(0);
         if self.too_tight + 1 >= steps {
@@ -121,6 +121,7 @@ impl<'j> Negotiation<'j> {
         let best = job.bounds.incumbent.borrow();
         for (ghost, (route, best)) in self.routes.iter_mut().zip(best.iter().flatten()).enumerate()
         {
+            job.budget.check()?;
             route.clear();
             if best.len() <= deadline as usize + 1 {
                 route.extend(best);
@@ -128,7 +129,7 @@ impl<'j> Negotiation<'j> {
                 self.congestion.add(ghost, route);
             }
         }
-        Attempt { deadline, fewest_rerouted: usize::MAX, passes_since_fewest: 0 }
+        Ok(Attempt { deadline, fewest_rerouted: usize::MAX, passes_since_fewest: 0 })
     }
 
     /// Reroutes each ghost that has a conflict or no route, and returns how many that were.

@@ -12,61 +12,62 @@ use self::group::GroupSolver;
 use self::meta_agent::{most_members, placements};
 use super::instance::Instance;
 use super::repair::Repair;
-use crate::solve::bounds::makespan_of;
+use crate::solve::bounds::{Routes, makespan_of};
 use crate::solve::joint::{self, Ends};
 
 pub(super) struct Prover<'j> {
     instance: &'j Instance<'j>,
     groups: GroupSolver<'j>,
+    /// The last group that was solved, and its routes.
+    pub largest_group: Option<(Vec<usize>, Routes)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Verdict {
+    /// The job's best plan is now good enough.
+    Done,
+    /// Some group has no plan at all.
+    Unsolvable,
+    Open,
 }
 
 impl<'j> Prover<'j> {
     pub fn new(instance: &'j Instance<'j>) -> Self {
-        Self { instance, groups: GroupSolver::new(instance) }
+        Self { instance, groups: GroupSolver::new(instance), largest_group: None }
     }
 
-    /// Takes the ghosts that conflict most in `repair`, and gives it the routes of the largest group
-    /// solved. Returns false if a group has no plan, and `ExpansionLimit` if `work` ran out.
-    pub fn raise_bound(
-        &mut self,
-        repair: &mut Repair<'j>,
-        mut work: u64,
-    ) -> Result<bool, StopReason> {
+    /// Solves the first 2, 3, … of the ghosts that conflict most in `repair`, until `work` is spent.
+    pub fn raise_bound(&mut self, repair: &Repair<'j>, work: u64) -> Result<Verdict, StopReason> {
+        match self.solve_groups(repair, work) {
+            Err(StopReason::ExpansionLimit) => Ok(Verdict::Open),
+            verdict => verdict,
+        }
+    }
+
+    fn solve_groups(&mut self, repair: &Repair<'j>, mut work: u64) -> Result<Verdict, StopReason> {
         let Instance { job, graph, trips, .. } = self.instance;
         let ranking = repair.most_entangled(most_members(graph));
         // Where all the placements can be listed, smaller groups would only repeat the work.
         let is_small = ranking.len() == trips.len() && placements(graph, trips.len()) / 8 <= work;
-        let (mut largest, mut verdict) = (None, Ok(true));
         for size in if is_small { trips.len() } else { 2 }..=ranking.len() {
             let mut group = ranking[..size].to_vec();
             group.sort_unstable();
-            match self.groups.settle(&group, &mut work) {
-                Ok(Some(routes)) if size == trips.len() => job.bounds.offer(routes),
-                Ok(Some(routes)) => largest = Some((group, routes)),
-                other => {
-                    verdict = other.map(|_| false);
-                    break;
-                }
+            match self.groups.settle(&group, &mut work)? {
+                None => return Ok(Verdict::Unsolvable),
+                Some(routes) if size == trips.len() => job.bounds.offer(routes),
+                Some(routes) => self.largest_group = Some((group, routes)),
             }
             if job.is_done() {
-                return Ok(true);
+                return Ok(Verdict::Done);
             }
         }
-        if let Some((group, routes)) = largest {
-            repair.adopt(&group, &routes)?;
-        }
-        if verdict == Ok(true) { self.search_all(work) } else { verdict }
-    }
-
-    /// For more ghosts than one meta-agent holds. This is slow, but ends in an answer or at a limit.
-    fn search_all(&self, work: u64) -> Result<bool, StopReason> {
-        let Instance { job, graph, trips, .. } = self.instance;
+        // There are more ghosts than one meta-agent holds. This is slow, but needs no packing.
         let expansions = work / trips.len() as u64;
         let Some(routes) = joint::decomposed_bfs(job, graph, trips, Ends::Both, expansions)? else {
-            return Ok(false);
+            return Ok(Verdict::Unsolvable);
         };
         job.bounds.prove(makespan_of(&routes));
         job.bounds.offer(routes);
-        Ok(true)
+        Ok(Verdict::Done)
     }
 }

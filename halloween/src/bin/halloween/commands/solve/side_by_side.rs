@@ -2,6 +2,7 @@
 //!
 //! Threads share the memory limit. A floor that outgrows its share is solved again, alone.
 
+use std::cmp::Reverse;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
@@ -159,7 +160,8 @@ impl Crew {
         let _all = self.memory.write().unwrap_or_else(PoisonError::into_inner);
         let alone = solver(&task).solve(&task.floor);
         let is_answer = matches!(alone.stop_reason(), None | Some(StopReason::GoodEnough));
-        let gained = is_answer || alone.lower_bound() >= shared.lower_bound();
+        let merit = |it: &Solution| (it.plan().map(|plan| Reverse(plan.steps())), it.lower_bound());
+        let gained = is_answer || merit(&alone) >= merit(&shared);
         (task.number, if gained { alone } else { shared })
     }
 }
