@@ -122,8 +122,8 @@ fn a_bottleneck_never_proves_too_much() {
 
 #[test]
 fn a_bottleneck_counts_the_queue_and_the_change_of_direction() {
-    // In each, the first is in the corridor after 1 step, and the last has 1 step left after it.
-    // Three in a row take 4 + 2 steps to pass it, and two that meet take 4 + 1 + 4.
+    // The first is at the corridor after 1 step, and the last has 1 step left after it. Between
+    // those, three in a row take 4 + 2 steps, and two that meet take 4 + 1 + 4.
     for (floor, bound) in
         [("7 3 3\n#a###A#\nb.....B\n#c###C#", 8), ("7 3 2\n#a###b#\n#.....#\n#B###A#", 11)]
     {

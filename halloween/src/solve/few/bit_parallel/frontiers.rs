@@ -17,8 +17,8 @@ pub(super) type Trio = [Node; 3];
 pub(super) struct Frontiers<'a, R> {
     places: &'a [Place<R>],
     index: PairIndex,
-    /// Each pair's record on each side.
-    numbers: Vec<[u32; 2]>,
+    /// For each side, each pair's record.
+    numbers: [Vec<u32>; 2],
     /// Made on first need, since touching fresh memory costs more than searching it. The first stays
     /// empty, and stands for all that are not there yet.
     records: Vec<Record<R>>,
@@ -51,7 +51,7 @@ impl<'a, R: Rows> Frontiers<'a, R> {
         Ok(Self {
             places,
             index,
-            numbers: vec![[0; 2]; index.len],
+            numbers: [vec![0; index.len], vec![0; index.len]],
             records,
             halfway: Union::new(index),
             successors: Union::new(index),
@@ -63,7 +63,7 @@ impl<'a, R: Rows> Frontiers<'a, R> {
     /// Starts again, with an origin for one side or for both.
     pub fn start_from(&mut self, origins: &[Trio]) {
         if !self.records.is_empty() {
-            self.numbers.fill([0; 2]);
+            self.numbers.iter_mut().for_each(|numbers| numbers.fill(0));
             self.records.clear();
         }
         self.records.push(Record([R::EMPTY; 2]));
@@ -72,7 +72,7 @@ impl<'a, R: Rows> Frontiers<'a, R> {
             let (front, alone) = (&mut self.fronts[side], self.places[c as usize].alone);
             front.make_room(1);
             (front.boards[0], front.pairs[0], front.len) = (alone, [a as u16, b as u16], 1);
-            self.numbers[self.index.of(a, b)][side] = self.records.len() as u32;
+            self.numbers[side][self.index.of(a, b)] = self.records.len() as u32;
             self.records.push(Record([alone, R::EMPTY]));
         }
     }
@@ -80,7 +80,7 @@ impl<'a, R: Rows> Frontiers<'a, R> {
     /// Whether a placement, known to be within one step of `depth`, lies at it.
     #[inline(always)]
     pub fn has(&self, side: usize, depth: u32, [a, b, c]: Trio) -> bool {
-        let Record([low, high]) = &self.records[self.numbers[self.index.of(a, b)][side] as usize];
+        let Record([low, high]) = &self.records[self.numbers[side][self.index.of(a, b)] as usize];
         let spot = self.places[c as usize].spot;
         u32::from(low.contains(spot)) + 2 * u32::from(high.contains(spot)) == 1 + depth % 3
     }
@@ -104,48 +104,76 @@ impl<'a, R: Rows> Frontiers<'a, R> {
         side: usize,
         allowed: &[R; 3],
     ) -> Option<Trio> {
-        let (places, front) = (self.places, &mut self.fronts[side]);
-        step::<S, B>(simd, places, front, &mut self.halfway, &mut self.successors);
+        let (places, front) = (self.places, &self.fronts[side]);
+        let (halfway, successors) = (&mut self.halfway, &mut self.successors);
+        apart(
+            simd,
+            #[inline(always)]
+            || step::<S, B>(simd, places, front, halfway, successors),
+        );
         self.depths[side] += 1;
+        apart(
+            simd,
+            #[inline(always)]
+            || self.keep_new::<S, B>(simd, side, allowed),
+        );
+        self.meeting::<S, B>(simd, side)
+    }
+
+    /// Records the successors that are legal and new, and makes them the side's front.
+    #[inline(always)]
+    fn keep_new<S: Simd, B: Board<S, Rows = R>>(&mut self, simd: S, side: usize, allowed: &[R; 3]) {
+        let (places, index, front) = (self.places, self.index, &mut self.fronts[side]);
+        let (numbers, records) = (&mut self.numbers[side][..], &mut self.records);
         front.len = 0;
         front.make_room(self.successors.len());
-        let (boards, pairs) = (&mut front.boards[..], &mut front.pairs[..]);
-        let (code, mut len, mut meeting) = (1 + self.depths[side] % 3, 0, None);
+        let (boards, mut len) = (&mut front.boards[..], 0);
+        let pairs = &mut front.pairs[..boards.len()];
+        let load = |rows: &R| B::load(simd, rows);
+        let (for_a, for_b, for_c) = (load(&allowed[0]), load(&allowed[1]), load(&allowed[2]));
+        // The cells that get each bit of this depth's code.
+        let (code, nowhere) = (1 + self.depths[side] % 3, load(&R::EMPTY));
+        let for_low = if code & 1 != 0 { for_c } else { nowhere };
+        let for_high = if code & 2 != 0 { for_c } else { nowhere };
         for ([a, b], board) in self.successors.drain() {
-            let (place_of_a, place_of_b) = (&places[usize::from(a)], &places[usize::from(b)]);
-            if !((a != b)
-                & allowed[0].contains(place_of_a.spot)
-                & allowed[1].contains(place_of_b.spot))
-            {
+            let (alone_a, alone_b) =
+                (load(&places[usize::from(a)].alone), load(&places[usize::from(b)].alone));
+            if !alone_a.without(for_a).or(alone_b.without(for_b.without(alone_a))).is_empty() {
                 continue;
             }
-            let numbers = &mut self.numbers[self.index.of(a, b)];
-            if numbers[side] == 0 {
-                numbers[side] = self.records.len() as u32;
-                self.records.push(Record([R::EMPTY; 2]));
+            let number = &mut numbers[index.of(a, b)];
+            if *number == 0 {
+                *number = records.len() as u32;
+                records.push(Record([R::EMPTY; 2]));
             }
-            let taken = B::load(simd, &place_of_a.alone).or(B::load(simd, &place_of_b.alone));
-            let legal = B::load(simd, &board).and(B::load(simd, &allowed[2])).without(taken);
-            let Record(bits) = &mut self.records[numbers[side] as usize];
-            let (low, high) = (B::load(simd, &bits[0]), B::load(simd, &bits[1]));
-            let new = legal.without(low.or(high));
-            if code & 1 != 0 {
-                bits[0] = low.or(new).rows();
-            }
-            if code & 2 != 0 {
-                bits[1] = high.or(new).rows();
-            }
+            let Record(bits) = &mut records[*number as usize];
+            let (low, high) = (load(&bits[0]), load(&bits[1]));
+            let new = load(&board).and(for_c).without(alone_a.or(alone_b).or(low).or(high));
+            *bits = [low.or(new.and(for_low)).rows(), high.or(new.and(for_high)).rows()];
             (boards[len], pairs[len]) = (new.rows(), [a, b]);
             len += usize::from(!new.is_empty());
-
-            let Record([low, high]) = &self.records[numbers[1 - side] as usize];
-            let shared = new.and(B::load(simd, low).or(B::load(simd, high)));
-            if !shared.is_empty() {
-                meeting = Some((a, b, shared.rows()));
-            }
         }
         front.len = len;
-        let (a, b, shared) = meeting?;
-        Some([a.into(), b.into(), places.iter().position(|it| shared.contains(it.spot))? as Node])
     }
+
+    /// A placement of a side's front that the other side has reached too.
+    #[inline(always)]
+    fn meeting<S: Simd, B: Board<S, Rows = R>>(&self, simd: S, side: usize) -> Option<Trio> {
+        let (front, numbers) = (&self.fronts[side], &self.numbers[1 - side]);
+        for (board, &[a, b]) in front.boards[..front.len].iter().zip(&front.pairs) {
+            let Record([low, high]) = &self.records[numbers[self.index.of(a, b)] as usize];
+            let shared = B::load(simd, board).and(B::load(simd, low).or(B::load(simd, high)));
+            if !shared.is_empty() {
+                let c = self.places.iter().position(|it| shared.rows().contains(it.spot))?;
+                return Some([a.into(), b.into(), c as Node]);
+            }
+        }
+        None
+    }
+}
+
+/// Runs a hot loop in a function of its own, so that its variables stay in registers.
+#[inline(never)]
+fn apart<S: Simd>(simd: S, work: impl FnOnce()) {
+    simd.vectorize(work);
 }

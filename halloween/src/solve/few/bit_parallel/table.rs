@@ -21,8 +21,7 @@ pub(super) fn build<S: Simd, B: Board<S>>(
     goals.iter_mut().rev().zip(trips.iter().rev()).for_each(|(goal, trip)| *goal = trip.goal);
     let mut frontiers = Frontiers::new(&layout.places, trips.len())?;
     frontiers.start_from(&[goals]);
-    let anywhere = layout.rings::<S, B>(simd, goals[0]).within(u32::MAX);
-    let allowed = [anywhere, layout.corridors, layout.corridors];
+    let allowed = [layout.corridors; 3];
     while frontiers.fronts[0].len > 0 {
         if trips.len() == 3 {
             budget.check()?;

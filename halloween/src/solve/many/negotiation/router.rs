@@ -107,15 +107,9 @@ impl<'j> Router<'j> {
         let mut vectors = 0;
         for step in 1..=deadline {
             let (last, this) = ((step as usize - 1) * len, step as usize * len);
-            let row = |array, from: usize| -> &[[u16; LANES]] {
-                <[u16]>::as_chunks(&<[u16]>::split_at(array, from).1[..len]).0
-            };
-            let sides = [
-                row(&before, 0),
-                row(&before, stride - 1),
-                row(&before, stride + 1),
-                row(&before, 2 * stride),
-            ];
+            let row = |array, from| vectors_of(array, from, len);
+            let (up, down) = (row(&before, 0), row(&before, 2 * stride));
+            let (left, right) = (row(&before, stride - 1), row(&before, stride + 1));
             let (stayed, departures) = (row(&before, stride), row(&congestion.departures, last));
             let (old_prices, prices) =
                 (row(&congestion.prices, last), row(&congestion.prices, this));
@@ -128,7 +122,7 @@ impl<'j> Router<'j> {
                 let load = |row: &[[u16; LANES]]| u16x16::load_array_ref(simd, &row[vector]);
                 let (departures, old_price) = (load(departures), load(old_prices));
                 let (zero, mut moved) = (u16x16::splat(simd, 0), u16x16::splat(simd, BLOCKED));
-                for (side, neighbours) in sides.into_iter().enumerate() {
+                for (side, neighbours) in [up, left, right, down].into_iter().enumerate() {
                     // Coming from a side that another ghost leaves by is a swap.
                     let swap = (departures & side_mask(side)).simd_eq(0).select(zero, old_price);
                     moved = moved.min(load(neighbours).saturating_add(swap));
@@ -174,4 +168,9 @@ impl<'j> Router<'j> {
         }
         Some(route)
     }
+}
+
+#[inline(always)]
+fn vectors_of(array: &[u16], from: usize, len: usize) -> &[[u16; LANES]] {
+    array[from..][..len].as_chunks().0
 }
