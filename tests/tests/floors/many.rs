@@ -1,5 +1,8 @@
 //! Many ghosts: first plans, gaps, and the sum of costs.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
 use fastrand::Rng;
 use halloween::{Cell, Floor, Generator, Ghost, Plan, Solver, Status};
 use search_core::StopReason;
@@ -77,6 +80,22 @@ fn a_train_in_a_corridor_with_a_siding_needs_no_swap() {
     let floor =
         Floor::new(2010, 2, |it| it.y == 0 || it.x == 1).unwrap().with_ghosts(ghosts).unwrap();
     assert_eq!(Solver::new().first(true).solve(&floor).steps(), Some(1000));
+}
+
+#[test]
+fn a_long_detour_has_a_plan_well_before_its_proof() {
+    // Two ghosts must change order, and the only siding is at the far end of the corridor.
+    let ghosts = [(0, 3), (1, 2)]
+        .map(|(from, to)| Ghost { start: Cell::new(from, 0), goal: Cell::new(to, 0) });
+    let floor =
+        Floor::new(4000, 2, |it| it.y == 0 || it.x == 3998).unwrap().with_ghosts(ghosts).unwrap();
+    let has_plan = AtomicBool::new(false);
+    let solver = Solver::new().cancel_on(&has_plan).on_progress(Duration::ZERO, |now| {
+        has_plan.store(now.upper_bound.is_some(), Relaxed);
+    });
+    let solution = solver.solve(&floor);
+    assert!(is_legal(&floor, solution.plan().unwrap()));
+    assert!(solution.stats().expanded < 100_000, "{:?}", solution.stats());
 }
 
 fn last_arrivals(plan: &Plan) -> u64 {

@@ -101,7 +101,8 @@ impl<'j> Schedule<'j> {
         self.turn("LaCAM", Self::search_afresh, for_plans(work))?;
         self.turn("repair", Self::aim_at_bound, work)?;
         while !self.instance.job.is_done() {
-            self.turn("LaCAM", Self::search_afresh, for_plans(work))?;
+            let has_plan = self.instance.job.bounds.upper_bound().is_some();
+            self.turn("LaCAM", Self::search_afresh, if has_plan { for_plans(work) } else { work })?;
             self.turn("repair", Self::shorten_best_plan, for_plans(work))?;
             self.turn("bottlenecks", Self::try_bottlenecks, for_bounds(work) / 2)?;
             self.turn("searches of groups", Self::prove, for_bounds(work))?;

@@ -45,7 +45,11 @@ impl<'j> Lacam<'j> {
                 Outcome::Solved(_) => return problem.shortest_routes().map(Some),
                 Outcome::Unsolvable => return Ok(None),
                 Outcome::Stopped(stop) => match problem.failure().unwrap_or(stop.reason()) {
-                    StopReason::ExpansionLimit => self.patience += self.patience / 4,
+                    // Ghosts that go round in circles need luck. Those on a long detour need time.
+                    StopReason::ExpansionLimit if problem.has_circled() => {
+                        self.patience += self.patience / 16;
+                    }
+                    StopReason::ExpansionLimit => self.patience *= 2,
                     reason => return Err(reason),
                 },
             }

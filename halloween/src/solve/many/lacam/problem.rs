@@ -74,6 +74,12 @@ impl<'j> LazySuccessors<'j> {
         self.failure.get()
     }
 
+    /// Whether over a tenth of the tries have led nowhere new.
+    pub fn has_circled(&self) -> bool {
+        let known = self.known.borrow();
+        10 * (known.configurations.len() as u64) < 9 * known.tries
+    }
+
     /// The shortest way to the goals by the steps made so far, which leaves out a search's detours.
     pub fn shortest_routes(&self) -> Result<Routes, StopReason> {
         let configurations = &self.known.borrow().configurations;
