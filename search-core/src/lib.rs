@@ -68,7 +68,7 @@ mod cluster;
 
 mod search;
 
-pub use adapters::closures::{FromFn, TryFromFn, from_fn, try_from_fn};
+pub use adapters::closures::{FromFn, TryFromFn, from_fn, from_fn_mut, try_from_fn};
 pub use check::checker::{Checker, Coverage};
 pub use check::fault::Fault;
 #[cfg(feature = "cluster")]

@@ -1,5 +1,6 @@
 //! Problems from closures.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::hash::Hash;
 use std::sync::OnceLock;
@@ -26,7 +27,42 @@ where
     FromFn { start, successors, is_goal }
 }
 
-/// The problem that [`from_fn`] makes.
+/// Like [`from_fn`], for closures that keep a cache or a counter.
+///
+/// They must still give the same answer whenever they are asked about a state, and the states of the
+/// path found are expanded a second time. The problem is not `Sync`, so it is searched on one thread.
+///
+/// ```
+/// use search_core::{Search, from_fn_mut};
+///
+/// let mut asked = Vec::new();
+/// let next = |&n: &u32| {
+///     asked.push(n);
+///     [(n * 2, 1)]
+/// };
+/// assert!(Search::new(from_fn_mut(1, next, |&n| n == 8)).dijkstra().path().is_some());
+/// assert_eq!(asked[..3], [1, 2, 4]);
+/// ```
+pub fn from_fn_mut<S, C, I, F, G>(
+    start: S,
+    successors: F,
+    is_goal: G,
+) -> FromFn<S, impl Fn(&S) -> I, impl Fn(&S) -> bool>
+where
+    F: FnMut(&S) -> I,
+    I: IntoIterator<Item = (S, C)>,
+    G: FnMut(&S) -> bool,
+{
+    // Each borrow ends before the moves are handed on, so a heuristic may use the problem too.
+    let (successors, is_goal) = (RefCell::new(successors), RefCell::new(is_goal));
+    from_fn(
+        start,
+        move |state| successors.borrow_mut()(state),
+        move |state| is_goal.borrow_mut()(state),
+    )
+}
+
+/// The problem that [`from_fn`] and [`from_fn_mut`] make.
 #[derive(Clone)]
 #[must_use]
 pub struct FromFn<S, F, G> {

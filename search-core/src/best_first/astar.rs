@@ -93,8 +93,8 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
                 }
                 let key = domain.key(&state)?;
                 let Some(edge) = Edge::new(id, g, cost) else {
-                    self.evaluator.note_overflow(self.nodes.registry.find(key, &state).is_ok());
-                    return Ok(());
+                    let is_known = self.nodes.registry.find(key, &state).is_ok();
+                    return self.evaluator.note_overflow(is_known);
                 };
                 self.relax(domain.problem, Successor { state, key, edge }, heuristic, order)
             },

@@ -9,7 +9,7 @@ use std::hash::Hash;
 use super::astar::BestFirst;
 use super::order::Order;
 use crate::engine::context::Context;
-use crate::engine::evaluator::{Evaluation, Heuristic};
+use crate::engine::evaluator::{Evaluation, Heuristic, pass_overflow};
 use crate::engine::{Engine, PathSearch, Step};
 use crate::problem::cost::{Cost, larger};
 use crate::problem::direction::{Backward, Forward};
@@ -86,6 +86,9 @@ where
         (to_goal, from_start): &mut (F, B),
     ) -> Result<Step<[u32; 2]>, StopReason> {
         let Self { sides: [forward, backward], meeting, turns } = self;
+        if meeting.has_overflowed {
+            pass_overflow::<P::Cost>()?;
+        }
         let best = meeting.best.filter(|&(cost, _)| !context.exceeds_max_cost(cost));
         let heads = (forward.best_open::<MmOrder<_, _>>(), backward.best_open::<MmOrder<_, _>>());
         let (Some((_, ahead)), Some((_, behind))) = heads else {

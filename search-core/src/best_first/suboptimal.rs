@@ -12,7 +12,7 @@ use super::priorities::Priority;
 use crate::engine::context::Context;
 use crate::engine::evaluator::{Evaluation, Heuristic};
 use crate::engine::{Engine, PathSearch, Step};
-use crate::problem::cost::{Cost, Ordered};
+use crate::problem::cost::{Cost, Ordered, is_nan};
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
@@ -62,7 +62,9 @@ impl<S, C: Cost, Y: Priority<S, C>> Order<S, C> for PriorityOrder<'_, C, Y> {
             },
         };
         // The open list cannot order NaN.
-        priority.partial_cmp(&priority).ok_or(StopReason::InvalidCost)?;
+        if is_nan(priority) {
+            return Err(StopReason::InvalidCost);
+        }
         self.records.is_provable &= self.priority.is_exact(it);
         match self.records.estimates.get_mut(id as usize) {
             Some(estimate) => *estimate = it.h,

@@ -35,8 +35,7 @@ pub(super) fn list<P: SearchProblem, D: Direction<P>>(
             }
             let key = domain.key(&state)?;
             let Some(edge) = Edge::new(id, g, cost) else {
-                evaluator.note_overflow(nodes.registry.find(key, &state).is_ok());
-                return Ok(());
+                return evaluator.note_overflow(nodes.registry.find(key, &state).is_ok());
             };
             nodes.registry.prefetch(key);
             successors.push_state(domain.problem, Successor { state, key, edge })

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::fault::Fault;
 use super::sample::{FaultOf, Sample, successors};
-use crate::problem::cost::{Cost, larger};
+use crate::problem::cost::{Cost, is_nan, larger};
 use crate::problem::estimate::Estimate;
 use crate::problem::sum::Sum;
 use crate::problem::traits::SearchProblem;
@@ -18,9 +18,7 @@ fn estimate<P: SearchProblem>(
     state: &P::State,
 ) -> Result<Option<P::Cost>, FaultOf<P>> {
     match heuristic(state).remaining {
-        Some(cost) if cost.partial_cmp(&cost).is_none() => {
-            Err(Fault::InvalidEstimate { state: state.clone() })
-        }
+        Some(cost) if is_nan(cost) => Err(Fault::InvalidEstimate { state: state.clone() }),
         remaining => Ok(remaining.map(|cost| larger(cost, P::Cost::zero()))),
     }
 }

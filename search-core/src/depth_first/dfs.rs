@@ -65,8 +65,7 @@ impl<S: Eq + Hash, C: Cost> Dfs<S, C> {
         let key = domain.key(&state)?;
         let Err(vacancy) = self.nodes.registry.find(key, &state) else { return Ok(()) };
         let Some(edge) = edge else {
-            self.evaluator.note_overflow(false);
-            return Ok(());
+            return self.evaluator.note_overflow(false);
         };
         if self.evaluator.evaluate(self.nodes.g_along(edge), blind(&state))?.is_some() {
             self.nodes.add(domain.problem, vacancy, Successor { state, key, edge })?;

@@ -135,10 +135,7 @@ impl<S: Clone + Eq + Hash, C: Cost> IdaStar<S, C> {
             |_, state, cost| match g.plus(cost) {
                 _ if state == *came_from => Ok(()),
                 Some(g) => self.frontier.push(problem, state, g, depth, heuristic),
-                None => {
-                    self.frontier.evaluator.note_overflow(false);
-                    Ok(())
-                }
+                None => self.frontier.evaluator.note_overflow(false),
             },
         )
     }

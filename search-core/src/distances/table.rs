@@ -122,6 +122,9 @@ impl<S: Clone + Eq + Hash, C: Cost> Entries<S, C> {
     #[inline(always)]
     pub(super) fn is_improved_by(&self, predecessor: &Successor<S, C>, distance: Sum<C>) -> bool {
         let known = self.get(predecessor.key, &predecessor.state);
-        known.is_none_or(|known| distance.plus(predecessor.edge).is_some_and(|new| new < known))
+        let may_be_below = |known| {
+            distance.plus(predecessor.edge).map_or(!C::OVERFLOW_IS_DEAREST, |new| new < known)
+        };
+        known.is_none_or(may_be_below)
     }
 }

@@ -47,8 +47,7 @@ impl<C: Cost> Evaluator<C> {
             h = (h < C::zero()).then(C::zero).ok_or(StopReason::InvalidCost)?;
         }
         let Some(f) = g.plus(h) else {
-            self.note_overflow(false);
-            return Ok(None);
+            return self.note_overflow(false).map(|()| None);
         };
         if self.max_cost.is_some_and(|max| f.exceeds(max)) {
             self.note_drop(StopReason::CostLimit, f.value);
@@ -64,11 +63,12 @@ impl<C: Cost> Evaluator<C> {
     }
 
     /// A path whose cost overflows loses no state if its end is known.
-    pub fn note_overflow(&mut self, is_end_known: bool) {
+    pub fn note_overflow(&mut self, is_end_known: bool) -> Result<(), StopReason> {
         self.has_overflowed = true;
         if !is_end_known {
             self.dropped.get_or_insert(StopReason::CostOverflow);
         }
+        pass_overflow::<C>()
     }
 
     pub fn note_drop(&mut self, reason: StopReason, f: C) {
@@ -91,6 +91,12 @@ impl<C: Cost> Evaluator<C> {
     pub fn exhausted<Goal>(&self) -> Result<Step<Goal>, StopReason> {
         self.dropped.map_or(Ok(Step::Exhausted), Err)
     }
+}
+
+/// Fails if a path whose cost has overflowed may yet be the cheapest.
+#[inline]
+pub(crate) fn pass_overflow<C: Cost>() -> Result<(), StopReason> {
+    C::OVERFLOW_IS_DEAREST.then_some(()).ok_or(StopReason::CostOverflow)
 }
 
 /// The heuristic of the searches that take none.

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt::Debug;
 
-/// The cost of a move or a path. Implemented for the primitive integers, `f32` and `f64`.
+/// The cost of a move or a path. Implemented for the primitive integers, `f32`, `f64` and
+/// `Duration`, and for pairs and triples of costs, which are compared in order.
 ///
 /// Valid costs are at least [`zero`](Self::zero) and totally ordered, and adding one never makes
 /// a cost smaller.
@@ -28,21 +29,20 @@ use std::fmt::Debug;
 /// ```
 /// use search_core::{Cost, Search, from_fn};
 ///
-/// /// Fewest changes of train first, then fewest minutes.
 /// #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-/// struct Effort(u8, u32);
+/// struct Cents(u32);
 ///
-/// impl Cost for Effort {
+/// impl Cost for Cents {
 ///     fn zero() -> Self {
-///         Effort(0, 0)
+///         Cents(0)
 ///     }
 ///     fn checked_add(self, other: Self) -> Option<Self> {
-///         Some(Effort(self.0.checked_add(other.0)?, self.1.checked_add(other.1)?))
+///         self.0.checked_add(other.0).map(Cents)
 ///     }
 /// }
 ///
-/// let trip = from_fn(0, |&stop| [(stop + 1, Effort(0, 9)), (stop + 2, Effort(1, 5))], |&stop| stop == 2);
-/// assert_eq!(Search::new(&trip).dijkstra().path().unwrap().cost(), Effort(0, 18));
+/// let trip = from_fn(0, |&stop| [(stop + 1, Cents(90)), (stop + 2, Cents(250))], |&stop| stop == 2);
+/// assert_eq!(Search::new(&trip).dijkstra().path().unwrap().cost(), Cents(180));
 /// ```
 pub trait Cost: Copy + PartialOrd + Debug {
     /// The cost of the empty path.
@@ -65,6 +65,11 @@ pub trait Cost: Copy + PartialOrd + Debug {
     fn is_clearly_below(self, other: Self) -> bool {
         self < other
     }
+
+    /// Whether a sum that does not fit is dearer than all that do, so that a search may drop it and
+    /// go on. Say `false` for a cost of several parts: of two bytes, (1, 300) is below (2, 0).
+    /// Searches then stop with [`CostOverflow`](crate::StopReason::CostOverflow) at the first such sum.
+    const OVERFLOW_IS_DEAREST: bool = true;
 
     /// Not part of the API: no other crate can make one.
     #[doc(hidden)]
@@ -172,13 +177,19 @@ float_cost!(f64, margin: 1e-12, zeros: 20);
 /// False for a negative cost and for NaN.
 #[inline]
 pub(crate) fn is_valid<C: Cost>(cost: C) -> bool {
-    cost >= C::zero()
+    cost >= C::zero() && !is_nan(cost)
+}
+
+/// A tuple with a NaN in a later part is still ordered against most others, but not against itself.
+#[inline]
+pub(crate) fn is_nan<C: Cost>(cost: C) -> bool {
+    cost.partial_cmp(&cost).is_none()
 }
 
 /// Whether a move of this cost is no move. Only an infinite cost is too large to add nothing to.
 #[inline]
 pub(crate) fn is_infinite<C: Cost>(cost: C) -> bool {
-    cost.checked_add(C::zero()).is_none() && cost > C::zero()
+    cost.checked_add(C::zero()).is_none() && is_valid(cost)
 }
 
 #[inline]

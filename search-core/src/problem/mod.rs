@@ -3,5 +3,6 @@
 pub(crate) mod cost;
 pub(crate) mod direction;
 pub(crate) mod estimate;
+mod std_costs;
 pub(crate) mod sum;
 pub(crate) mod traits;

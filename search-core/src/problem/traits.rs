@@ -50,7 +50,7 @@ pub trait SearchProblem {
     type State: Clone + Eq + Hash;
     /// The label of a move; `()` when moves need none.
     type Action;
-    /// What a move costs: a primitive integer, `f32`, `f64`, or a [`Cost`] of your own.
+    /// What a move costs: a number, a `Duration`, a tuple of costs, or a [`Cost`] of your own.
     type Cost: Cost;
 
     /// The state to search from.

@@ -94,6 +94,20 @@ impl<S, A, C: Cost> AllPaths<S, A, C> {
         self.stats
     }
 
+    /// Each state that lies on some cheapest path, once, in no particular order. No path is listed,
+    /// so it takes time only for the states.
+    ///
+    /// ```
+    /// use search_core::{Search, from_fn};
+    ///
+    /// let town = from_fn((0, 0), |&(x, y)| [((x + 1, y), 1), ((x, y + 1), 1)], |&at| at == (40, 30));
+    /// assert_eq!(Search::new(&town).all_cheapest_paths(|_| 0)?.states().len(), 41 * 31);
+    /// # Ok::<(), search_core::StopReason>(())
+    /// ```
+    pub fn states(&self) -> impl ExactSizeIterator<Item = &S> {
+        self.nodes.iter().map(|node| &node.state)
+    }
+
     /// Lists the paths that visit no state twice, one at a time. There are finitely many, and
     /// unless the count is [`PathCount::Infinite`] they are all the paths.
     pub fn paths(&self) -> impl FusedIterator<Item = Path<S, A, C>>

@@ -33,6 +33,21 @@ impl<S, A, C: Cost> Report<S, A, C> {
         }
     }
 
+    /// [`path`](Self::path), for a caller who wants to keep it.
+    ///
+    /// ```
+    #[doc = include_str!("../search/line.md")]
+    /// let (states, _actions) = Search::new(&Line).bfs().into_path().unwrap().into_parts();
+    /// assert_eq!(states, [0, 3, 6, 9]);
+    /// ```
+    #[must_use]
+    pub fn into_path(self) -> Option<Path<S, A, C>> {
+        match self.outcome {
+            Outcome::Solved(path) => Some(path),
+            Outcome::Unsolvable | Outcome::Stopped(_) => None,
+        }
+    }
+
     /// The reason, if the outcome is [`Outcome::Stopped`].
     #[must_use]
     pub fn stop_reason(&self) -> Option<StopReason> {

@@ -9,7 +9,7 @@ use crate::best_first::suboptimal::Suboptimal;
 use crate::breadth_first::bfs::Bfs;
 use crate::breadth_first::bidirectional_bfs::BidirectionalBfs;
 use crate::depth_first::dfs::Dfs;
-use crate::problem::cost::Cost;
+use crate::problem::cost::{Cost, is_nan};
 use crate::problem::traits::SearchProblem;
 use crate::store::hash::{Key, Set};
 use crate::store::meter::Meter;
@@ -64,7 +64,7 @@ pub(super) enum Algorithm {
 impl<S: Eq + Hash, C: Cost> PartialEq for Query<S, C> {
     fn eq(&self, other: &Self) -> bool {
         // A limit of NaN is unequal to itself, and would start the search afresh for ever.
-        let limit = |query: &Self| query.max_cost.filter(|cost| cost.partial_cmp(cost).is_some());
+        let limit = |query: &Self| query.max_cost.filter(|&cost| !is_nan(cost));
         // Starts that come out of a hash set may be in another order on every call.
         let [own, others] = [self, other].map(|query| query.starts.iter().map(Key));
         (self.algorithm, self.ranks, limit(self)) == (other.algorithm, other.ranks, limit(other))

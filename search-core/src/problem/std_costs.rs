@@ -1,0 +1,96 @@
+//! [`Cost`] for durations, and for pairs and triples of costs.
+
+use std::time::Duration;
+
+use super::cost::{Cost, ScalableCost};
+
+/// ```
+/// use search_core::{Search, from_fn};
+/// use std::time::Duration;
+///
+/// let ride = from_fn(0, |&stop| [(stop + 1, Duration::from_secs(90))], |&stop| stop == 2);
+/// assert_eq!(Search::new(&ride).dijkstra().path().unwrap().cost(), Duration::from_secs(180));
+/// ```
+impl Cost for Duration {
+    #[inline]
+    fn zero() -> Self {
+        Self::ZERO
+    }
+    #[inline]
+    fn checked_add(self, other: Self) -> Option<Self> {
+        Self::checked_add(self, other)
+    }
+}
+
+impl ScalableCost for Duration {
+    #[inline]
+    fn scaled(self, factor: f64) -> Self {
+        const NANOS: u128 = Duration::from_secs(1).as_nanos();
+        let nanos = self.as_nanos().scaled(factor);
+        u64::try_from(nanos / NANOS).map_or(Self::MAX, |it| Self::new(it, (nanos % NANOS) as u32))
+    }
+}
+
+macro_rules! tuple_cost {
+    ($(#[$docs:meta])* $($part:ident $index:tt)*) => {
+        $(#[$docs])*
+        impl<$($part: Cost),*> Cost for ($($part,)*) {
+            const OVERFLOW_IS_DEAREST: bool = false;
+
+            #[inline]
+            fn zero() -> Self {
+                ($($part::zero(),)*)
+            }
+            #[inline]
+            fn checked_add(self, other: Self) -> Option<Self> {
+                Some(($(self.$index.checked_add(other.$index)?,)*))
+            }
+            /// The first part that differs by more than rounding decides.
+            #[inline]
+            fn is_clearly_below(self, other: Self) -> bool {
+                $(if self.$index.is_clearly_below(other.$index) {
+                    return self < other;
+                } else if other.$index.is_clearly_below(self.$index) {
+                    return false;
+                })*
+                false
+            }
+        }
+
+        impl<$($part: ScalableCost),*> ScalableCost for ($($part,)*) {
+            #[inline]
+            fn scaled(self, factor: f64) -> Self {
+                ($(self.$index.scaled(factor),)*)
+            }
+        }
+    };
+}
+
+tuple_cost! {
+    /// Added part by part and compared in order: the second part decides only between equal firsts.
+    ///
+    /// Floats are added plainly here, so 0.1 + 0.2 is dearer than 0.3 whatever follows it. Use whole
+    /// numbers for a part whose ties matter. A search for a cheapest path stops with
+    /// [`CostOverflow`](crate::StopReason::CostOverflow) as soon as a part overflows.
+    ///
+    /// ```
+    /// use search_core::{Search, from_fn};
+    ///
+    /// // Fewest changes of train first, then fewest minutes.
+    /// let trip = from_fn(0, |&stop| [(stop + 1, (0, 9)), (stop + 2, (1, 5))], |&stop| stop >= 2);
+    /// assert_eq!(Search::new(&trip).dijkstra().path().unwrap().cost(), (0, 18));
+    /// ```
+    A 0 B 1
+}
+
+tuple_cost! {
+    /// As for a pair.
+    ///
+    /// ```
+    /// use search_core::{Search, from_fn};
+    ///
+    /// let trip = from_fn(0, |&at| [(at + 1, (1, 2, 0.5)), (at + 1, (1, 2, 0.25))], |&at| at == 2);
+    /// assert_eq!(Search::new(&trip).dijkstra().path().unwrap().cost(), (2, 4, 0.5));
+    /// ```
+    A 0 B 1 C 2
+}
