@@ -25,10 +25,11 @@
 //! | To find | Use |
 //! |---|---|
 //! | the fewest moves | [`bfs`](Search::bfs), [`bidirectional_bfs`](Search::bidirectional_bfs) |
-//! | a cheapest path | [`dijkstra`](Search::dijkstra), [`astar`](Search::astar), [`ida_star`](Search::ida_star), [`bidirectional_astar`](Search::bidirectional_astar) |
-//! | a good path, sooner | [`weighted_astar`](Search::weighted_astar), [`greedy`](Search::greedy), [`beam`](Search::beam), [`best_first`](Search::best_first) |
+//! | a cheapest path | [`dijkstra`](Search::dijkstra), [`astar`](Search::astar), [`ida_star`](Search::ida_star), [`branch_and_bound`](Search::branch_and_bound), [`bidirectional_astar`](Search::bidirectional_astar) |
+//! | a good path, sooner | [`anytime_astar`](Search::anytime_astar), [`weighted_astar`](Search::weighted_astar), [`greedy`](Search::greedy), [`beam`](Search::beam), [`best_first`](Search::best_first) |
 //! | any path | [`dfs`](Search::dfs) |
-//! | more than one path | [`all_cheapest_paths`](Search::all_cheapest_paths), [`distances`](Search::distances), [`explore`](Search::explore) |
+//! | several paths | [`all_cheapest_paths`](Search::all_cheapest_paths), [`k_cheapest_paths`](Search::k_cheapest_paths) |
+//! | every state in range | [`reach`](Search::reach), [`distances`](Search::distances), [`explore`](Search::explore) |
 //! | a fault in your plugin | [`Checker`] |
 //!
 //! A search can be [paused and resumed](Search::resume), and several can share one [`Budget`].
@@ -69,6 +70,7 @@ mod cluster;
 mod search;
 
 pub use adapters::closures::{FromFn, TryFromFn, from_fn, from_fn_mut, try_from_fn};
+pub use best_first::reach::Reach;
 pub use check::checker::{Checker, Coverage};
 pub use check::fault::Fault;
 #[cfg(feature = "cluster")]
@@ -80,7 +82,7 @@ pub use distances::table::DistanceTable;
 pub use engine::budget::{Budget, Reservation};
 pub use problem::cost::{Cost, ScalableCost};
 pub use problem::estimate::Estimate;
-pub use problem::traits::{Ranked, Reversible, SearchProblem};
+pub use problem::traits::{Dominance, Ranked, Reversible, SearchProblem};
 pub use report::all_paths::{AllPaths, PathCount};
 pub use report::exploration::Exploration;
 pub use report::outcome::{Outcome, Report, Stop};

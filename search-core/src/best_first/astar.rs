@@ -44,7 +44,11 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         order: &mut O,
     ) -> Result<Step<u32>, StopReason> {
         let Some((best, priority)) = self.best_open::<O>() else {
-            return self.evaluator.exhausted();
+            return if O::IS_LOWER_BOUND {
+                self.evaluator.end(context)
+            } else {
+                self.evaluator.exhausted()
+            };
         };
         if O::IS_LOWER_BOUND {
             context.prove(priority);
@@ -124,6 +128,9 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
             }
             Err(_) => (self.nodes.len(), self.nodes.g_along(edge)),
         };
+        if !order.admits(&self.nodes, state, g)? {
+            return Ok(());
+        }
         let Some(evaluation) = self.evaluator.evaluate(g, heuristic(state))? else { return Ok(()) };
         let Some((priority, tie)) = order.priority(id, state, evaluation)? else { return Ok(()) };
         // Whatever may be refused memory comes before the node changes.
@@ -144,7 +151,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
             }
         }
         self.closest.update(id, evaluation.h);
-        order.on_record(&self.nodes, id, key);
+        order.on_record(&mut self.nodes, id, key);
         Ok(())
     }
 
@@ -203,11 +210,7 @@ where
 
     #[inline(always)]
     fn step(&mut self, context: &mut Context<'_, P>, h: &mut H) -> Result<Step<u32>, StopReason> {
-        let step = self.advance(context, h, &mut LeastF);
-        if let (Err(StopReason::CostLimit), Some(f)) = (&step, self.evaluator.least_dropped()) {
-            context.prove(f);
-        }
-        step
+        self.advance(context, h, &mut LeastF)
     }
 
     fn stored(&self) -> usize {

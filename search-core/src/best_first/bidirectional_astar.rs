@@ -11,7 +11,7 @@ use super::order::Order;
 use crate::engine::context::Context;
 use crate::engine::evaluator::{Evaluation, Heuristic, pass_overflow};
 use crate::engine::{Engine, PathSearch, Step};
-use crate::problem::cost::{Cost, larger};
+use crate::problem::cost::{Cost, larger, smaller};
 use crate::problem::direction::{Backward, Forward};
 use crate::problem::sum::Sum;
 use crate::problem::traits::Reversible;
@@ -57,7 +57,7 @@ impl<S: Eq + Hash, C: Cost> Order<S, C> for MmOrder<'_, S, C> {
     }
 
     #[inline]
-    fn on_record(&mut self, nodes: &SearchSpace<S, C>, id: u32, key: u64) {
+    fn on_record(&mut self, nodes: &mut SearchSpace<S, C>, id: u32, key: u64) {
         let Some(other) = self.other else { return };
         let Ok(other_id) = other.registry.find(key, nodes.state(id)) else { return };
         match nodes.g(id).join(other.g(other_id)) {
@@ -101,7 +101,7 @@ where
                 None => ended.evaluator.exhausted(),
             };
         };
-        let bound = if ahead < behind { ahead } else { behind };
+        let bound = smaller(behind, ahead);
         if let Some(best) = best.filter(|(cost, _)| cost.meets(bound)) {
             return Ok(proved(context, best));
         }

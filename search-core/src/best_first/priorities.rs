@@ -68,6 +68,14 @@ impl<S, C, F: FnMut(&S, Evaluation<C>) -> Option<(C, u32)>> Priority<S, C> for C
 /// Weighted A* (Pohl, 1970): the least g + weight × h first. The weight is finite, and at least 1.
 pub(crate) struct Weighted(pub f64);
 
+impl Weighted {
+    /// `None` for a weight of 1 or less, and for NaN.
+    pub fn above_one(weight: f64) -> Option<Self> {
+        // An infinite weight times a zero estimate would be NaN.
+        (weight > 1.0).then_some(Self(weight.min(f64::MAX)))
+    }
+}
+
 impl<S, C: ScalableCost> Priority<S, C> for Weighted {
     const CHECKS_EDGES: bool = true;
 

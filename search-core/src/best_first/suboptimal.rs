@@ -8,11 +8,12 @@ use std::hash::Hash;
 
 use super::astar::BestFirst;
 use super::order::Order;
-use super::priorities::Priority;
+use super::priorities::{Greedy, Priority};
 use crate::engine::context::Context;
 use crate::engine::evaluator::{Evaluation, Heuristic};
 use crate::engine::{Engine, PathSearch, Step};
 use crate::problem::cost::{Cost, Ordered, is_nan};
+use crate::problem::sum::Sum;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
@@ -21,7 +22,7 @@ use crate::store::queue_entry::Entry;
 use crate::store::search_space::Edge;
 
 pub(crate) struct Suboptimal<S, C> {
-    search: BestFirst<S, C>,
+    pub(super) search: BestFirst<S, C>,
     records: Records<C>,
     /// How many nodes there were when the lower bound was last worked out.
     nodes_at_last_bound: u32,
@@ -132,6 +133,46 @@ where
 }
 
 impl<S: Clone + Eq + Hash, C: Cost> Suboptimal<S, C> {
+    pub(super) fn empty(meter: &Meter) -> Self {
+        let (estimates, inconsistent) = (Buffer::new(meter), Buffer::new(meter));
+        let records = Records { estimates, inconsistent, is_provable: true, is_astar: false };
+        Self { search: BestFirst::empty(meter), records, nodes_at_last_bound: 0 }
+    }
+
+    #[inline]
+    pub(super) fn least_priority(&mut self) -> Option<C> {
+        self.search.best_open::<PriorityOrder<'_, C, Greedy>>().map(|(_, priority)| priority)
+    }
+
+    #[inline]
+    pub(super) fn is_astar(&self) -> bool {
+        self.records.is_astar
+    }
+
+    /// Empties the open list for a new priority, and opens the inconsistent nodes. Each node must then
+    /// be passed to [`requeue_if_below`](Self::requeue_if_below).
+    pub(super) fn begin_round(&mut self, is_astar: bool) {
+        self.search.open.clear();
+        self.search.batch.clear();
+        self.records.inconsistent.drain_with(|ids| ids.for_each(|id| self.search.nodes.reopen(id)));
+        // The edges were checked under the first priority.
+        (self.records.is_provable, self.records.is_astar) = (false, is_astar);
+    }
+
+    /// Queues node `id` if it is open and may lead to a path below the `best` cost.
+    pub(super) fn requeue_if_below(
+        &mut self,
+        id: u32,
+        best: Sum<C>,
+        heuristic: &mut impl Heuristic<S, C>,
+        priority: &mut impl Priority<S, C>,
+    ) -> Result<(), StopReason> {
+        if self.search.nodes.is_closed(id) || self.f(id).is_none_or(|f| best.meets(f)) {
+            return Ok(());
+        }
+        self.reopen(id, heuristic, priority)
+    }
+
     /// Returns `goal` if its path keeps the promise, and else reopens the nodes that might beat it.
     #[cold]
     fn accept<P: SearchProblem<Cost = C>, Y: Priority<S, C>>(
@@ -194,7 +235,10 @@ impl<S: Clone + Eq + Hash, C: Cost> Suboptimal<S, C> {
     }
 
     /// Some state of a cheapest path is open, inconsistent or dropped at its true cost.
-    fn prove_least_f<P: SearchProblem<Cost = C>>(&mut self, context: &mut Context<'_, P>) {
+    pub(super) fn prove_least_f<P: SearchProblem<Cost = C>>(
+        &mut self,
+        context: &mut Context<'_, P>,
+    ) {
         let nodes = &self.search.nodes;
         let open = (0..nodes.len()).filter(|&id| !nodes.is_closed(id));
         let fs = open.chain(self.records.inconsistent.iter().copied()).filter_map(|id| self.f(id));
@@ -202,6 +246,18 @@ impl<S: Clone + Eq + Hash, C: Cost> Suboptimal<S, C> {
             context.prove(least.0);
         }
         self.nodes_at_last_bound = nodes.len();
+    }
+
+    pub(super) fn update_bound<P: SearchProblem<Cost = C>>(
+        &mut self,
+        context: &mut Context<'_, P>,
+        is_paused: bool,
+    ) {
+        // A pass over all nodes at every pause would make many short slices take quadratic time.
+        let (len, before) = (self.search.nodes.len(), self.nodes_at_last_bound);
+        if !is_paused || len > before + before / 8 {
+            self.prove_least_f(context);
+        }
     }
 }
 
@@ -212,9 +268,7 @@ where
     Y: Priority<P::State, P::Cost>,
 {
     fn new(meter: &Meter) -> Self {
-        let (estimates, inconsistent) = (Buffer::new(meter), Buffer::new(meter));
-        let records = Records { estimates, inconsistent, is_provable: true, is_astar: false };
-        Self { search: BestFirst::empty(meter), records, nodes_at_last_bound: 0 }
+        Self::empty(meter)
     }
 
     fn start(
@@ -239,10 +293,6 @@ where
     }
 
     fn prove_bound(&mut self, context: &mut Context<'_, P>, is_paused: bool) {
-        // A pass over all nodes at every pause would make many short slices take quadratic time.
-        let (len, before) = (self.search.nodes.len(), self.nodes_at_last_bound);
-        if !is_paused || len > before + before / 8 {
-            self.prove_least_f(context);
-        }
+        self.update_bound(context, is_paused);
     }
 }

@@ -5,9 +5,9 @@ use std::fmt;
 use super::fault::Fault;
 use super::heuristics::{self, Heuristic};
 use super::sample::{FaultOf, Sample, successors};
-use super::states;
+use super::{dominance, states};
 use crate::problem::estimate::Estimate;
-use crate::problem::traits::{Ranked, Reversible, SearchProblem};
+use crate::problem::traits::{Dominance, Ranked, Reversible, SearchProblem};
 
 const DEFAULT_STATES: usize = 10_000;
 
@@ -78,6 +78,18 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
         P: Ranked,
     {
         self.checks.push(Box::new(states::ranks));
+        self
+    }
+
+    /// Also checks that no state dominates one that has a better way to a goal. The check must see that
+    /// way, and rule out as good a one for the other state, so give it a small instance.
+    ///
+    /// [`prune_dominated`](crate::Search::prune_dominated) has an example.
+    pub fn dominance(mut self) -> Self
+    where
+        P: Dominance,
+    {
+        self.checks.push(Box::new(dominance::claims));
         self
     }
 

@@ -113,6 +113,15 @@ pub enum Fault<S, C> {
         /// The state at fault.
         state: S,
     },
+    /// `first` is said to [dominate](crate::Dominance) `second`, and is reached at no more cost. But a
+    /// path through `second` is cheaper than any through `first`, or as cheap with fewer moves left.
+    #[non_exhaustive]
+    FalseDominance {
+        /// The state that is said to dominate.
+        first: S,
+        /// The state that would be dropped.
+        second: S,
+    },
 }
 
 impl<S: fmt::Debug, C: fmt::Debug> fmt::Display for Fault<S, C> {
@@ -165,6 +174,12 @@ impl<S: fmt::Debug, C: fmt::Debug> fmt::Display for Fault<S, C> {
             }
             Self::ProblemFailed { state } => {
                 write!(out, "the problem failed to list the moves of {state:?}")
+            }
+            Self::FalseDominance { first, second } => {
+                write!(
+                    out,
+                    "{first:?} is said to dominate {second:?}, which has a better way to a goal"
+                )
             }
         }
     }

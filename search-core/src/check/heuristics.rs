@@ -1,13 +1,10 @@
 //! Checks of a heuristic.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::fault::Fault;
+use super::graph::{SampleGraph, cheapest_ways};
 use super::sample::{FaultOf, Sample, successors};
 use crate::problem::cost::{Cost, is_nan, larger};
 use crate::problem::estimate::Estimate;
-use crate::problem::sum::Sum;
 use crate::problem::traits::SearchProblem;
 
 pub(super) type Heuristic<'a, P> =
@@ -29,31 +26,16 @@ pub(super) fn admissibility<P: SearchProblem>(
     sample: &Sample<P>,
     heuristic: &mut Heuristic<'_, P>,
 ) -> Result<(), FaultOf<P>> {
-    let mut moves_in = vec![Vec::new(); sample.states.len()];
-    let mut queue = BinaryHeap::new();
-    for (from, state) in sample.states.iter().enumerate() {
+    for state in &sample.states {
         estimate::<P>(heuristic, state)?;
-        if problem.is_goal(state) {
-            queue.push(Reverse((Sum::<P::Cost>::zero(), from)));
-        }
-        for (next, cost) in successors(problem, state)? {
-            if let Some(to) = sample.id(&next) {
-                moves_in[to].push((from, cost));
-            }
-        }
     }
-    let mut settled = vec![false; sample.states.len()];
-    while let Some(Reverse((total, id))) = queue.pop() {
-        if std::mem::replace(&mut settled[id], true) {
-            continue;
-        }
-        let (state, cost) = (&sample.states[id], total.value);
+    let graph = SampleGraph::of(problem, sample)?;
+    for (id, way) in cheapest_ways(&graph.inward, graph.goals) {
+        let (state, cost) = (&sample.states[id], way.cost.value);
         let estimate = estimate::<P>(heuristic, state)?;
         if estimate.is_none_or(|estimate| cost.is_clearly_below(estimate)) {
             return Err(Fault::Overestimate { state: state.clone(), estimate, cost });
         }
-        let paths = moves_in[id].iter().filter_map(|&(from, step)| Some((total.plus(step)?, from)));
-        queue.extend(paths.map(Reverse));
     }
     Ok(())
 }

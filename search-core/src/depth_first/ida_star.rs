@@ -3,6 +3,7 @@
 use std::borrow::Borrow;
 use std::hash::Hash;
 
+use super::closest::ClosestPath;
 use crate::engine::context::Context;
 use crate::engine::evaluator::{Evaluation, Evaluator, Heuristic};
 use crate::engine::{Engine, PathSearch, Step};
@@ -53,14 +54,6 @@ impl<S, C> Borrow<S> for Node<S, C> {
     }
 }
 
-/// A copy of the trail at the smallest estimate so far.
-struct ClosestPath<S, C> {
-    states: Buffer<S>,
-    h: Option<C>,
-    /// How many of `states` are still on the trail. Copying only the rest keeps deep paths linear.
-    shared: usize,
-}
-
 impl<P, H> Engine<P, H> for IdaStar<P::State, P::Cost>
 where
     P: SearchProblem,
@@ -91,7 +84,7 @@ where
             return Ok(Step::Continue);
         }
         self.trail.truncate(problem, depth);
-        self.closest.shared = self.closest.shared.min(depth);
+        self.closest.note_retreat(depth);
         if !self.trail.push(problem, state)? {
             return Ok(Step::Continue);
         }
@@ -107,8 +100,8 @@ where
             lower(&mut self.frontier.next_threshold, g.value);
             return Ok(Step::Continue);
         }
-        if self.closest.h.is_none_or(|least| h < least) {
-            self.copy_closest(problem, h)?;
+        if self.closest.is_beaten_by(h) {
+            self.closest.copy(problem, &self.trail, h)?;
         }
         self.unexpanded = Some(g);
         Ok(Step::Continue)
@@ -149,8 +142,7 @@ impl<S: Clone + Eq + Hash, C: Cost> IdaStar<S, C> {
     ) -> Result<Step<()>, StopReason> {
         let frontier = &mut self.frontier;
         let Some(threshold) = frontier.next_threshold.take() else {
-            frontier.evaluator.least_dropped().into_iter().for_each(|f| context.prove(f));
-            return frontier.evaluator.exhausted();
+            return frontier.evaluator.end(context);
         };
         (frontier.threshold, self.near_goal) = (threshold, None);
         context.prove(threshold);
@@ -158,21 +150,6 @@ impl<S: Clone + Eq + Hash, C: Cost> IdaStar<S, C> {
             frontier.push(context.domain.problem, state, Sum::zero(), 0, heuristic)?;
         }
         Ok(Step::Continue)
-    }
-
-    #[cold]
-    fn copy_closest<P: SearchProblem<State = S>>(
-        &mut self,
-        problem: &P,
-        h: C,
-    ) -> Result<(), StopReason> {
-        let closest = &mut self.closest;
-        closest.states.truncate_states(problem, closest.shared);
-        for state in self.trail.states_from(closest.shared).cloned() {
-            closest.states.push_state(problem, state)?;
-        }
-        (closest.h, closest.shared) = (Some(h), self.trail.len());
-        Ok(())
     }
 }
 
@@ -228,7 +205,7 @@ where
             unexpanded: None,
             frontier,
             near_goal: None,
-            closest: ClosestPath { states: Buffer::new(meter), h: None, shared: 0 },
+            closest: ClosestPath::new(meter),
             most_stored: 0,
         }
     }
@@ -245,6 +222,6 @@ where
     }
 
     fn closest(&self, _: &Context<'_, P>) -> Option<Vec<P::State>> {
-        Some(self.closest.states.to_vec()).filter(|states| !states.is_empty())
+        self.closest.states()
     }
 }

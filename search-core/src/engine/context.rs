@@ -14,6 +14,9 @@ use crate::store::meter::{Charge, Meter};
 /// A path this small is not counted, so that a search that has filled its memory can still give one.
 const FREE_PATH_BYTES: usize = 1 << 20;
 
+/// The error by which a step hands control to the driver. That polls, and stops only at a limit.
+pub(crate) const POLL: StopReason = StopReason::ExpansionLimit;
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Work {
     pub expanded: u64,
@@ -34,6 +37,8 @@ pub(crate) struct Context<'a, P: SearchProblem> {
     pub max_cost: Option<P::Cost>,
     /// [`copy_path`](Self::copy_path) refuses a path with more states than this.
     pub max_path_len: u64,
+    /// For progress reports: the cost of the best path so far.
+    pub best_cost: Option<P::Cost>,
     /// Given by the caller, in place of the problem's own.
     pub(super) starts: Option<&'a [P::State]>,
     pub(super) lower_bound: P::Cost,
@@ -56,6 +61,7 @@ impl<'a, P: SearchProblem> Context<'a, P> {
             meter,
             max_cost,
             max_path_len: u64::MAX,
+            best_cost: None,
             starts,
             lower_bound: P::Cost::zero(),
             work: Work::default(),
@@ -130,12 +136,11 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         fault.map_or(Ok(()), Err)
     }
 
-    /// How many of the `wanted` expansions will be allowed. If none, it fails with `ExpansionLimit`,
-    /// which hands control to the driver. That stops only if the caller's own limit is reached.
+    /// How many of the `wanted` expansions will be allowed. If none, it fails with [`POLL`].
     #[inline]
     pub fn batch_size(&self, wanted: usize) -> Result<usize, StopReason> {
         if self.work.expanded >= self.quota {
-            return Err(StopReason::ExpansionLimit);
+            return Err(POLL);
         }
         Ok((self.quota - self.work.expanded).min(wanted as u64) as usize)
     }

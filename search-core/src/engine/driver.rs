@@ -7,12 +7,20 @@
 use std::time::Duration;
 
 use super::clock::Clock;
-use super::context::{Context, Work};
+use super::context::{Context, POLL, Work};
 use super::limits::Limits;
-use super::{Engine, Step};
+use super::{Engine, PathSearch, Step};
 use crate::problem::traits::SearchProblem;
 use crate::report::stats::{Progress, Stats};
 use crate::report::stop_reason::StopReason;
+use crate::store::domain::Domain;
+
+/// What a search has shown of the least cost.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds<C> {
+    pub lower: C,
+    pub best_cost: Option<C>,
+}
 
 pub(crate) struct Driver<'a, 'l, P: SearchProblem> {
     pub context: Context<'a, P>,
@@ -44,9 +52,10 @@ impl<'a, 'l, P: SearchProblem> Driver<'a, 'l, P> {
         }
     }
 
-    /// Takes over from an earlier call, which proved `lower_bound` and stored so many states.
-    pub fn resume(&mut self, lower_bound: P::Cost, stored: usize) {
-        self.context.prove(lower_bound);
+    /// Takes over from an earlier call, which had got so far and stored so many states.
+    pub fn resume(&mut self, bounds: Bounds<P::Cost>, stored: usize) {
+        self.context.prove(bounds.lower);
+        self.context.best_cost = bounds.best_cost;
         (self.stored, self.stored_before) = (stored as u64, stored as u64);
     }
 
@@ -60,7 +69,29 @@ impl<'a, 'l, P: SearchProblem> Driver<'a, 'l, P> {
             let result = step_on(engine, &mut self.context, guide);
             self.stored = engine.stored() as u64;
             match result {
-                Err(StopReason::ExpansionLimit) => self.renew_quota()?,
+                Err(POLL) => self.renew_quota()?,
+                _ => return result,
+            }
+        }
+    }
+
+    /// Searches another `problem` from its start, as a part of this search: under the same limits,
+    /// but for that on cost, and with its work counted.
+    pub fn run_helper<Q: SearchProblem, G, E: PathSearch<Q, G>>(
+        &mut self,
+        problem: &Q,
+        engine: &mut E,
+        guide: &mut G,
+    ) -> Result<Option<E::Goal>, StopReason> {
+        let domain = Domain { problem, ranking: None };
+        let mut context = Context::new(domain, self.context.meter, None, None);
+        engine.start(&mut context, guide)?;
+        loop {
+            (context.work, context.quota) = (self.context.work, self.context.quota);
+            let result = step_on(engine, &mut context, guide);
+            self.context.work = context.work;
+            match result {
+                Err(POLL) => self.renew_quota()?,
                 _ => return result,
             }
         }
@@ -97,7 +128,8 @@ impl<'a, 'l, P: SearchProblem> Driver<'a, 'l, P> {
         let stats = self.stats_at(now);
         if let Some(observer) = self.limits.observer.as_mut().filter(|it| it.is_due(stats.elapsed))
         {
-            (observer.callback)(&Progress { stats, lower_bound: self.context.lower_bound });
+            let Context { lower_bound, best_cost, .. } = self.context;
+            (observer.callback)(&Progress { stats, lower_bound, best_cost });
         }
         self.limits.deadline.check(now)?;
         if let Some(budget) = self.limits.budget {

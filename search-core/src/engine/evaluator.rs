@@ -1,9 +1,11 @@
 //! Works out f = g + h, drops the states that pass the cost limit, and remembers that it did.
 
 use super::Step;
+use super::context::Context;
 use crate::problem::cost::{Cost, is_valid, lower};
 use crate::problem::estimate::Estimate;
 use crate::problem::sum::{Sum, rounds};
+use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 
 #[derive(Clone, Copy)]
@@ -82,6 +84,11 @@ impl<C: Cost> Evaluator<C> {
         self.least_dropped
     }
 
+    /// Whether every state was kept, but for dead ends.
+    pub fn has_dropped_none(&self) -> bool {
+        self.dropped.is_none()
+    }
+
     /// Whether every path was followed, but for those to dead ends.
     pub fn has_kept_all(&self) -> bool {
         self.dropped.is_none() && !self.has_overflowed
@@ -90,6 +97,16 @@ impl<C: Cost> Evaluator<C> {
     /// How a search ends when it runs out of states. That is a proof only if none was dropped.
     pub fn exhausted<Goal>(&self) -> Result<Step<Goal>, StopReason> {
         self.dropped.map_or(Ok(Step::Exhausted), Err)
+    }
+
+    /// The same for an exact search, which has then shown that every path passes a dropped state.
+    #[cold]
+    pub fn end<P: SearchProblem<Cost = C>, Goal>(
+        &self,
+        context: &mut Context<'_, P>,
+    ) -> Result<Step<Goal>, StopReason> {
+        self.least_dropped.into_iter().for_each(|f| context.prove(f));
+        self.exhausted()
     }
 }
 

@@ -197,6 +197,11 @@ pub(crate) fn larger<C: Cost>(a: C, b: C) -> C {
     if b > a { b } else { a }
 }
 
+#[inline]
+pub(crate) fn smaller<C: Cost>(a: C, b: C) -> C {
+    if b < a { b } else { a }
+}
+
 /// Makes `least` the smaller of itself and `cost`, where `None` is larger than every cost.
 #[inline]
 pub(crate) fn lower<C: Cost>(least: &mut Option<C>, cost: C) {

@@ -121,6 +121,31 @@ pub trait Ranked: SearchProblem {
     fn rank(&self, state: &Self::State) -> usize;
 }
 
+/// A problem in which one state can make another needless, as more fuel at the same place does.
+/// Unlocks [`prune_dominated`](crate::Search::prune_dominated), which has an example.
+///
+/// # Duties
+///
+/// If `a` dominates `b` and is reached at no more cost, then for every way on from `b` to a goal
+/// there is one from `a` that makes the whole path cheaper, or as cheap in no more moves. That holds
+/// if `a` can copy each move of `b`. It fails if `a` must first *become* `b`, say by waiting, since
+/// that move is then pruned. So make the wait a part of the move that it is for.
+///
+/// The [`Checker`](crate::Checker::dominance) tests this duty.
+pub trait Dominance: SearchProblem {
+    /// Only states with equal keys are compared. It is usually the state without its resources.
+    fn key(&self, state: &Self::State) -> impl Hash + Eq;
+
+    /// Whether `a`, reached at no more cost than `b`, makes `b` needless.
+    fn dominates(&self, a: &Self::State, b: &Self::State) -> bool;
+}
+
+/// [`Dominance::dominates`], for states whose keys may differ.
+#[inline]
+pub(crate) fn dominates<P: Dominance>(problem: &P, a: &P::State, b: &P::State) -> bool {
+    problem.key(a) == problem.key(b) && problem.dominates(a, b)
+}
+
 macro_rules! forward_through_pointer {
     ($pointer:ty) => {
         impl<P: SearchProblem + ?Sized> SearchProblem for $pointer {
@@ -166,6 +191,17 @@ macro_rules! forward_through_pointer {
             #[inline]
             fn rank(&self, state: &P::State) -> usize {
                 (**self).rank(state)
+            }
+        }
+
+        impl<P: Dominance + ?Sized> Dominance for $pointer {
+            #[inline]
+            fn key(&self, state: &P::State) -> impl Hash + Eq {
+                (**self).key(state)
+            }
+            #[inline]
+            fn dominates(&self, a: &P::State, b: &P::State) -> bool {
+                (**self).dominates(a, b)
             }
         }
     };

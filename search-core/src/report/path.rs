@@ -52,18 +52,32 @@ pub(crate) fn retrace<P: SearchProblem>(
     problem: &P,
     states: Vec<P::State>,
 ) -> Result<(PathOf<P>, Sum<P::Cost>), StopReason> {
+    retrace_by(problem, states, |_, _| true)
+}
+
+/// [`retrace`], among the moves that are `allowed` for a step by their place in the listing.
+pub(crate) fn retrace_by<P: SearchProblem>(
+    problem: &P,
+    states: Vec<P::State>,
+    allowed: impl Fn(usize, usize) -> bool,
+) -> Result<(PathOf<P>, Sum<P::Cost>), StopReason> {
     let mut actions = Vec::with_capacity(states.len().saturating_sub(1));
     let mut total = Sum::zero();
-    for pair in states.windows(2) {
+    for (step, pair) in states.windows(2).enumerate() {
+        let mut place = 0;
         let mut cheapest: Option<(P::Action, P::Cost)> = None;
         Forward::moves(
             problem,
             &pair[0],
             #[inline(always)]
             |action, next, cost| {
-                if next == pair[1] && cheapest.as_ref().is_none_or(|(_, least)| cost < *least) {
+                if allowed(step, place)
+                    && next == pair[1]
+                    && cheapest.as_ref().is_none_or(|(_, least)| cost < *least)
+                {
                     cheapest = Some((action, cost));
                 }
+                place += 1;
             },
         );
         if problem.has_failed() {

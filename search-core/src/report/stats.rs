@@ -10,7 +10,8 @@ pub struct Stats {
     pub expanded: u64,
     /// How many moves were listed.
     pub generated: u64,
-    /// How many distinct states were recorded; for IDA*, the most that were held at once.
+    /// How many distinct states were recorded; for IDA* and branch and bound, the most that were
+    /// held at once.
     pub stored: u64,
     /// The most memory held at once, as [`memory_limit`](crate::Search::memory_limit) counts it.
     pub peak_bytes: usize,
@@ -26,7 +27,11 @@ pub struct Stats {
 pub struct Progress<C> {
     /// The work so far.
     pub stats: Stats,
-    /// No path to a goal costs less than this. In `explore` and `distances`, which seek no goal,
-    /// it is the cost that they have reached.
+    /// No path to a goal costs less than this. In `explore`, `reach` and `distances`, which seek no
+    /// goal, it is the cost that they have reached.
     pub lower_bound: C,
+    /// The cost of the best path so far, in [`anytime_astar`](crate::Search::anytime_astar) and
+    /// [`branch_and_bound`](crate::Search::branch_and_bound). `None` before the first, and in the
+    /// other searches.
+    pub best_cost: Option<C>,
 }

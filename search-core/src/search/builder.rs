@@ -4,11 +4,12 @@ use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use super::one_path::{PrunedSearch, pruned};
 use super::workspace::{Workspace, WorkspaceOf};
 use crate::engine::budget::Budget;
 use crate::engine::deadline::Observer;
 use crate::engine::limits::Limits;
-use crate::problem::traits::{Ranked, SearchProblem};
+use crate::problem::traits::{Dominance, Ranked, SearchProblem};
 use crate::report::stats::Progress;
 use crate::store::domain::Ranking;
 
@@ -38,6 +39,8 @@ use crate::store::domain::Ranking;
 pub struct Search<'a, P: SearchProblem> {
     pub(super) problem: P,
     pub(super) ranking: Option<Ranking<P>>,
+    /// Set by [`prune_dominated`](Self::prune_dominated).
+    pub(super) pruned: Option<PrunedSearch<P>>,
     pub(super) starts: Option<Vec<P::State>>,
     pub(super) max_cost: Option<P::Cost>,
     pub(super) limits: Limits<'a, P::Cost>,
@@ -52,6 +55,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         Self {
             problem,
             ranking: None,
+            pruned: None,
             starts: None,
             max_cost: None,
             limits: Limits::default(),
@@ -63,8 +67,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// Looks states up by [rank](Ranked) in arrays, in place of hashing them.
     ///
     /// The arrays take, for each rank, one bit in the breadth-first searches, one byte in a
-    /// distance table, and four bytes in the others. Bidirectional searches have two, and IDA* none.
-    /// An array too large for the limit or the machine stops the search.
+    /// distance table, and four bytes in the others. Bidirectional searches have two; IDA* and branch
+    /// and bound have none. An array too large for the limit or the machine stops the search.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -75,6 +79,61 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         P: Ranked,
     {
         self.ranking = Some(Ranking::of(&self.problem));
+        self
+    }
+
+    /// Drops each state that another [dominates](Dominance) at no more cost.
+    ///
+    /// It serves [`dijkstra`](Self::dijkstra) and [`astar`](Self::astar), whose paths stay cheapest.
+    /// The other searches ignore it. A new path is compared with each state of its key that is not
+    /// itself dominated, so keys should split the states finely.
+    ///
+    /// ```
+    /// use search_core::{Checker, Dominance, Search, SearchProblem};
+    /// use std::hash::Hash;
+    ///
+    /// /// Twenty legs, each cheap and slow or dear and quick, within 45 hours.
+    /// struct Voyage;
+    ///
+    /// impl SearchProblem for Voyage {
+    ///     type State = (u32, u32); // the port, and the hours spent
+    ///     type Action = ();
+    ///     type Cost = u32;
+    ///
+    ///     fn start(&self) -> (u32, u32) {
+    ///         (0, 0)
+    ///     }
+    ///     fn is_goal(&self, &(port, _): &(u32, u32)) -> bool {
+    ///         port == 20
+    ///     }
+    ///     fn successors(&self, &(port, hours): &(u32, u32), mut emit: impl FnMut((), (u32, u32), u32)) {
+    ///         for (time, fare) in [(3, 1), (1 + port % 2, 2 + port % 5), (4, 2)] {
+    ///             if port < 20 && hours + time <= 45 {
+    ///                 emit((), (port + 1, hours + time), fare);
+    ///             }
+    ///         }
+    ///     }
+    /// }
+    ///
+    /// impl Dominance for Voyage {
+    ///     fn key(&self, &(port, _): &(u32, u32)) -> impl Hash + Eq {
+    ///         port
+    ///     }
+    ///     fn dominates(&self, a: &(u32, u32), b: &(u32, u32)) -> bool {
+    ///         a.1 <= b.1
+    ///     }
+    /// }
+    ///
+    /// assert!(Checker::new(&Voyage).dominance().run().is_ok());
+    /// let (plain, pruned) = (Search::new(&Voyage).dijkstra(), Search::new(&Voyage).prune_dominated().dijkstra());
+    /// assert_eq!(pruned.path().unwrap().cost(), plain.path().unwrap().cost());
+    /// assert!(pruned.stats.expanded < plain.stats.expanded);
+    /// ```
+    pub fn prune_dominated(mut self) -> Self
+    where
+        P: Dominance,
+    {
+        self.pruned = Some(pruned);
         self
     }
 
@@ -120,9 +179,10 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// - After a stop for memory it goes on under a larger limit. Only then is any work repeated:
     ///   the last few expansions, whose successors found no room.
     /// - After a pause, [`Stop::closest`](crate::Stop::closest) is `None` if it would have more than
-    ///   4,096 states and more than the call made expansions. A slice thus takes bounded time.
+    ///   4,096 states and more than the call made expansions. A slice thus takes bounded time. But
+    ///   branch and bound always gives its closest path, and anytime A* its best path to a goal.
     /// - It starts afresh after any other ending, after [`Workspace::clear`], or if the algorithm,
-    ///   its weight, the storage, the starts or the cost limit differ.
+    ///   its weight, the storage, the pruning, the starts or the cost limit differ.
     /// - The searches that `reuse` does not serve start afresh every time.
     ///
     /// A search cannot tell that the problem or the heuristic has changed, so **clear the workspace

@@ -10,8 +10,8 @@ use crate::engine::evaluator::{Evaluation, blind};
 use crate::problem::cost::ScalableCost;
 use crate::problem::direction::Forward;
 use crate::problem::estimate::Estimate;
-use crate::problem::traits::{Reversible, SearchProblem};
-use crate::report::outcome::Report;
+use crate::problem::traits::{Dominance, Reversible, SearchProblem};
+use crate::report::outcome::{Report, ReportOf};
 
 /// # Searches for a path
 ///
@@ -74,7 +74,12 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!(Search::new(&Line).dijkstra().path().unwrap().cost(), 9);
     /// ```
     pub fn dijkstra(self) -> Report<P::State, P::Action, P::Cost> {
-        self.solve_in(Algorithm::Dijkstra, |kept| &mut kept.astar, blind)
+        match self.pruned {
+            Some(pruned) => pruned(self, Algorithm::Dijkstra { prunes: true }, &mut blind),
+            None => {
+                self.solve_in(Algorithm::Dijkstra { prunes: false }, |kept| &mut kept.astar, blind)
+            }
+        }
     }
 
     /// A*: a cheapest path, given an admissible heuristic.
@@ -94,7 +99,13 @@ impl<P: SearchProblem> Search<'_, P> {
         self,
         heuristic: impl FnMut(&P::State) -> E,
     ) -> Report<P::State, P::Action, P::Cost> {
-        self.solve_in(Algorithm::Astar, |kept| &mut kept.astar, estimates(heuristic))
+        let mut heuristic = estimates(heuristic);
+        match self.pruned {
+            Some(pruned) => pruned(self, Algorithm::Astar { prunes: true }, &mut heuristic),
+            None => {
+                self.solve_in(Algorithm::Astar { prunes: false }, |kept| &mut kept.astar, heuristic)
+            }
+        }
     }
 
     /// Weighted A*: a path that costs at most `weight` times the least, usually much sooner.
@@ -119,12 +130,44 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P::Cost: ScalableCost,
     {
-        if weight <= 1.0 || weight.is_nan() {
-            return self.astar(heuristic);
-        }
-        // An infinite weight times a zero estimate would be NaN.
-        let guide = (estimates(heuristic), Weighted(weight.min(f64::MAX)));
+        let Some(priority) = Weighted::above_one(weight) else { return self.astar(heuristic) };
+        let guide = (estimates(heuristic), priority);
         self.solve_in(Algorithm::WeightedAstar(weight), |kept| &mut kept.suboptimal, guide)
+    }
+
+    /// Anytime A* (ARA*): a first path as from [`weighted_astar`](Self::weighted_astar), then better
+    /// ones under falling weights, and at last a path that is proved cheapest.
+    ///
+    /// If a limit stops it, [`Stop::closest`](crate::Stop::closest) is its best path, which ends at a
+    /// goal once it has found one, and the lower bound says how good that is. With
+    /// [`resume`](Self::resume) it goes on. [`Progress::best_cost`](crate::Progress::best_cost) follows
+    /// the best path. A weight of 1 or less, or NaN, makes it [`astar`](Self::astar).
+    ///
+    /// Run to its end it does somewhat more work than A*, in at most nine rounds.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let mut workspace = search_core::Workspace::new();
+    /// let mut slice = |expansions| {
+    ///     Search::new(&Line).resume(&mut workspace).max_expansions(expansions).anytime_astar(5.0, |&at| 9 - at)
+    /// };
+    /// let Outcome::Stopped(stop) = slice(3).outcome else { unreachable!("it is too soon for a proof") };
+    /// assert_eq!((stop.closest().unwrap().cost(), stop.lower_bound()), (15, 9));
+    /// assert_eq!(slice(100).path().unwrap().cost(), 9);
+    /// ```
+    pub fn anytime_astar<E: Into<Estimate<P::Cost>>>(
+        self,
+        weight: f64,
+        heuristic: impl FnMut(&P::State) -> E,
+    ) -> Report<P::State, P::Action, P::Cost>
+    where
+        P::Cost: ScalableCost,
+    {
+        let Some(Weighted(weight)) = Weighted::above_one(weight) else {
+            return self.astar(heuristic);
+        };
+        let guide = (estimates(heuristic), weight);
+        self.solve_in(Algorithm::AnytimeAstar(weight), |kept| &mut kept.anytime, guide)
     }
 
     /// Greedy best-first search: some path, found by always expanding the smallest estimate.
@@ -205,6 +248,30 @@ impl<P: SearchProblem> Search<'_, P> {
         self.solve::<IdaStar<_, _>, _>(estimates(heuristic))
     }
 
+    /// Depth-first branch and bound: a cheapest path, in memory that grows only with the length of
+    /// the path that it is on.
+    ///
+    /// It tries the successor of least cost plus estimate first, and turns back where that reaches the
+    /// cost of its best path. If a limit stops it, [`Stop::closest`](crate::Stop::closest) is that path.
+    ///
+    /// Like [`ida_star`](Self::ida_star), it never visits a state twice on one path, but visits it again
+    /// for every other path. It suits trees of bounded depth with many goals, such as tours and
+    /// schedules. In an infinite space, set [`max_cost`](Self::max_cost), or it may never turn back.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let report = Search::new(&Line).branch_and_bound(|&at| (9 - at) / 3);
+    /// assert_eq!(report.path().unwrap().cost(), 9);
+    /// assert!(report.is_proved_cheapest());
+    /// ```
+    pub fn branch_and_bound<E: Into<Estimate<P::Cost>>>(
+        self,
+        heuristic: impl FnMut(&P::State) -> E,
+    ) -> Report<P::State, P::Action, P::Cost> {
+        let heuristic = estimates(heuristic);
+        self.solve_in(Algorithm::BranchAndBound, |kept| &mut kept.branch_and_bound, heuristic)
+    }
+
     /// A cheapest path, searched from both ends so that neither side passes the middle (MM).
     ///
     /// `to_goal` estimates the cost from a state to a goal, and `from_start` the cost from a start
@@ -227,6 +294,21 @@ impl<P: SearchProblem> Search<'_, P> {
         let guide = (estimates(to_goal), estimates(from_start));
         self.solve_in(Algorithm::BidirectionalAstar, |kept| &mut kept.bidirectional_astar, guide)
     }
+}
+
+/// [`pruned`] as a value. So the builder needs no `Dominance`, and only its users compile that search.
+pub(super) type PrunedSearch<P> =
+    fn(Search<'_, P>, Algorithm, &mut AnyHeuristic<'_, P>) -> ReportOf<P>;
+
+type AnyHeuristic<'a, P> =
+    dyn FnMut(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost> + 'a;
+
+pub(super) fn pruned<P: Dominance>(
+    search: Search<'_, P>,
+    algorithm: Algorithm,
+    heuristic: &mut AnyHeuristic<'_, P>,
+) -> ReportOf<P> {
+    search.solve_in(algorithm, |kept| &mut kept.pruned_astar, heuristic)
 }
 
 pub(super) fn estimates<S, C, E: Into<Estimate<C>>>(

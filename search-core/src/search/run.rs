@@ -3,7 +3,7 @@
 use super::builder::Search;
 use super::workspace::{Algorithm, Pause, Query, Slot, Workspace, WorkspaceOf};
 use crate::engine::context::Context;
-use crate::engine::driver::Driver;
+use crate::engine::driver::{Bounds, Driver};
 use crate::engine::{Finding, PathSearch};
 use crate::problem::traits::SearchProblem;
 use crate::report::outcome::{Outcome, Report, ReportOf, Stop};
@@ -28,7 +28,7 @@ enum Begin<C> {
     Afresh,
     /// From a pause. `fits` is whether the paused tables are within this call's memory limit.
     Resumed {
-        lower_bound: C,
+        bounds: Bounds<C>,
         fits: bool,
     },
 }
@@ -77,17 +77,16 @@ impl<'l, P: SearchProblem> Search<'l, P> {
             Box::new((E::new(&meter), meter))
         });
         let begin = match pause {
-            Some(Pause { lower_bound, .. }) => Begin::Resumed { lower_bound, fits },
+            Some(Pause { bounds, .. }) => Begin::Resumed { bounds, fits },
             None => Begin::Afresh,
         };
         let keep = if self.resumes { Keep::Search } else { Keep::Tables };
-        let (report, is_paused) = self.find_path(engine, meter, guide, begin, keep);
-        let lower_bound = report.lower_bound;
-        workspace.pause = query.filter(|_| is_paused).map(|query| Pause { query, lower_bound });
+        let (report, paused_at) = self.find_path(engine, meter, guide, begin, keep);
+        workspace.pause = query.zip(paused_at).map(|(query, bounds)| Pause { query, bounds });
         report
     }
 
-    /// Also returns whether the search is paused.
+    /// If the search is paused, it also returns how far it has got.
     #[inline(never)]
     fn find_path<E: PathSearch<P, G>, G>(
         &mut self,
@@ -96,16 +95,16 @@ impl<'l, P: SearchProblem> Search<'l, P> {
         mut guide: G,
         begin: Begin<P::Cost>,
         keep: Keep,
-    ) -> (ReportOf<P>, bool) {
+    ) -> (ReportOf<P>, Option<Bounds<P::Cost>>) {
         let mut driver = self.driver(meter);
         let ready = match begin {
-            Begin::Resumed { lower_bound, fits } => {
-                driver.resume(lower_bound, engine.stored());
+            Begin::Resumed { bounds, fits } => {
+                driver.resume(bounds, engine.stored());
                 fits.then_some(()).ok_or(StopReason::MemoryLimit)
             }
             Begin::Afresh => match engine.start(&mut driver.context, &mut guide) {
                 Ok(()) => Ok(()),
-                Err(reason) => return (report(driver, Err(reason), None), false),
+                Err(reason) => return (report(driver, Err(reason), None), None),
             },
         };
         let goal = ready.and_then(|()| driver.run(engine, &mut guide));
@@ -126,7 +125,8 @@ impl<'l, P: SearchProblem> Search<'l, P> {
         if keep != Keep::Nothing && !is_paused {
             engine.clear_marks(context);
         }
-        (report(driver, finding, closest), is_paused)
+        let bounds = Bounds { lower: context.lower_bound(), best_cost: context.best_cost };
+        (report(driver, finding, closest), is_paused.then_some(bounds))
     }
 
     fn new_meter(&self) -> Meter {

@@ -2,7 +2,8 @@
 
 use super::builder::Search;
 use super::one_path::estimates;
-use crate::best_first::all_paths;
+use crate::best_first::reach::{self, Reach};
+use crate::best_first::{all_paths, k_paths};
 use crate::breadth_first::batch::OneThread;
 use crate::breadth_first::explore::explore;
 #[cfg(feature = "petgraph")]
@@ -15,7 +16,6 @@ use crate::problem::estimate::Estimate;
 use crate::problem::traits::{Reversible, SearchProblem};
 use crate::report::all_paths::AllPaths;
 use crate::report::exploration::Exploration;
-#[cfg(feature = "petgraph")]
 use crate::report::path::Path;
 use crate::report::stop_reason::StopReason;
 
@@ -28,7 +28,8 @@ impl<P: SearchProblem> Search<'_, P> {
     /// Calls `visit` once with each reachable state and its depth in moves, shallowest first.
     ///
     /// Goals are ignored. [Dense](Self::dense) storage keeps a bit for each rank and the states of
-    /// two layers; hashed storage keeps every state.
+    /// two layers; hashed storage keeps every state. A cost limit ends it only once a whole layer is past
+    /// that, so for the states within a cost use [`reach`](Self::reach).
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -39,6 +40,27 @@ impl<P: SearchProblem> Search<'_, P> {
     /// ```
     pub fn explore(self, visit: impl FnMut(&P::State, usize)) -> Exploration {
         self.explore_with(OneThread(Forward), visit)
+    }
+
+    /// The least cost of, and a path to, every state within [`max_cost`](Self::max_cost), or every
+    /// reachable state without one: a unit's movement range, or the routes from a depot.
+    ///
+    /// Goals are ignored. If another limit stops it, it gives the cheapest states, which it has
+    /// finished. It takes [`dijkstra`](Self::dijkstra)'s time and memory, and keeps an action for each
+    /// state. After a [dense](Self::dense) search the array gives way to a hash table of the result.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let reach = Search::new(&Line).starts([4]).max_cost(2).reach();
+    /// assert_eq!(reach.iter().collect::<Vec<_>>(), [(4, 0), (5, 1), (6, 2)]);
+    /// assert_eq!((reach.cost_to(&6), reach.cost_to(&7)), (Some(2), None));
+    /// assert_eq!(reach.path_to(&6).unwrap().actions(), [1, 1]);
+    /// assert_eq!(reach.stopped(), None);
+    /// ```
+    pub fn reach(mut self) -> Reach<P::State, P::Action, P::Cost> {
+        let (mut reach, stats) = self.run(reach::find);
+        reach.stats = stats;
+        reach
     }
 
     /// The least cost to a goal from every state that can reach one.
@@ -92,6 +114,38 @@ impl<P: SearchProblem> Search<'_, P> {
     ) -> Result<AllPaths<P::State, P::Action, P::Cost>, StopReason> {
         let (found, stats) = self.run(|driver| all_paths::find(driver, estimates(heuristic)));
         Ok(AllPaths { stats, ..found? })
+    }
+
+    /// The `k` cheapest paths that repeat no state, cheapest first. Pass an admissible heuristic, or
+    /// `|_| 0`.
+    ///
+    /// There are fewer if no more exist, or none within [`max_cost`](Self::max_cost). For a `k` of 0
+    /// there are none, and nothing is searched. Otherwise an empty list proves that no goal can be
+    /// reached. A path ends at its first goal, and paths that differ only in which of two parallel
+    /// moves they take are different paths.
+    ///
+    /// It keeps the moves of the states within the last path's cost plus estimate, and up to as many
+    /// again. So it ends in an infinite space too, if there are `k` paths. Its searches among the kept
+    /// moves count as expansions.
+    ///
+    /// # Errors
+    ///
+    /// Why the search stopped. It is `CostLimit` only if no path is within the limit.
+    ///
+    /// # Example
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let paths = Search::new(&Line).starts([5]).k_cheapest_paths(4, |&at| 9 - at)?;
+    /// assert_eq!(paths.iter().map(|path| path.cost()).collect::<Vec<_>>(), [4, 6, 6]);
+    /// # Ok::<(), StopReason>(())
+    /// ```
+    pub fn k_cheapest_paths<E: Into<Estimate<P::Cost>>>(
+        mut self,
+        k: usize,
+        heuristic: impl FnMut(&P::State) -> E,
+    ) -> Result<Vec<Path<P::State, P::Action, P::Cost>>, StopReason> {
+        self.run(|driver| k_paths::find(driver, k, estimates(heuristic))).0
     }
 
     /// Every reachable state and move as a petgraph graph, with `path` marked. Needs the feature

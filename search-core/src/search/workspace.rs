@@ -3,12 +3,16 @@
 use std::fmt;
 use std::hash::Hash;
 
+use crate::best_first::anytime::Anytime;
 use crate::best_first::astar::BestFirst;
 use crate::best_first::bidirectional_astar::BidirectionalAstar;
+use crate::best_first::dominance::PrunedAstar;
 use crate::best_first::suboptimal::Suboptimal;
 use crate::breadth_first::bfs::Bfs;
 use crate::breadth_first::bidirectional_bfs::BidirectionalBfs;
+use crate::depth_first::branch_and_bound::BranchAndBound;
 use crate::depth_first::dfs::Dfs;
+use crate::engine::driver::Bounds;
 use crate::problem::cost::{Cost, is_nan};
 use crate::problem::traits::SearchProblem;
 use crate::store::hash::{Key, Set};
@@ -25,6 +29,9 @@ pub struct Workspace<S, C> {
     pub(super) bidirectional_bfs: Slot<BidirectionalBfs<S, C>>,
     pub(super) dfs: Slot<Dfs<S, C>>,
     pub(super) astar: Slot<BestFirst<S, C>>,
+    pub(super) pruned_astar: Slot<PrunedAstar<S, C>>,
+    pub(super) anytime: Slot<Anytime<S, C>>,
+    pub(super) branch_and_bound: Slot<BranchAndBound<S, C>>,
     pub(super) suboptimal: Slot<Suboptimal<S, C>>,
     pub(super) bidirectional_astar: Slot<BidirectionalAstar<S, C>>,
 }
@@ -37,7 +44,7 @@ pub(super) type Slot<E> = Option<Box<(E, Meter)>>;
 /// What is kept of a paused search, besides its engine.
 pub(super) struct Pause<S, C> {
     pub query: Query<S, C>,
-    pub lower_bound: C,
+    pub bounds: Bounds<C>,
 }
 
 /// What must be the same for a call to go on with a paused search.
@@ -53,8 +60,10 @@ pub(super) enum Algorithm {
     Bfs,
     BidirectionalBfs,
     Dfs,
-    Dijkstra,
-    Astar,
+    Dijkstra { prunes: bool },
+    Astar { prunes: bool },
+    AnytimeAstar(f64),
+    BranchAndBound,
     WeightedAstar(f64),
     Greedy,
     BestFirst,
@@ -82,6 +91,9 @@ impl<S, C: Cost> Workspace<S, C> {
             bidirectional_bfs: None,
             dfs: None,
             astar: None,
+            pruned_astar: None,
+            anytime: None,
+            branch_and_bound: None,
             suboptimal: None,
             bidirectional_astar: None,
         }

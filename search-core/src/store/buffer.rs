@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 use std::collections::TryReserveError;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::vec::Drain;
 
 use bytemuck::Zeroable;
@@ -145,12 +145,12 @@ impl<T> Buffer<T> {
         self.items.truncate(len);
     }
 
-    pub fn remove_first_states<P: SearchProblem>(&mut self, problem: &P, count: usize)
+    pub fn remove_states<P: SearchProblem>(&mut self, problem: &P, range: Range<usize>)
     where
         T: Borrow<P::State>,
     {
-        self.refund_heap_bytes(heap_bytes(problem, &self.items[..count]));
-        self.items.drain(..count);
+        self.refund_heap_bytes(heap_bytes(problem, &self.items[range.clone()]));
+        self.items.drain(range);
     }
 
     /// Only for items that hold no state.

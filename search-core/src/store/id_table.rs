@@ -142,8 +142,29 @@ impl IdTable {
     #[cold]
     #[inline(never)]
     pub fn grow<S: Hash>(&mut self, arena: &[S], new_hash: u64) -> Result<Vacancy, StopReason> {
-        const AHEAD: usize = 16;
         self.enlarge(arena.len() + 1)?;
+        self.fill(arena);
+        Ok(self.vacancy(new_hash))
+    }
+
+    /// A table of the states in `arena`, to which none will be added.
+    pub fn frozen<S: Hash>(arena: &[S], meter: &Meter) -> Result<Self, StopReason> {
+        let bytes = Self::frozen_bytes(arena.len());
+        let mut table = Self { charge: Some(Charge::new(meter)), ..Self::default() };
+        table.zero(bytes)?;
+        table.len = bytes / size_of::<Group>();
+        table.fill(arena);
+        Ok(table)
+    }
+
+    /// The size of a [frozen](Self::frozen) table of so many `states`.
+    #[inline]
+    pub fn frozen_bytes(states: usize) -> usize {
+        (states / 8 + 1) * size_of::<Group>()
+    }
+
+    fn fill<S: Hash>(&mut self, arena: &[S]) {
+        const AHEAD: usize = 16;
         let mut hashes = [0; AHEAD];
         for next in 0..arena.len() + AHEAD {
             let hash = hashes[next % AHEAD];
@@ -156,7 +177,6 @@ impl IdTable {
                 self.groups_mut()[index].append(hash, id);
             }
         }
-        Ok(self.vacancy(new_hash))
     }
 
     /// Empties the table, and gives it room for `states` and about as many again.

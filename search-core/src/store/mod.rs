@@ -5,6 +5,7 @@ pub(crate) mod bitmap;
 pub(crate) mod buffer;
 pub(crate) mod codes;
 pub(crate) mod domain;
+pub(crate) mod fronts;
 mod group;
 pub(crate) mod hash;
 pub(crate) mod id_table;

@@ -155,6 +155,15 @@ impl<S: Eq + Hash> Registry<S, RankTable> {
         }
     }
 
+    /// Makes every state's key its hash. No state may be added afterwards. If it fails, none is found.
+    pub fn freeze_hashed(&mut self) -> Result<(), StopReason> {
+        if let Index::Dense(_) = self.index {
+            self.index = Index::Hashed(IdTable::default());
+            self.index = Index::Hashed(IdTable::frozen(&self.states, self.states.meter())?);
+        }
+        Ok(())
+    }
+
     /// The id of `state`, which is copied in if it is new.
     pub fn intern<P: SearchProblem<State = S>>(
         &mut self,
@@ -210,7 +219,7 @@ impl<S: Eq + Hash> Registry<S, Bitmap> {
     /// Frees the first `count` states, which shifts the ids. A bitmap still knows them.
     pub fn forget<P: SearchProblem<State = S>>(&mut self, problem: &P, count: usize) {
         debug_assert!(matches!(self.index, Index::Dense(_)));
-        self.states.remove_first_states(problem, count);
+        self.states.remove_states(problem, 0..count);
     }
 
     /// Empties a bitmap state by state, which spares the next reset a pass over every rank.

@@ -73,6 +73,10 @@ impl<S: Eq + Hash> Trail<S> {
         self.steps.truncate_states(problem, len);
     }
 
+    pub fn clear(&mut self) {
+        self.steps.clear();
+    }
+
     #[cold]
     fn grow(&mut self) -> Result<(), StopReason> {
         self.depths = Buffer::zeroed(FIRST_SLOTS.max(self.depths.len() * 2), self.depths.meter())?;

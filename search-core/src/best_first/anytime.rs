@@ -1,0 +1,163 @@
+//! Anytime repairing A* (ARA*; Likhachev, Gordon and Thrun, 2003).
+//!
+//! It is weighted A* in rounds, each with a smaller weight and the nodes of the last. A round ends at
+//! a goal, or when no open node's priority is below the best cost. The last round is A* itself.
+
+use std::hash::Hash;
+
+use super::priorities::Weighted;
+use super::suboptimal::Suboptimal;
+use crate::engine::context::{Context, POLL};
+use crate::engine::evaluator::Heuristic;
+use crate::engine::{Engine, PathSearch, Step};
+use crate::problem::cost::ScalableCost;
+use crate::problem::sum::Sum;
+use crate::problem::traits::SearchProblem;
+use crate::report::path::retrace;
+use crate::report::stop_reason::StopReason;
+use crate::store::buffer::Buffer;
+use crate::store::meter::Meter;
+
+/// Each round halves the weight's excess over 1. These two keep the rounds to at most nine.
+const LARGEST_LATER_WEIGHT: f64 = 3.0;
+const SMALLEST_WEIGHT: f64 = 1.03;
+/// So many nodes are queued again between two looks at the limits.
+const REQUEUE_STRIDE: u32 = 1024;
+
+pub(crate) struct Anytime<S, C> {
+    search: Suboptimal<S, C>,
+    weight: f64,
+    /// A copy of the best path, since the tree that it came from keeps changing, and its cost.
+    best: Option<(Buffer<S>, Sum<C>)>,
+    /// Between two rounds, how many nodes have been through the change of weight.
+    requeued: Option<u32>,
+}
+
+impl<P, H> Engine<P, (H, f64)> for Anytime<P::State, P::Cost>
+where
+    P: SearchProblem<Cost: ScalableCost>,
+    H: Heuristic<P::State, P::Cost>,
+{
+    /// The path is the best one.
+    type Goal = ();
+
+    #[inline(always)]
+    fn step(
+        &mut self,
+        context: &mut Context<'_, P>,
+        (heuristic, _): &mut (H, f64),
+    ) -> Result<Step<()>, StopReason> {
+        if let Some((_, cost)) = self.best {
+            if let Some(first) = self.requeued {
+                return self.requeue(first, cost, heuristic);
+            }
+            match self.search.least_priority() {
+                Some(least) if cost.meets(least) => return Ok(self.end_round(context, cost)),
+                Some(least) if self.search.is_astar() => context.prove(least),
+                Some(_) => {}
+                None => return Ok(self.end_round(context, cost)),
+            }
+        }
+        match self.search.step(context, &mut (heuristic, Weighted(self.weight)))? {
+            Step::Continue => Ok(Step::Continue),
+            Step::Exhausted => Ok(Step::Exhausted),
+            Step::Goal(goal) => {
+                let cost = self.keep_if_best(context, goal)?;
+                Ok(self.end_round(context, cost))
+            }
+        }
+    }
+
+    fn stored(&self) -> usize {
+        self.search.search.nodes.registry.len()
+    }
+}
+
+impl<S: Clone + Eq + Hash, C: ScalableCost> Anytime<S, C> {
+    /// Returns the best cost.
+    #[cold]
+    fn keep_if_best<P: SearchProblem<State = S, Cost = C>>(
+        &mut self,
+        context: &mut Context<'_, P>,
+        goal: u32,
+    ) -> Result<Sum<C>, StopReason> {
+        let problem = context.domain.problem;
+        // The goal's g is out of date if a node on its way has got a cheaper path since.
+        let (path, cost) = retrace(problem, self.search.search.path_to(context, goal)?)?;
+        if let Some((_, best)) = self.best.as_ref().filter(|(_, best)| *best <= cost) {
+            return Ok(*best);
+        }
+        let mut states = Buffer::new(context.meter);
+        path.into_parts().0.into_iter().try_for_each(|state| states.push_state(problem, state))?;
+        (self.best, context.best_cost) = (Some((states, cost)), Some(cost.value));
+        Ok(cost)
+    }
+
+    #[cold]
+    fn end_round<P: SearchProblem<Cost = C>>(
+        &mut self,
+        context: &mut Context<'_, P>,
+        cost: Sum<C>,
+    ) -> Step<()> {
+        if !self.search.is_astar() {
+            self.search.prove_least_f(context);
+        }
+        if self.search.is_astar() || cost.meets(context.lower_bound()) {
+            context.prove(cost.value);
+            return Step::Goal(());
+        }
+        self.weight = (0.5 + self.weight / 2.0).min(LARGEST_LATER_WEIGHT);
+        self.search.begin_round(self.weight < SMALLEST_WEIGHT);
+        self.requeued = Some(0);
+        Step::Continue
+    }
+
+    /// Queues some nodes under the new weight. That expands nothing, so it asks for a poll.
+    #[cold]
+    fn requeue(
+        &mut self,
+        first: u32,
+        best: Sum<C>,
+        heuristic: &mut impl Heuristic<S, C>,
+    ) -> Result<Step<()>, StopReason> {
+        let len = self.search.search.nodes.len();
+        for id in (first..len).take(REQUEUE_STRIDE as usize) {
+            self.requeued = Some(id);
+            self.search.requeue_if_below(id, best, heuristic, &mut Weighted(self.weight))?;
+        }
+        self.requeued = Some(first + REQUEUE_STRIDE).filter(|&next| next < len);
+        Err(POLL)
+    }
+}
+
+impl<P, H> PathSearch<P, (H, f64)> for Anytime<P::State, P::Cost>
+where
+    P: SearchProblem<Cost: ScalableCost>,
+    H: Heuristic<P::State, P::Cost>,
+{
+    fn new(meter: &Meter) -> Self {
+        Self { search: Suboptimal::empty(meter), weight: 1.0, best: None, requeued: None }
+    }
+
+    fn start(
+        &mut self,
+        context: &mut Context<'_, P>,
+        (heuristic, weight): &mut (H, f64),
+    ) -> Result<(), StopReason> {
+        (self.weight, self.best, self.requeued) = (*weight, None, None);
+        self.search.start(context, &mut (heuristic, Weighted(*weight)))
+    }
+
+    fn path(&self, _: &Context<'_, P>, (): ()) -> Result<Vec<P::State>, StopReason> {
+        Ok(self.best.as_ref().map_or_else(Vec::new, |(states, _)| states.to_vec()))
+    }
+
+    fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {
+        let best = self.best.as_ref().map(|(states, _)| states.to_vec());
+        best.or_else(|| self.search.search.closest_path(context))
+    }
+
+    fn prove_bound(&mut self, context: &mut Context<'_, P>, is_paused: bool) {
+        self.search.update_bound(context, is_paused);
+    }
+}

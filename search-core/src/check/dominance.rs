@@ -1,0 +1,39 @@
+//! The check of a dominance relation.
+
+use std::collections::HashMap;
+
+use super::fault::Fault;
+use super::graph::{SampleGraph, Way, cheapest_ways};
+use super::sample::{FaultOf, Sample};
+use crate::problem::cost::Cost;
+use crate::problem::traits::{Dominance, dominates};
+use crate::store::hash::hash_of;
+
+/// Compares a real path through the dominated state with the best that the other could have, if the
+/// sample's exits were goals. So a counterexample is a true one, however small the sample.
+pub(super) fn claims<P: Dominance>(problem: &P, sample: &Sample<P>) -> Result<(), FaultOf<P>> {
+    let SampleGraph { outward, inward, goals, exits } = SampleGraph::of(problem, sample)?;
+    let real: HashMap<_, _> = cheapest_ways(&inward, goals.clone()).collect();
+    let hoped: HashMap<_, _> = cheapest_ways(&inward, goals.into_iter().chain(exits)).collect();
+    let arrivals: Vec<_> = cheapest_ways(&outward, sample.id(&problem.start())).collect();
+    let key = |id: usize| hash_of(&problem.key(&sample.states[id]));
+    let mut by_key: HashMap<u64, Vec<_>> = HashMap::new();
+    arrivals.iter().for_each(|&(id, way)| by_key.entry(key(id)).or_default().push((id, way)));
+    let whole = |arrival: Way<P::Cost>, onward: Option<&Way<P::Cost>>| {
+        onward.and_then(|it| Some((arrival.cost.join(it.cost)?.value, it.moves)))
+    };
+    for &(b, to_b) in &arrivals {
+        let Some((cost, moves)) = whole(to_b, real.get(&b)) else { continue };
+        for &(a, to_a) in by_key[&key(b)].iter().take_while(|(_, to_a)| to_a.cost <= to_b.cost) {
+            let is_worse = whole(to_a, hoped.get(&a)).is_none_or(|(own_cost, own_moves)| {
+                cost.is_clearly_below(own_cost)
+                    || (!own_cost.is_clearly_below(cost) && moves < own_moves)
+            });
+            let [first, second] = [a, b].map(|id| &sample.states[id]);
+            if is_worse && a != b && dominates(problem, first, second) {
+                return Err(Fault::FalseDominance { first: first.clone(), second: second.clone() });
+            }
+        }
+    }
+    Ok(())
+}
