@@ -49,6 +49,17 @@ impl Truth {
         (0..).map(|layer: u32| size(layer) as u64).take_while(|&size| size > 0).collect()
     }
 
+    /// The nodes of the cheapest paths that end at their first goal, in order. Paths may loop.
+    #[must_use]
+    pub fn on_cheapest_paths<C: Weight>(&self, graph: &Graph<C>) -> Vec<usize> {
+        let onward = graph.edges.iter().copied().filter(|(from, ..)| !graph.goals.contains(from));
+        let mut cut = graph.clone();
+        cut.edges = onward.collect();
+        let Self { from_start, to_goal, .. } = Self::of(&cut);
+        let is_on = |&node: &usize| same(from_start[node] + to_goal[node], self.cost);
+        (0..graph.nodes()).filter(|_| self.cost.is_finite()).filter(is_on).collect()
+    }
+
     /// The start and the edges of each cheapest path that repeats no node and ends at its first
     /// goal, found by trying every path; and whether a cheapest path may also repeat a node.
     #[must_use]
@@ -75,4 +86,23 @@ impl Truth {
         found.dedup();
         (found, may_loop)
     }
+}
+
+/// The cost of each path that repeats no node and ends at its first goal, cheapest first.
+#[must_use]
+pub fn simple_path_costs<C: Weight>(graph: &Graph<C>) -> Vec<f64> {
+    let starts = (0..graph.nodes()).filter(|node| graph.starts.contains(node));
+    let (mut costs, mut walks) = (Vec::new(), starts.map(|at| (vec![at], 0.0)).collect::<Vec<_>>());
+    while let Some((nodes, cost)) = walks.pop() {
+        let at = nodes[nodes.len() - 1];
+        if graph.goals.contains(&at) {
+            costs.push(cost);
+            continue;
+        }
+        for &(_, to, step) in graph.edges.iter().filter(|it| it.0 == at && !nodes.contains(&it.1)) {
+            walks.push(([&nodes[..], &[to]].concat(), cost + step.value()));
+        }
+    }
+    costs.sort_by(f64::total_cmp);
+    costs
 }

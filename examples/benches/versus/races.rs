@@ -4,12 +4,12 @@
 use anyhow::Result;
 use fastrand::Rng;
 use pathfinding::prelude as peer;
-use search_core::{Ranked, Report, Search, SearchProblem, Workspace};
+use search_core::{Path, Ranked, Report, Search, SearchProblem, Workspace, from_fn};
 use search_examples::tiles::{Board, Tiles};
 use search_examples::words::{Dictionary, Ladder};
 
 use crate::Job;
-use crate::terrain::Terrain;
+use crate::terrain::{Terrain, Trek};
 
 #[derive(Clone, Copy, PartialEq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
@@ -29,12 +29,16 @@ pub struct Race {
     pub job: fn(Side) -> Result<Job>,
 }
 
-pub const RACES: [Race; 8] = [
+pub const RACES: [Race; 12] = [
     Race { name: "15-puzzle A*", sides: &[Hashed], job: fifteen_astar },
     Race { name: "15-puzzle IDA*", sides: &[Hashed], job: fifteen_ida_star },
     Race { name: "5x2 tiles BFS", sides: &[Hashed, Dense], job: tiles_bfs },
     Race { name: "5x2 tiles bidirectional", sides: &[Hashed, Dense], job: tiles_bidirectional },
     Race { name: "1500x1500 grid Dijkstra", sides: &[Hashed, Dense], job: grid_dijkstra },
+    Race { name: "1500x1500 grid reach", sides: &[Hashed, Dense], job: grid_reach },
+    Race { name: "16x16 grid reach", sides: &[Hashed, Dense], job: small_reach },
+    Race { name: "5x2 tiles DFS", sides: &[Hashed, Dense], job: tiles_dfs },
+    Race { name: "60x60 grid 20 paths", sides: &[Hashed], job: grid_paths },
     Race { name: "words A*", sides: &[Hashed], job: words },
     Race { name: "tiny A*", sides: &[Hashed, Dense, Reused], job: tiny_astar },
     Race { name: "tiny BFS", sides: &[Hashed, Dense, Reused], job: tiny_bfs },
@@ -123,6 +127,81 @@ fn grid_dijkstra(side: Side) -> Result<Job> {
             }
             _ => ours(&search(&trek, side).dijkstra()),
         }]
+    }))
+}
+
+/// The answers are how many states there are and the sum of their costs, the start left out.
+fn their_range(start: u32, terrain: &Terrain) -> [u64; 2] {
+    let all = peer::dijkstra_all(&start, |&at| terrain.steps(at));
+    [all.len() as u64, all.values().map(|&(_, cost)| u64::from(cost)).sum()]
+}
+
+fn our_range(search: Search<'_, Trek<'_>>) -> [u64; 2] {
+    let reach = search.reach();
+    [reach.iter().len() as u64 - 1, reach.iter().map(|(_, cost)| u64::from(cost)).sum()]
+}
+
+fn grid_reach(side: Side) -> Result<Job> {
+    let terrain = Terrain::random(1500);
+    Ok(Box::new(move || match side {
+        Pathfinding => their_range(terrain.crossing().start, &terrain).into(),
+        _ => our_range(search(terrain.crossing(), side)).into(),
+    }))
+}
+
+/// Small searches, from each of many cells to all of a small map.
+fn small_reach(side: Side) -> Result<Job> {
+    let (terrain, mut rng) = (Terrain::random(16), Rng::with_seed(1));
+    Ok(Box::new(move || {
+        let range = |_| match (terrain.random_trek(&mut rng), side) {
+            (trek, Pathfinding) => their_range(trek.start, &terrain),
+            (trek, _) => our_range(search(trek, side)),
+        };
+        (0..10_000).flat_map(range).collect()
+    }))
+}
+
+/// A board with no solution, since luck decides how soon a depth-first search meets a goal. The
+/// answers are that there is no path, and how many states were expanded.
+fn tiles_dfs(side: Side) -> Result<Job> {
+    let tiles = Tiles::new(5, 2)?;
+    let board = tiles.board(&[0, 2, 1, 3, 4, 5, 6, 7, 8, 9])?;
+    Ok(Box::new(move || {
+        if side != Pathfinding {
+            let report = search(tiles.starting_at(board), side).dfs();
+            return vec![ours(&report), report.stats.expanded];
+        }
+        let mut expanded = 0;
+        let moves = |&board: &Board| {
+            expanded += 1;
+            tiles.slides(board).map(|(_, next)| next)
+        };
+        vec![their_moves(peer::dfs(board, moves, |board| tiles.is_goal(board))), expanded]
+    }))
+}
+
+/// With no heuristic, since `yen` takes none. Where paths tie it can miss some that are cheaper
+/// than its last, so each cost gets an arbitrary fraction.
+fn grid_paths(side: Side) -> Result<Job> {
+    let (terrain, mut rng) = (Terrain::random(60), Rng::with_seed(1));
+    let fractions: Vec<u32> =
+        (0..terrain.crossing().rank_count()).map(|_| rng.u32(..1 << 20)).collect();
+    Ok(Box::new(move || {
+        let fine = |(next, cost): (u32, u32)| (next, cost << 20 | fractions[next as usize]);
+        let moves = |&at: &u32| terrain.steps(at).map(fine);
+        let costs = |_| -> Vec<u32> {
+            let Trek { start, goal, .. } = terrain.random_trek(&mut rng);
+            if side == Pathfinding {
+                return peer::yen(&start, moves, |&at| at == goal, 20)
+                    .iter()
+                    .map(|it| it.1)
+                    .collect();
+            }
+            let paths =
+                Search::new(from_fn(start, moves, |&at| at == goal)).k_cheapest_paths(20, |_| 0);
+            paths.iter().flatten().map(Path::cost).collect()
+        };
+        (0..30).flat_map(costs).map(u64::from).collect()
     }))
 }
 

@@ -47,6 +47,13 @@ where
         context: &mut Context<'_, P>,
         (heuristic, _): &mut (H, f64),
     ) -> Result<Step<()>, StopReason> {
+        // A stop shows the closest node's path. If that is a goal, no later one may be worse.
+        if self.best.is_none()
+            && let Some(closest) = self.search.search.closest_between_batches()
+            && context.is_goal(self.search.search.nodes.state(closest))
+        {
+            self.keep_if_best(context, closest)?;
+        }
         if let Some((_, cost)) = self.best {
             if let Some(first) = self.requeued {
                 return self.requeue(first, cost, heuristic);
@@ -148,13 +155,15 @@ where
         self.search.start(context, &mut (heuristic, Weighted(*weight)))
     }
 
-    fn path(&self, _: &Context<'_, P>, (): ()) -> Result<Vec<P::State>, StopReason> {
-        Ok(self.best.as_ref().map_or_else(Vec::new, |(states, _)| states.to_vec()))
+    fn path(&self, context: &Context<'_, P>, (): ()) -> Result<Vec<P::State>, StopReason> {
+        context.copy_states(self.best.as_ref().map_or(&[], |(states, _)| states))
     }
 
     fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {
-        let best = self.best.as_ref().map(|(states, _)| states.to_vec());
-        best.or_else(|| self.search.search.closest_path(context))
+        match &self.best {
+            Some((states, _)) => context.copy_states(states).ok(),
+            None => self.search.search.closest_path(context),
+        }
     }
 
     fn prove_bound(&mut self, context: &mut Context<'_, P>, is_paused: bool) {

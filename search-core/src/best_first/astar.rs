@@ -193,6 +193,12 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         context.copy_path(self.nodes.ancestry(id), iter::empty())
     }
 
+    /// The node with the smallest estimate, unless an expansion is under way.
+    #[inline]
+    pub(super) fn closest_between_batches(&self) -> Option<u32> {
+        self.closest.id().filter(|_| self.batch.listed == self.batch.len)
+    }
+
     pub(super) fn closest_path<P: SearchProblem<State = S>>(
         &self,
         context: &Context<'_, P>,

@@ -187,18 +187,17 @@ impl<P: SearchProblem> Engine<P, ()> for PathTree<P::State, P::Action, P::Cost> 
         )?;
         search.batch.finish();
         self.make_room(context)?;
-        self.moves.drain_with(|mut moves| {
-            moves.try_for_each(|Successor { state, key, edge: (edge, action) }| {
-                let (successor, mut order) = (Successor { state, key, edge }, LeastG(None));
-                self.search.relax(domain.problem, successor, &mut blind, &mut order)?;
-                match order.0.map(|id| self.actions.get_mut(id as usize)) {
-                    Some(Some(known)) => *known = Some(action),
-                    Some(None) => self.actions.push_reserved(Some(action)),
-                    None => {}
-                }
-                Ok(())
-            })
-        })?;
+        let mut moves = self.moves.take();
+        for Successor { state, key, edge: (edge, action) } in moves.drain(..) {
+            let (successor, mut order) = (Successor { state, key, edge }, LeastG(None));
+            self.search.relax(domain.problem, successor, &mut blind, &mut order)?;
+            match order.0.map(|id| self.actions.get_mut(id as usize)) {
+                Some(Some(known)) => *known = Some(action),
+                Some(None) => self.actions.push_reserved(Some(action)),
+                None => {}
+            }
+        }
+        self.moves.give_back(moves);
         Ok(Step::Continue)
     }
 

@@ -192,11 +192,11 @@ where
         Ok(())
     }
 
-    fn path(&self, _: &Context<'_, P>, (): ()) -> Result<Vec<P::State>, StopReason> {
-        Ok(self.closest.states().unwrap_or_default())
+    fn path(&self, context: &Context<'_, P>, (): ()) -> Result<Vec<P::State>, StopReason> {
+        context.copy_states(&self.closest.states)
     }
 
-    fn closest(&self, _: &Context<'_, P>) -> Option<Vec<P::State>> {
-        self.closest.states()
+    fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {
+        self.closest.to_vec(context)
     }
 }

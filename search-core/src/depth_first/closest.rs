@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use crate::engine::context::Context;
 use crate::problem::cost::Cost;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
@@ -11,7 +12,7 @@ use crate::store::trail::Trail;
 
 /// A copy of the trail at the smallest estimate so far.
 pub(super) struct ClosestPath<S, C> {
-    states: Buffer<S>,
+    pub states: Buffer<S>,
     h: Option<C>,
     /// How many of `states` are still on the trail. Copying only the rest keeps deep paths linear.
     shared: usize,
@@ -56,7 +57,8 @@ impl<S: Clone + Eq + Hash, C: Cost> ClosestPath<S, C> {
         Ok(())
     }
 
-    pub fn states(&self) -> Option<Vec<S>> {
-        Some(self.states.to_vec()).filter(|states| !states.is_empty())
+    /// `None` before the first copy, and if there is no room for another.
+    pub fn to_vec<P: SearchProblem<State = S>>(&self, context: &Context<'_, P>) -> Option<Vec<S>> {
+        context.copy_states(&self.states).ok().filter(|states| !states.is_empty())
     }
 }

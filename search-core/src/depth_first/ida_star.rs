@@ -221,7 +221,7 @@ where
         Ok(self.trail.states_from(0).cloned().collect())
     }
 
-    fn closest(&self, _: &Context<'_, P>) -> Option<Vec<P::State>> {
-        self.closest.states()
+    fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {
+        self.closest.to_vec(context)
     }
 }

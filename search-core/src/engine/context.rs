@@ -1,5 +1,6 @@
 //! An algorithm's view of the problem. Every expansion goes through here.
 
+use std::iter;
 use std::ops::AddAssign;
 
 use crate::problem::cost::{Cost, is_valid, larger};
@@ -187,6 +188,11 @@ impl<'a, P: SearchProblem> Context<'a, P> {
     #[inline]
     pub fn exceeds_max_cost(&self, cost: Sum<P::Cost>) -> bool {
         self.max_cost.is_some_and(|max| cost.exceeds(max))
+    }
+
+    /// [`copy_path`](Self::copy_path) for a path that is kept in one piece.
+    pub fn copy_states(&self, path: &[P::State]) -> Result<Vec<P::State>, StopReason> {
+        self.copy_path(iter::empty(), path.iter())
     }
 
     /// Copies a path out of a search's tables. `back` lists its states from one of them back to the

@@ -180,7 +180,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     ///   the last few expansions, whose successors found no room.
     /// - After a pause, [`Stop::closest`](crate::Stop::closest) is `None` if it would have more than
     ///   4,096 states and more than the call made expansions. A slice thus takes bounded time. But
-    ///   branch and bound always gives its closest path, and anytime A* its best path to a goal.
+    ///   anytime A* and branch and bound give their best path to a goal at any length.
     /// - It starts afresh after any other ending, after [`Workspace::clear`], or if the algorithm,
     ///   its weight, the storage, the pruning, the starts or the cost limit differ.
     /// - The searches that `reuse` does not serve start afresh every time.

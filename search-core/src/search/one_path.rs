@@ -135,8 +135,8 @@ impl<P: SearchProblem> Search<'_, P> {
         self.solve_in(Algorithm::WeightedAstar(weight), |kept| &mut kept.suboptimal, guide)
     }
 
-    /// Anytime A* (ARA*): a first path as from [`weighted_astar`](Self::weighted_astar), then better
-    /// ones under falling weights, and at last a path that is proved cheapest.
+    /// Anytime A* (ARA*): a first path as soon as [`weighted_astar`](Self::weighted_astar) sees one,
+    /// then better ones under falling weights, and at last a path that is proved cheapest.
     ///
     /// If a limit stops it, [`Stop::closest`](crate::Stop::closest) is its best path, which ends at a
     /// goal once it has found one, and the lower bound says how good that is. With

@@ -35,6 +35,7 @@ enum Begin<C> {
 
 /// Retracing a long path after each short slice would take quadratic time. So after a pause, the
 /// closest path is given only if it has at most this many states, or one for each expansion made.
+/// A best path to a goal is always given.
 const CLOSEST_AFTER_PAUSE: u64 = 4096;
 
 impl<'l, P: SearchProblem> Search<'l, P> {
@@ -118,7 +119,7 @@ impl<'l, P: SearchProblem> Search<'l, P> {
         }
         let is_paused = keep == Keep::Search && finding.as_ref().is_err_and(|it| it.is_pause());
         engine.prove_bound(context, is_paused);
-        if is_paused {
+        if is_paused && context.best_cost.is_none() {
             context.max_path_len = CLOSEST_AFTER_PAUSE.max(context.work().expanded);
         }
         let closest = finding.is_err().then(|| engine.closest(context)).flatten();

@@ -1,18 +1,24 @@
 //! Problems from closures and graphs, and graphs from problems.
 
+use std::collections::HashMap;
+
 use fastrand::Rng;
 use search_core::petgraph::graph::{DiGraph, NodeIndex, UnGraph};
 use search_core::petgraph::visit::EdgeRef;
-use search_core::{Checker, Search, StopReason, from_fn, from_graph, to_dot, try_from_fn};
+use search_core::{
+    Checker, Search, StopReason, from_fn, from_fn_mut, from_graph, to_dot, try_from_fn,
+};
 use search_tests::graph::Graph;
 use search_tests::graph_oracle::Truth;
 use search_tests::storage::stored;
+
+use crate::one_path::estimates;
 
 #[test]
 fn a_failing_closure_ends_each_search_with_its_own_error() {
     let next = |&n: &u32| if n == 5 { Err(format!("no page {n}")) } else { Ok([(n + 1, 1_u32)]) };
     let mut problem = try_from_fn(0, next, |&n| n == 9);
-    for kind in 0..7 {
+    for kind in 0..11 {
         let search = Search::new(&problem);
         let reason = match kind {
             0 => search.bfs().stop_reason(),
@@ -21,6 +27,10 @@ fn a_failing_closure_ends_each_search_with_its_own_error() {
             3 => search.beam(1, |_| 0).stop_reason(),
             4 => search.explore(|_, _| {}).stopped,
             5 => search.all_cheapest_paths(|_| 0).err(),
+            6 => search.reach().stopped(),
+            7 => search.anytime_astar(2.0, |_| 0).stop_reason(),
+            8 => search.branch_and_bound(|_| 0).stop_reason(),
+            9 => search.k_cheapest_paths(2, |_| 0).err(),
             _ => search.state_graph(None).err(),
         };
         assert_eq!(reason, Some(StopReason::ProblemFailed));
@@ -113,4 +123,28 @@ fn text_in_dot_stays_text() {
 }
 "#;
     assert_eq!(dot, expected);
+}
+
+#[test]
+fn closures_with_a_cache_and_a_counter_give_the_oracles_answers() {
+    for seed in 0..500 {
+        let rng = &mut Rng::with_seed(seed);
+        let graph = Graph::<u32>::random(rng, 30, 10.0);
+        let truth = Truth::of(&graph);
+        let heuristic = estimates::<u32>(rng, &truth.to_goal);
+        let (mut cache, mut tests) = (HashMap::new(), 0);
+        let next = |&node: &usize| {
+            let moves = graph.edges.iter().filter(|it| it.0 == node).map(|it| (it.1, it.2));
+            cache.entry(node).or_insert_with(|| moves.collect::<Vec<_>>()).clone()
+        };
+        let is_goal = |node: &usize| {
+            tests += 1;
+            graph.goals.contains(node)
+        };
+        let search = Search::new(from_fn_mut(0, next, is_goal)).starts(graph.starts.clone());
+        let report = search.astar(|&node| heuristic[node]);
+        assert!(cache.len() as u64 <= report.stats.expanded && report.stats.expanded <= tests);
+        assert_eq!(cache.is_empty(), report.stats.expanded == 0);
+        assert_eq!(report.into_path().map_or(f64::INFINITY, |it| it.cost().into()), truth.cost);
+    }
 }

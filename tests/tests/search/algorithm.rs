@@ -12,6 +12,8 @@ pub enum Algorithm {
     IdaStar,
     BidirectionalAstar,
     Weighted(f64),
+    Anytime(f64),
+    BranchAndBound,
     Greedy,
     BestFirst,
     Beam(usize),
@@ -19,7 +21,7 @@ pub enum Algorithm {
 
 use Algorithm::*;
 
-pub const ALL: [Algorithm; 13] = [
+pub const ALL: [Algorithm; 15] = [
     Bfs,
     BidirectionalBfs,
     Dfs,
@@ -29,6 +31,8 @@ pub const ALL: [Algorithm; 13] = [
     BidirectionalAstar,
     Weighted(1.0),
     Weighted(2.5),
+    Anytime(2.5),
+    BranchAndBound,
     Greedy,
     BestFirst,
     Beam(2),
@@ -43,6 +47,12 @@ type Heuristic<'a, P> =
 impl Algorithm {
     pub fn finds_cheapest(self) -> bool {
         [Dijkstra, Astar, IdaStar, BidirectionalAstar, Weighted(1.0), BestFirst].contains(&self)
+            || matches!(self, Anytime(_) | BranchAndBound)
+    }
+
+    /// These keep no table, so a large graph has too many paths for them.
+    pub fn tries_every_path(self) -> bool {
+        matches!(self, IdaStar | BranchAndBound)
     }
 
     pub fn finds_shortest(self) -> bool {
@@ -68,6 +78,8 @@ impl Algorithm {
             IdaStar => search.ida_star(to_goal),
             BidirectionalAstar => search.bidirectional_astar(to_goal, from_start),
             Weighted(weight) => search.weighted_astar(weight, to_goal),
+            Anytime(weight) => search.anytime_astar(weight, to_goal),
+            BranchAndBound => search.branch_and_bound(to_goal),
             Greedy => search.greedy(to_goal),
             BestFirst => search.best_first(|_, cost| cost),
             Beam(width) => search.beam(width, to_goal),

@@ -245,7 +245,7 @@ fn agree_exactly<C: Weight>(is_exact: bool, nearest: fn(i128) -> C, draw: fn(&mu
         let heuristic = |&at: &usize| least(at).map(|it| C::of(it.value() * shares[at])).into();
         // IDA* tries every path, and makes a pass for each total that a small move can give.
         for (algorithm, _) in
-            every_way().step_by(2).filter(|way| way.0 != Algorithm::IdaStar || nodes < 15)
+            every_way().step_by(2).filter(|way| !way.0.tries_every_path() || nodes < 15)
         {
             let report = algorithm
                 .guided(search().max_expansions(1 << 20), &heuristic, &|_| C::zero().into());

@@ -53,9 +53,9 @@ impl Ranked for Planes {
 
 #[track_caller]
 fn all_stop<'a>(reason: StopReason, limited: impl Fn() -> Search<'a, Planes>) {
-    // IDA* stays within any memory limit, and keeps no dense table.
+    // These keep no table, so they may stay within any memory limit.
     let needs_memory = matches!(reason, StopReason::MemoryLimit | StopReason::OutOfResources);
-    for algorithm in ALL.into_iter().filter(|&it| it != Algorithm::IdaStar || !needs_memory) {
+    for algorithm in ALL.into_iter().filter(|&it| !it.tries_every_path() || !needs_memory) {
         let stopped = algorithm.blind(limited()).stop_reason();
         let has_dropped = algorithm == Algorithm::Beam(2) && reason == StopReason::CostLimit;
         let expected = if has_dropped { StopReason::BeamExhausted } else { reason };
@@ -64,6 +64,8 @@ fn all_stop<'a>(reason: StopReason, limited: impl Fn() -> Search<'a, Planes>) {
     assert_eq!(limited().explore(|_, _| {}).stopped, Some(reason));
     assert_eq!(limited().distances().err(), Some(reason));
     assert_eq!(limited().all_cheapest_paths(|_| 0).err(), Some(reason));
+    assert_eq!(limited().k_cheapest_paths(2, |_| 0).err(), Some(reason));
+    assert_eq!(limited().reach().stopped(), Some(reason).filter(|&it| it != StopReason::CostLimit));
     if reason != StopReason::CostLimit {
         assert_eq!(limited().state_graph(None).err(), Some(reason));
     }
@@ -181,8 +183,8 @@ fn what_states_own_counts_towards_the_limit() {
 fn statistics_count_the_work() {
     let diamond = Graph::new(&[(0, 1, 1_u32), (0, 2, 1), (1, 3, 1), (2, 3, 1), (3, 0, 1)], &[4]);
     let one_pass = |way: &(_, _)| {
-        use Algorithm::{BidirectionalAstar, BidirectionalBfs, IdaStar};
-        ![BidirectionalAstar, BidirectionalBfs, IdaStar].contains(&way.0)
+        use Algorithm::{BidirectionalAstar, BidirectionalBfs};
+        ![BidirectionalAstar, BidirectionalBfs].contains(&way.0) && !way.0.tries_every_path()
     };
     for (algorithm, is_dense) in every_way().filter(one_pass) {
         let stats = algorithm.blind(stored(&diamond, is_dense)).stats;

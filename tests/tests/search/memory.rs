@@ -4,7 +4,7 @@ use allocation_counter::measure;
 use search_core::{Ranked, Reversible, Search, SearchProblem, Stats};
 use search_tests::storage::stored;
 
-use crate::algorithm::{Algorithm, every_way};
+use crate::algorithm::every_way;
 
 /// A square room to cross. Each state owns `ballast` bytes.
 struct Room {
@@ -95,7 +95,7 @@ fn check(
 fn searches_for_one_path_count_what_the_allocator_sees() {
     for (algorithm, is_dense) in every_way() {
         check(&format!("{algorithm:?}"), is_dense, 2, |search| {
-            let patience = if algorithm == Algorithm::IdaStar { 20_000 } else { u64::MAX };
+            let patience = if algorithm.tries_every_path() { 20_000 } else { u64::MAX };
             let report = algorithm.blind(search.max_expansions(patience));
             let states = report.path().map_or(&[][..], |path| path.states());
             (report.stats, states.iter().map(|it| 3 * size_of::<Place>() + it.1.len()).sum())
@@ -107,6 +107,7 @@ fn searches_for_one_path_count_what_the_allocator_sees() {
 fn searches_of_a_whole_space_count_what_the_allocator_sees() {
     for is_dense in [false, true] {
         check("explore", is_dense, 2, |search| (search.explore(|_, _| ()).stats, 0));
+        check("reach", is_dense, 2, |search| (search.reach().stats(), 0));
         // These two give no statistics when they stop.
         check("distances", is_dense, 1, |search| (search.distances().unwrap().stats(), 0));
         check("all paths", is_dense, 1, |search| {

@@ -113,8 +113,7 @@ fn try_graphs<C: Weight>(
         let truth = &Truth::of(graph);
         let (ahead, behind) = (estimates(rng, &truth.to_goal), estimates(rng, &truth.from_start));
         let may_overflow = 2.0 * dearest * nodes as f64 > C::LARGEST;
-        // IDA* tries every path, of which a large graph has too many.
-        let ways = every_way().filter(|way| nodes < 15 || way.0 != Algorithm::IdaStar);
+        let ways = every_way().filter(|way| nodes < 15 || !way.0.tries_every_path());
         for (algorithm, is_dense) in ways {
             let scale = if truth.cost.is_finite() { truth.cost } else { 3.0 * dearest };
             let drawn = Limits {

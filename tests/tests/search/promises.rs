@@ -320,3 +320,57 @@ fn budgets() -> Result<(), StopReason> {
     let _: (&(dyn Debug + Send + Sync), &dyn Debug) = (&reservation, &Budget::default());
     Ok(())
 }
+
+#[test]
+fn more_questions() -> Result<(), StopReason> {
+    use search_core::{Dominance, Reach, from_fn_mut};
+
+    let reach: Reach<u8, char, u32> = search().max_cost(4).reach();
+    let (cost, path): (Option<u32>, Option<LinePath>) = (reach.cost_to(&2), reach.path_to(&2));
+    assert_eq!(cost, path.map(|path| path.cost()));
+    assert_eq!((reach.iter().len(), reach.iter().next_back()), (3, Some((2_u8, 4_u32))));
+    let _: (Option<StopReason>, Stats) = (reach.stopped(), reach.stats());
+    let _: &(dyn Debug + Send + Sync) = &reach;
+
+    let watched = search().on_progress(MINUTE, |it: &Progress<u32>| _ = it.best_cost > Some(0_u32));
+    let reports: [LineReport; 2] =
+        [watched.anytime_astar(2_f64, left), search().branch_and_bound(left)];
+    let paths: Vec<LinePath> = search().k_cheapest_paths(2_usize, left)?;
+    assert_eq!(reports.map(Report::into_path), [Some(paths[0].clone()), Some(paths[0].clone())]);
+    let all: AllPaths<u8, char, u32> = search().all_cheapest_paths(left)?;
+    assert_eq!((all.states().len(), all.states().max()), (4, Some(&3_u8)));
+
+    let mut calls = 0;
+    let next = |&at: &u8| {
+        calls += 1;
+        [(at + 1, (MINUTE, (1_u8, 0.5_f32, 1_i64)))]
+    };
+    assert!(Search::new(from_fn_mut(0_u8, next, |&at: &u8| at == 1)).bfs().path().is_some());
+    let _: (bool, Duration) = (Free::OVERFLOW_IS_DEAREST, (MINUTE, (1, 2, 3)).scaled(2.0).0);
+
+    struct Tank;
+    impl SearchProblem for Tank {
+        type State = u8;
+        type Action = char;
+        type Cost = u32;
+
+        fn start(&self) -> u8 {
+            0
+        }
+        fn is_goal(&self, _: &u8) -> bool {
+            true
+        }
+        fn successors(&self, _: &u8, _: impl FnMut(char, u8, u32)) {}
+    }
+    impl Dominance for Tank {
+        fn key(&self, _: &u8) -> impl Hash + Eq {}
+        fn dominates(&self, a: &u8, b: &u8) -> bool {
+            a >= b
+        }
+    }
+    let pruned: Search<'_, &Tank> = Search::new(&Tank).prune_dominated();
+    assert!(pruned.dijkstra().path().is_some());
+    let checked: Result<Coverage, Fault<u8, u32>> = Checker::new(Box::new(Tank)).dominance().run();
+    assert!(!matches!(checked, Err(Fault::FalseDominance { first: 0_u8, second: 0_u8, .. })));
+    Ok(())
+}

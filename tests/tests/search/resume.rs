@@ -13,7 +13,7 @@ use crate::algorithm::{Algorithm, ReportOf, every_way};
 use crate::one_path::estimates;
 
 fn resumable() -> impl Iterator<Item = (Algorithm, bool)> {
-    every_way().filter(|way| way.0.uses_the_workspace())
+    every_way().filter(|way| way.0.uses_the_workspace() && !way.0.tries_every_path())
 }
 
 fn is_pause<C: Weight>(report: &ReportOf<Graph<C>>) -> bool {
@@ -29,7 +29,8 @@ fn slice_at_random<C: Weight>(seeds: u64, make: impl Fn(&mut Rng) -> Graph<C>) -
         let graph = &make(rng);
         let truth = Truth::of(graph);
         let (ahead, behind) = (estimates(rng, &truth.to_goal), estimates(rng, &truth.from_start));
-        for (algorithm, is_dense) in resumable() {
+        let if_small = (graph.nodes() < 20).then_some((Algorithm::BranchAndBound, false));
+        for (algorithm, is_dense) in resumable().chain(if_small) {
             let case = format!("seed {seed}, {algorithm:?}, dense: {is_dense}");
             let max_cost = C::of(truth.cost.min(99.0) * [0.9, 1.2][rng.usize(..2)]);
             let has_max_cost = rng.u8(..4) == 0;
@@ -161,7 +162,7 @@ fn a_smaller_memory_limit_stops_it_at_once_and_loses_nothing() {
 fn it_starts_afresh_unless_the_query_is_the_same() {
     let grid = grid();
     type Query<'g> = for<'a> fn(Search<'a, &'g Graph<u32>>) -> ReportOf<Graph<u32>>;
-    let queries: [Query<'_>; 11] = [
+    let queries: [Query<'_>; 13] = [
         |search| search.bfs(),
         |search| search.dense().bfs(),
         |search| search.dense().starts([450]).bfs(),
@@ -171,6 +172,8 @@ fn it_starts_afresh_unless_the_query_is_the_same() {
         |search| search.astar(|at| 29 - *at as u32 % 30),
         |search| search.weighted_astar(2.0, |at| 29 - *at as u32 % 30),
         |search| search.weighted_astar(3.0, |at| 29 - *at as u32 % 30),
+        |search| search.anytime_astar(2.0, |at| 29 - *at as u32 % 30),
+        |search| search.anytime_astar(3.0, |at| 29 - *at as u32 % 30),
         |search| search.greedy(|at| 29 - *at as u32 % 30),
         |search| search.beam(3, |_| 0),
     ];

@@ -9,7 +9,10 @@ use search_tests::storage::stored;
 use crate::one_path::estimates;
 
 /// Random graphs, each with hashed storage and then with dense. Every hundredth is `largest`.
-fn cases<C: Weight>(largest: usize, dearest: f64) -> impl Iterator<Item = (Rng, Graph<C>, bool)> {
+pub fn cases<C: Weight>(
+    largest: usize,
+    dearest: f64,
+) -> impl Iterator<Item = (Rng, Graph<C>, bool)> {
     (0..3000).map(move |case| {
         let mut rng = Rng::with_seed(case / 2);
         let nodes = if case % 200 < 2 { largest } else { rng.usize(1..13) };
@@ -101,6 +104,9 @@ fn paths_match<C: Weight>(dearest: f64) {
             all.paths().map(|path| (path.states()[0], path.actions().to_vec())).collect();
         listed.sort();
         assert_eq!(listed, expected, "{graph:?}");
+        let mut states: Vec<usize> = all.states().copied().collect();
+        states.sort_unstable();
+        assert_eq!(states, truth.on_cheapest_paths(&graph), "{graph:?}");
         let exactly = PathCount::Exactly(expected.len() as u128);
         assert_eq!(all.count(), if may_loop { PathCount::Infinite } else { exactly }, "{graph:?}");
         endless += usize::from(may_loop);

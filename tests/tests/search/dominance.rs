@@ -1,0 +1,171 @@
+//! Dominance pruning and its check, on random graphs where moves burn fuel.
+
+use std::hash::Hash;
+
+use fastrand::Rng;
+use search_core::{
+    Checker, Dominance, Fault, Outcome, Ranked, Search, SearchProblem, StopReason, Workspace,
+};
+use search_tests::graph::{Graph, Weight, at_most, same};
+use search_tests::graph_oracle::Truth;
+use search_tests::storage::stored;
+
+use crate::one_path::estimates;
+
+const LEVELS: usize = 12;
+
+/// A state is a place times `LEVELS`, plus the fuel. `all` has every move between states.
+struct Trip<C> {
+    all: Graph<C>,
+    claim: fn(usize, usize) -> bool,
+}
+
+impl<C: Weight> Trip<C> {
+    /// Every seventh place fills the tank.
+    fn random(rng: &mut Rng, places: usize, dearest: f64) -> Self {
+        let roads = Graph::<C>::random(rng, places, dearest);
+        let mut edges = vec![(places * LEVELS - 1, places * LEVELS - 1, C::of(0.0))];
+        for &(from, to, cost) in &roads.edges {
+            let burnt = rng.usize(..4);
+            edges.extend((burnt..LEVELS).map(|fuel| {
+                let left = if to % 7 == 6 { LEVELS - 1 } else { fuel - burnt };
+                (from * LEVELS + fuel, to * LEVELS + left, cost)
+            }));
+        }
+        let goals = roads.goals.iter().flat_map(|goal| goal * LEVELS..(goal + 1) * LEVELS);
+        let mut all = Graph::new(&edges, &goals.collect::<Vec<_>>());
+        all.starts = roads.starts.iter().map(|at| at * LEVELS + rng.usize(4..LEVELS)).collect();
+        Self { all, claim: |a, b| a >= b }
+    }
+}
+
+impl<C: Weight> SearchProblem for Trip<C> {
+    type State = usize;
+    type Action = usize;
+    type Cost = C;
+
+    fn start(&self) -> usize {
+        self.all.start()
+    }
+    fn is_goal(&self, state: &usize) -> bool {
+        self.all.is_goal(state)
+    }
+    fn successors(&self, state: &usize, emit: impl FnMut(usize, usize, C)) {
+        self.all.successors(state, emit);
+    }
+}
+
+impl<C: Weight> Ranked for Trip<C> {
+    fn rank_count(&self) -> usize {
+        self.all.nodes()
+    }
+    fn rank(&self, &state: &usize) -> usize {
+        state
+    }
+}
+
+/// Many places share a hash, so that only `Eq` tells them apart.
+#[derive(PartialEq, Eq)]
+struct Place(usize);
+
+impl Hash for Place {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        (self.0 / 3).hash(hasher);
+    }
+}
+
+impl<C: Weight> Dominance for Trip<C> {
+    fn key(&self, state: &usize) -> impl Hash + Eq {
+        Place(state / LEVELS)
+    }
+    fn dominates(&self, a: &usize, b: &usize) -> bool {
+        (self.claim)(a % LEVELS, b % LEVELS)
+    }
+}
+
+fn costs_match<C: Weight>(seeds: u64, places: usize, dearest: f64) {
+    let (mut plain_work, mut pruned_work, mut workspace) = (0, 0, Workspace::new());
+    for seed in 0..seeds {
+        let rng = &mut Rng::with_seed(seed);
+        let trip = Trip::<C>::random(rng, places, dearest);
+        let (graph, truth) = (&trip.all, Truth::of(&trip.all));
+        let heuristic = estimates::<C>(rng, &truth.to_goal);
+        let plain = || stored(&trip, seed % 2 == 0).starts(graph.starts.clone());
+        let guided = plain().prune_dominated().astar(|&state| heuristic[state]);
+        let blind = plain().prune_dominated().dijkstra();
+        for report in [&guided, &blind] {
+            match &report.outcome {
+                Outcome::Solved(path) => {
+                    assert!(
+                        graph.goals.contains(&graph.replay(path)) && report.is_proved_cheapest()
+                    );
+                    assert!(same(path.cost().value(), truth.cost), "seed {seed}");
+                }
+                outcome => assert!(*outcome == Outcome::Unsolvable && truth.cost.is_infinite()),
+            }
+        }
+        plain_work += plain().dijkstra().stats.expanded;
+        pruned_work += blind.stats.expanded;
+
+        let mut memory = if seed % 3 == 0 { 0 } else { usize::MAX };
+        let sliced = loop {
+            let search = plain().prune_dominated().resume(&mut workspace).memory_limit(memory);
+            let report = search.max_expansions(rng.u64(..places as u64)).astar(|&it| heuristic[it]);
+            assert!(at_most(report.lower_bound.value(), truth.cost));
+            match report.stop_reason() {
+                Some(StopReason::MemoryLimit) => memory += rng.usize(1..400 + memory / 8),
+                Some(_) => {}
+                None => break report,
+            }
+        };
+        assert_eq!(sliced.outcome, guided.outcome, "seed {seed}");
+    }
+    assert!(2 * pruned_work < plain_work, "{pruned_work} of {plain_work}");
+}
+
+#[test]
+fn pruning_saves_work_and_keeps_the_cheapest_path() {
+    costs_match::<u32>(1000, 25, 10.0);
+    costs_match::<f64>(500, 25, 1.0);
+    costs_match::<u32>(10, 5000, 10.0);
+}
+
+#[test]
+fn a_paused_search_does_not_go_on_under_other_pruning() {
+    let trips = (0..).map(|seed| Trip::<u32>::random(&mut Rng::with_seed(seed), 99, 10.0));
+    let work = |search: Search<'_, &Trip<u32>>| search.dijkstra().stats.expanded;
+    let trip = trips.take(99).find(|trip| work(Search::new(trip).prune_dominated()) > 30).unwrap();
+    let mut workspace = Workspace::new();
+    _ = Search::new(&trip).prune_dominated().resume(&mut workspace).max_expansions(9).dijkstra();
+    assert_eq!(work(Search::new(&trip).resume(&mut workspace)), work(Search::new(&trip)));
+}
+
+#[test]
+fn the_checker_passes_a_true_claim_and_finds_each_false_one_that_loses_the_answer() {
+    let mut lost = 0;
+    for seed in 0..1500 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut trip = Trip::<u32>::random(rng, 20, 10.0);
+        Checker::new(&trip).dominance().max_states(rng.usize(..300)).run().unwrap();
+
+        trip.claim = [|a, b| a <= b, |_, _| true][seed as usize % 2];
+        let cost = |search: Search<'_, _>| search.dijkstra().into_path().map(|path| path.cost());
+        if cost(Search::new(&trip).prune_dominated()) != cost(Search::new(&trip)) {
+            let fault = Checker::new(&trip).dominance().run().unwrap_err();
+            let Fault::FalseDominance { first, second, .. } = fault else { panic!("{fault}") };
+            assert!(first / LEVELS == second / LEVELS && first < second);
+            lost += 1;
+        }
+    }
+    assert!(lost > 10, "{lost}");
+}
+
+#[test]
+fn the_checker_finds_a_state_that_prunes_its_own_way() {
+    // Only a lighter tank may cross the bridge, and pouring fuel away is free.
+    let all = Graph::new(&[(1, 0, 0_u32), (0, LEVELS, 1)], &[LEVELS]);
+    let mut trip = Trip { all, claim: |a, b| a >= b };
+    trip.all.starts = vec![1];
+    let fault = Checker::new(&trip).dominance().run().unwrap_err();
+    assert_eq!(fault.to_string(), "1 is said to dominate 0, which has a better way to a goal");
+}
