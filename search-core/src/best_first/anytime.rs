@@ -47,7 +47,8 @@ where
         context: &mut Context<'_, P>,
         (heuristic, _): &mut (H, f64),
     ) -> Result<Step<()>, StopReason> {
-        // A stop shows the closest node's path. If that is a goal, no later one may be worse.
+        // A stop shows the path to the closest node. If that is a goal it counts as found, so that a
+        // later stop never shows a worse path.
         if self.best.is_none()
             && let Some(closest) = self.search.search.closest_between_batches()
             && context.is_goal(self.search.search.nodes.state(closest))

@@ -117,7 +117,7 @@ where
             // The open list ran out after drops. By a cheaper path, what was dropped may be within
             // the limit, and A*'s order settles that with the fewest repeats.
             Err(StopReason::CostLimit | StopReason::CostOverflow)
-                if !self.records.inconsistent.is_empty() =>
+                if !self.records.inconsistent.is_empty() && self.least_priority().is_none() =>
             {
                 self.prove_least_f(context);
                 self.records.is_astar = true;

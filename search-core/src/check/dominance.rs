@@ -9,8 +9,8 @@ use crate::problem::cost::Cost;
 use crate::problem::traits::{Dominance, dominates};
 use crate::store::hash::hash_of;
 
-/// Compares a real path through the dominated state with the best that the other could have, if the
-/// sample's exits were goals. So a counterexample is a true one, however small the sample.
+/// The dominated state must have a real path within the sample. The other gets the benefit of the
+/// doubt: for it, leaving the sample counts as reaching a goal. So every counterexample is a true one.
 pub(super) fn claims<P: Dominance>(problem: &P, sample: &Sample<P>) -> Result<(), FaultOf<P>> {
     let SampleGraph { outward, inward, goals, exits } = SampleGraph::of(problem, sample)?;
     let real: HashMap<_, _> = cheapest_ways(&inward, goals.clone()).collect();

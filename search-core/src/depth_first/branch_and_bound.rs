@@ -73,7 +73,8 @@ where
         context.prove(self.best.map_or(least_f, |(best, _)| smaller(best.value, least_f)));
         self.trail.truncate(problem, depth);
         self.closest.note_retreat(depth);
-        // With float costs, the paths that tie with the best may be countless.
+        // A float estimate may be a little low from rounding. Unless that is allowed for, every path
+        // that ties with the best is tried, and there may be countless.
         let is_cut = self.best.is_some_and(|(best, moves)| {
             g.plus(with_drift(h, moves)).is_none_or(|f| best.meets(f.value))
         });
@@ -117,6 +118,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BranchAndBound<S, C> {
             None => stack.evaluator.note_overflow(false),
         });
         listed.inspect_err(|_| stack.nodes.truncate_states(problem, len))?;
+        // Reversing puts the node on top, to be popped, and its first successor next.
         stack.nodes[len - 1..].reverse();
         stack.nodes.pop_state(problem);
         stack.sort_from(len - 1);

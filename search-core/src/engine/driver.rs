@@ -97,6 +97,11 @@ impl<'a, 'l, P: SearchProblem> Driver<'a, 'l, P> {
         }
     }
 
+    /// Learns afresh how long an expansion takes, since a helper's may be far quicker.
+    pub fn restart_pace(&mut self) {
+        (self.stride, self.context.quota) = (1, self.context.work.expanded);
+    }
+
     /// For a cluster, whose rounds must end together and so cannot be cut short as steps are.
     #[cfg(feature = "cluster")]
     pub fn allow_expansion(&mut self) -> Result<(), StopReason> {
@@ -114,7 +119,9 @@ impl<'a, 'l, P: SearchProblem> Driver<'a, 'l, P> {
         // An expansion takes nanoseconds in one problem and milliseconds in another.
         let slices = (now - self.last_poll).as_nanos() / pace.slice.as_nanos();
         self.stride = match u64::try_from(slices).unwrap_or(u64::MAX) {
-            0 if expanded > 0 => (self.stride * 2).min(pace.longest_stride),
+            0 if expanded >= self.context.quota.max(1) => {
+                (self.stride * 2).min(pace.longest_stride)
+            }
             slices => (self.stride / slices.max(1)).max(1),
         };
         self.last_poll = now;

@@ -69,7 +69,7 @@ macro_rules! tuple_cost {
 tuple_cost! {
     /// Added part by part and compared in order: the second part decides only between equal firsts.
     ///
-    /// Floats are added plainly here, so 0.1 + 0.2 is dearer than 0.3 whatever follows it. Use whole
+    /// Floats are added plainly here, so rounding may decide between 0.1 + 0.2 and 0.3. Use whole
     /// numbers for a part whose ties matter. A search for a cheapest path stops with
     /// [`CostOverflow`](crate::StopReason::CostOverflow) as soon as a part overflows.
     ///

@@ -85,8 +85,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// Drops each state that another [dominates](Dominance) at no more cost.
     ///
     /// It serves [`dijkstra`](Self::dijkstra) and [`astar`](Self::astar), whose paths stay cheapest.
-    /// The other searches ignore it. A new path is compared with each state of its key that is not
-    /// itself dominated, so keys should split the states finely.
+    /// The other searches ignore it, unless a weight of 1 makes them A*. A new path is compared with
+    /// each state of its key that is not itself dominated, so keys should split the states finely.
     ///
     /// ```
     /// use search_core::{Checker, Dominance, Search, SearchProblem};
@@ -206,8 +206,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 
     /// Also obeys `budget`, which other searches may share, and adds to its totals.
     ///
-    /// The memory of a distance table, or of a workspace, counts against the budget for as long as
-    /// it is kept. See [`Budget`] for an example.
+    /// The memory of a distance table, a [`Reach`](crate::Reach) or a workspace counts against the
+    /// budget for as long as it is kept. See [`Budget`] for an example.
     pub fn within(mut self, budget: &'a Budget<'a>) -> Self {
         self.limits.budget = Some(budget);
         self

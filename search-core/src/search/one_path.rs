@@ -143,7 +143,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// [`resume`](Self::resume) it goes on. [`Progress::best_cost`](crate::Progress::best_cost) follows
     /// the best path. A weight of 1 or less, or NaN, makes it [`astar`](Self::astar).
     ///
-    /// Run to its end it does somewhat more work than A*, in at most nine rounds.
+    /// It takes at most nine rounds, and in all usually does more work than A*.
     ///
     /// ```
     #[doc = include_str!("line.md")]

@@ -124,9 +124,9 @@ impl<P: SearchProblem> Search<'_, P> {
     /// reached. A path ends at its first goal, and paths that differ only in which of two parallel
     /// moves they take are different paths.
     ///
-    /// It keeps the moves of the states within the last path's cost plus estimate, and up to as many
-    /// again. So it ends in an infinite space too, if there are `k` paths. Its searches among the kept
-    /// moves count as expansions.
+    /// It keeps the moves of each state whose cost plus estimate is at most the last path's cost, and of
+    /// up to as many more. So it ends in an infinite space too, if there are `k` paths. Each move that
+    /// leaves a path may need a search among the kept moves, and those count as expansions.
     ///
     /// # Errors
     ///

@@ -121,3 +121,14 @@ fn a_later_part_may_be_infinite_but_not_nan() {
     assert_eq!(Search::new(line(0.5)).astar(|_| (1, f64::NAN)).stop_reason(), invalid);
     assert!(matches!(Checker::new(line(f64::NAN)).run(), Err(Fault::InvalidCost { .. })));
 }
+
+#[test]
+fn an_overflow_does_not_make_a_weighted_priority_a_bound() {
+    let edges = [(0, 4, 100_000), (0, 1, 10_000), (0, 2, 1000), (2, 1, 1000), (1, 3, 10_200)];
+    let edges = [&edges[..], &[(3, 4, 10_000), (3, 5, 100)]].concat();
+    let cast = |cost| ((cost / 1000) as u8, (cost % 1000) as u8);
+    let problem = Recast { graph: Graph::new(&edges, &[4]), cast };
+    let report = Search::new(problem).anytime_astar(5.0, |&at| ([1, 1, 4, 10, 0, 0][at], 0));
+    assert_eq!(report.stop_reason(), Some(StopReason::CostOverflow));
+    assert!(report.lower_bound <= (22, 200), "{report:?}");
+}

@@ -28,7 +28,8 @@ fn watch<C: Weight>(rng: &mut Rng, graph: &Graph<C>, algorithm: Algorithm) -> us
             reported.set(progress.best_cost);
         });
         let report = algorithm.guided(search, &|&at| heuristic[at], &|&at| heuristic[at]);
-        assert!(bound <= report.lower_bound && at_most(report.lower_bound.value(), truth.cost));
+        assert!(at_most(bound.value(), report.lower_bound.value()));
+        assert!(at_most(report.lower_bound.value(), truth.cost));
         bound = report.lower_bound;
         let best = match &report.outcome {
             Outcome::Stopped(stop) => stop.closest(),
@@ -63,7 +64,12 @@ fn paths_only_get_better_and_the_last_is_proved_cheapest() {
     for algorithm in [Algorithm::Anytime(1.5), Algorithm::Anytime(f64::INFINITY)] {
         assert!(improvements::<u32>(algorithm, 600, 80, 100.0) > 10);
         assert!(improvements::<f64>(algorithm, 600, 80, 1.0) > 10);
-        assert!(improvements::<u32>(algorithm, 30, 5000, 10.0) > 1);
+        let on_grid = |seed| {
+            let rng = &mut Rng::with_seed(seed);
+            let grid = Graph::<u32>::grid(rng, 80, seed as u32 % 2);
+            watch(rng, &grid, algorithm)
+        };
+        assert!((0..30).map(on_grid).sum::<usize>() > 3);
     }
     assert!(improvements::<u32>(Algorithm::BranchAndBound, 1000, 14, 10.0) > 30);
     assert!(improvements::<f64>(Algorithm::BranchAndBound, 1000, 14, 1.0) > 30);

@@ -111,3 +111,21 @@ fn limits_end_a_listing_of_countless_paths() {
         assert_eq!(search.k_cheapest_paths(usize::MAX, |_| 0), Err(reason));
     }
 }
+
+#[test]
+fn a_float_limit_is_met_as_dijkstra_meets_it() {
+    let tenths = from_fn(0, |&n| [(n + 1, 0.1_f64)], |&n| n == 10);
+    let search = || Search::new(&tenths).max_cost([0.1; 10].iter().sum());
+    let path = search().dijkstra().into_path().unwrap();
+    assert_eq!(search().k_cheapest_paths(2, |_| 0.0), Ok(vec![path]));
+}
+
+#[test]
+fn a_long_corridor_of_dead_ends_takes_linear_time() {
+    // Quadratic time would be minutes.
+    let length = 200_000;
+    let pairs = (0..length).flat_map(|at| [(at, at + 1), (at, at + length + 1)]);
+    let edges: Vec<_> = pairs.flat_map(|(a, b)| [(a, b, 1_u32), (b, a, 1)]).collect();
+    let paths = Search::new(Graph::new(&edges, &[length])).k_cheapest_paths(2, |_| 0).unwrap();
+    assert_eq!(paths.iter().map(|path| path.cost()).collect::<Vec<_>>(), [200_000]);
+}

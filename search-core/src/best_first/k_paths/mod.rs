@@ -56,12 +56,15 @@ pub(crate) fn find<P: SearchProblem>(
         if routes.len() < k {
             if frontier.is_some() {
                 growth.quota = 2 * growth.steps;
+                driver.restart_pace();
                 continue;
             }
             // A path whose cost overflows is past any limit, but without one it is a missing answer.
             let is_whole = search.evaluator.has_dropped_none() && yen.has_dropped_none();
             if !is_whole && driver.context.max_cost.is_none() {
                 return Err(StopReason::CostOverflow);
+            } else if routes.is_empty() {
+                return Err(StopReason::CostLimit);
             }
         }
         // The paths are plain vectors, since they outlive the meter.

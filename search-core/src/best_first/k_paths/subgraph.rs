@@ -2,13 +2,14 @@
 
 use std::convert::Infallible;
 use std::hash::Hash;
-use std::ops::Range;
+use std::iter;
 
 use crate::engine::context::Context;
 use crate::engine::driver::Driver;
 use crate::engine::{Engine, Step};
 use crate::problem::cost::Cost;
 use crate::problem::direction::Forward;
+use crate::problem::sum::Sum;
 use crate::problem::traits::SearchProblem;
 use crate::report::path::{PathOf, retrace_by};
 use crate::report::stop_reason::StopReason;
@@ -20,10 +21,9 @@ use crate::store::search_space::SearchSpace;
 /// sink with one from each goal. A goal has no other edge out, so a path ends at its first.
 pub(super) struct Subgraph<'a, S, C> {
     nodes: &'a SearchSpace<S, C>,
-    /// Sorted by their ends.
     pub edges: Buffer<GraphEdge<C>>,
-    /// Where the edges into each vertex begin, and then where they all end.
-    offsets: Buffer<usize>,
+    /// The edges into a vertex are a linked list. A link is an index plus 1, or 0 at the end.
+    heads: Buffer<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -33,6 +33,7 @@ pub(super) struct GraphEdge<C> {
     pub cost: C,
     /// Its place among the moves of its origin, which tells parallel moves apart.
     place: usize,
+    link: usize,
 }
 
 impl<'a, S: Clone + Eq + Hash, C: Cost> Subgraph<'a, S, C> {
@@ -44,19 +45,22 @@ impl<'a, S: Clone + Eq + Hash, C: Cost> Subgraph<'a, S, C> {
         goals: &mut [u32],
     ) -> Result<Self, StopReason> {
         let meter = driver.context.meter;
-        let offsets = Buffer::zeroed(nodes.len() as usize + 3, meter)?;
-        let mut graph = Self { nodes, edges: Buffer::new(meter), offsets };
+        let heads = Buffer::zeroed(nodes.len() as usize + 2, meter)?;
+        let mut graph = Self { nodes, edges: Buffer::new(meter), heads };
         driver.run(&mut graph, &mut 0)?;
         goals.sort_unstable();
         let (source, sink) = (graph.source(), graph.sink());
         let last = goals.chunk_by(u32::eq).map(|same| (same[0], sink));
         for (from, to) in (0..starts).map(|start| (source, start)).chain(last) {
-            graph.edges.push(GraphEdge { from, to, cost: C::zero(), place: 0 })?;
+            graph.add((from, 0), to, C::zero())?;
         }
-        graph.edges.sort_unstable_by_key(|edge| edge.to);
-        graph.edges.iter().for_each(|edge| graph.offsets[edge.to as usize + 1] += 1);
-        (1..graph.offsets.len()).for_each(|at| graph.offsets[at] += graph.offsets[at - 1]);
         Ok(graph)
+    }
+
+    fn add(&mut self, (from, place): (u32, usize), to: u32, cost: C) -> Result<(), StopReason> {
+        self.edges.push(GraphEdge { from, to, cost, place, link: self.heads[to as usize] })?;
+        self.heads[to as usize] = self.edges.len();
+        Ok(())
     }
 
     pub fn source(&self) -> u32 {
@@ -68,13 +72,14 @@ impl<'a, S: Clone + Eq + Hash, C: Cost> Subgraph<'a, S, C> {
     }
 
     /// The indices of the edges into `vertex`.
-    pub fn inward(&self, vertex: u32) -> Range<usize> {
-        self.offsets[vertex as usize]..self.offsets[vertex as usize + 1]
+    pub fn inward(&self, vertex: u32) -> impl Iterator<Item = usize> {
+        let first = self.heads[vertex as usize].checked_sub(1);
+        iter::successors(first, |&edge| self.edges[edge].link.checked_sub(1))
     }
 
     /// No path from the source to `vertex` costs less.
-    pub fn distance(&self, vertex: u32) -> C {
-        if vertex < self.source() { self.nodes.g(vertex).value } else { C::zero() }
+    pub fn distance(&self, vertex: u32) -> Sum<C> {
+        if vertex < self.source() { self.nodes.g(vertex) } else { Sum::zero() }
     }
 
     /// The path along `route`, the indices of the edges from the source to the sink.
@@ -112,7 +117,7 @@ impl<P: SearchProblem> Engine<P, u32> for Subgraph<'_, P::State, P::Cost> {
                 if let Ok(to) = nodes.registry.find(domain.key(&state)?, &state)
                     && nodes.is_closed(to)
                 {
-                    self.edges.push(GraphEdge { from, to, cost, place })?;
+                    self.add((from, place), to, cost)?;
                 }
                 place += 1;
                 Ok(())

@@ -11,7 +11,7 @@ use super::subgraph::Subgraph;
 use crate::best_first::astar::BestFirst;
 use crate::engine::context::Context;
 use crate::engine::driver::Driver;
-use crate::engine::evaluator::Evaluator;
+use crate::engine::evaluator::{Evaluator, blind};
 use crate::problem::cost::{Cost, Ordered};
 use crate::problem::estimate::Estimate;
 use crate::problem::sum::Sum;
@@ -21,14 +21,17 @@ use crate::store::buffer::Buffer;
 use crate::store::open_list::OpenList;
 use crate::store::queue_entry::Entry;
 
+const OFF_PATH: u32 = u32::MAX;
+
 pub(super) struct Yen<'a, S, C> {
     graph: &'a Subgraph<'a, S, C>,
     /// A tree, with the sink at its root. A suffix that begins at the source is a whole path.
     suffixes: Buffer<Suffix<C>>,
     open: OpenList<C>,
     evaluator: Evaluator<C>,
-    /// The vertices of the suffix in hand.
-    is_taken: Buffer<bool>,
+    /// The depth of each vertex on the `marked` path, or else `OFF_PATH`.
+    depths: Buffer<u32>,
+    marked: Option<u32>,
     spur_search: BestFirst<u32, C>,
 }
 
@@ -38,8 +41,17 @@ struct Suffix<C> {
     edge: usize,
     rest: Option<u32>,
     cost: Sum<C>,
-    /// Whether its edge is where it leaves an earlier path.
-    is_deviation: bool,
+    /// How many edges the rest has.
+    depth: u32,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// Its edge leaves this earlier path, or with `None` leads to the sink.
+    Deviation(Option<u32>),
+    /// Its edge is on the way back from a deviation to the source.
+    Spur,
 }
 
 impl<'a, S: Clone + Eq + Hash, C: Cost> Yen<'a, S, C> {
@@ -52,10 +64,12 @@ impl<'a, S: Clone + Eq + Hash, C: Cost> Yen<'a, S, C> {
             suffixes: Buffer::new(context.meter),
             open: OpenList::new(context.meter),
             evaluator: Evaluator::new(context.max_cost),
-            is_taken: Buffer::zeroed(graph.sink() as usize, context.meter)?,
+            depths: Buffer::zeroed(graph.sink() as usize, context.meter)?,
+            marked: None,
             spur_search: BestFirst::empty(context.meter),
         };
-        graph.inward(graph.sink()).try_for_each(|edge| yen.deviate(edge, None))?;
+        yen.depths.fill(OFF_PATH);
+        graph.inward(graph.sink()).try_for_each(|edge| yen.deviate(None, edge, None))?;
         Ok(yen)
     }
 
@@ -68,13 +82,10 @@ impl<'a, S: Clone + Eq + Hash, C: Cost> Yen<'a, S, C> {
         while let Some(Entry { priority, id, .. }) = self.open.pop()
             && limit.is_none_or(|limit| priority <= limit)
         {
-            self.mark(id, true);
-            let is_whole = self.first_vertex(id) == self.graph.source();
-            if is_whole { self.branch(id) } else { self.complete(driver, id) }?;
-            self.mark(id, false);
-            if is_whole {
-                return Ok(Some(id));
+            if self.first_vertex(id) == self.graph.source() {
+                return self.branch(id).map(|()| Some(id));
             }
+            self.complete(driver, id)?;
         }
         Ok(None)
     }
@@ -95,9 +106,12 @@ impl<'a, S: Clone + Eq + Hash, C: Cost> Yen<'a, S, C> {
         driver: &mut Driver<'_, '_, P>,
         mut id: u32,
     ) -> Result<(), StopReason> {
-        let graph = self.graph;
-        let spur = Spur { graph, is_taken: &self.is_taken, start: self.first_vertex(id) };
-        let mut distance = |&vertex: &u32| Estimate::new(graph.distance(vertex));
+        let (graph, Suffix { depth, origin, .. }) = (self.graph, self.suffixes[id as usize]);
+        if let Origin::Deviation(Some(path)) = origin {
+            self.mark(path);
+        }
+        let spur = Spur { graph, depths: &self.depths, depth, start: self.first_vertex(id) };
+        let mut distance = |&vertex: &u32| Estimate::new(graph.distance(vertex).value);
         let source = match driver.run_helper(&spur, &mut self.spur_search, &mut distance) {
             Ok(Some(source)) => source,
             Ok(None) => return Ok(()),
@@ -109,22 +123,23 @@ impl<'a, S: Clone + Eq + Hash, C: Cost> Yen<'a, S, C> {
             let parallel = graph.inward(pair[1]).filter(|&edge| graph.edges[edge].from == pair[0]);
             let edge = parallel.min_by_key(|&edge| Ordered(graph.edges[edge].cost));
             let edge = edge.ok_or(StopReason::MissingMove)?;
-            let Some(longer) = self.extend(edge, Some(id), false)? else { return Ok(()) };
+            let Some(longer) = self.extend(edge, Some(id), Origin::Spur)? else { return Ok(()) };
             id = longer;
         }
         self.queue(id)
     }
 
-    /// Queues each way to leave a whole path that its own deviation does not rule out.
-    fn branch(&mut self, mut id: u32) -> Result<(), StopReason> {
-        while let Suffix { edge, rest: Some(rest), is_deviation: false, .. } =
+    /// Queues each edge that leaves the spur of a whole `path`. Those that leave the rest of it were
+    /// queued for earlier paths.
+    fn branch(&mut self, path: u32) -> Result<(), StopReason> {
+        self.mark(path);
+        let (graph, mut id) = (self.graph, path);
+        while let Suffix { edge, rest: Some(rest), depth, origin: Origin::Spur, .. } =
             self.suffixes[id as usize]
         {
-            let edges = &self.graph.edges;
-            self.is_taken[edges[edge].from as usize] = false;
-            for other in self.graph.inward(edges[edge].to) {
-                if other != edge && !self.is_taken[edges[other].from as usize] {
-                    self.deviate(other, Some(rest))?;
+            for other in graph.inward(graph.edges[edge].to) {
+                if other != edge && self.depths[graph.edges[other].from as usize] >= depth {
+                    self.deviate(Some(path), other, Some(rest))?;
                 }
             }
             id = rest;
@@ -132,8 +147,13 @@ impl<'a, S: Clone + Eq + Hash, C: Cost> Yen<'a, S, C> {
         Ok(())
     }
 
-    fn deviate(&mut self, edge: usize, rest: Option<u32>) -> Result<(), StopReason> {
-        self.extend(edge, rest, true)?.map_or(Ok(()), |id| self.queue(id))
+    fn deviate(
+        &mut self,
+        path: Option<u32>,
+        edge: usize,
+        rest: Option<u32>,
+    ) -> Result<(), StopReason> {
+        self.extend(edge, rest, Origin::Deviation(path))?.map_or(Ok(()), |id| self.queue(id))
     }
 
     /// `None` if the cost overflows.
@@ -141,20 +161,23 @@ impl<'a, S: Clone + Eq + Hash, C: Cost> Yen<'a, S, C> {
         &mut self,
         edge: usize,
         rest: Option<u32>,
-        is_deviation: bool,
+        origin: Origin,
     ) -> Result<Option<u32>, StopReason> {
-        let behind = rest.map_or(Sum::zero(), |rest| self.suffixes[rest as usize].cost);
+        let behind = rest.map(|rest| self.suffixes[rest as usize]);
+        let (behind, depth) = behind.map_or((Sum::zero(), 0), |it| (it.cost, it.depth + 1));
         let Some(cost) = behind.plus(self.graph.edges[edge].cost) else {
             return self.evaluator.note_overflow(false).map(|()| None);
         };
         let id = u32::try_from(self.suffixes.len()).or(Err(StopReason::OutOfResources))?;
-        self.suffixes.push(Suffix { edge, rest, cost, is_deviation }).map(|()| Some(id))
+        self.suffixes.push(Suffix { edge, rest, cost, depth, origin }).map(|()| Some(id))
     }
 
     fn queue(&mut self, id: u32) -> Result<(), StopReason> {
         let (vertex, cost) = (self.first_vertex(id), self.suffixes[id as usize].cost);
-        let evaluation =
-            self.evaluator.evaluate(cost, Estimate::new(self.graph.distance(vertex)))?;
+        let Some(least) = cost.join(self.graph.distance(vertex)) else {
+            return self.evaluator.note_overflow(false);
+        };
+        let evaluation = self.evaluator.evaluate(least, blind(&vertex))?;
         // Whole paths go first, so that the suffixes that tie with them may never be searched.
         let tie = u32::from(vertex != self.graph.source());
         evaluation.map_or(Ok(()), |it| self.open.push(Entry { priority: it.f.value, tie, id }))
@@ -164,18 +187,29 @@ impl<'a, S: Clone + Eq + Hash, C: Cost> Yen<'a, S, C> {
         self.graph.edges[self.suffixes[id as usize].edge].from
     }
 
-    fn mark(&mut self, id: u32, is_taken: bool) {
-        for id in iter::successors(Some(id), |&id| self.suffixes[id as usize].rest) {
-            let vertex = self.first_vertex(id);
-            self.is_taken[vertex as usize] = is_taken;
+    /// One marking serves all the deviations from a path, however many lead nowhere.
+    fn mark(&mut self, path: u32) {
+        let old = self.marked.replace(path);
+        if old == Some(path) {
+            return;
         }
+        let Self { graph, suffixes, depths, .. } = self;
+        let steps = |first: Option<u32>| {
+            let suffix = |id: Option<u32>| id.map(|id| suffixes[id as usize]);
+            let steps = iter::successors(suffix(first), move |it| suffix(it.rest));
+            steps.map(|it| (graph.edges[it.edge].from as usize, it.depth))
+        };
+        steps(old).for_each(|(vertex, _)| depths[vertex] = OFF_PATH);
+        steps(Some(path)).for_each(|(vertex, depth)| depths[vertex] = depth);
     }
 }
 
 /// The way back from the first vertex of a suffix to the source, by vertices that it has not taken.
 struct Spur<'a, S, C> {
     graph: &'a Subgraph<'a, S, C>,
-    is_taken: &'a [bool],
+    depths: &'a [u32],
+    /// The suffix has taken the vertices whose depth is below this.
+    depth: u32,
     start: u32,
 }
 
@@ -191,9 +225,8 @@ impl<S: Clone + Eq + Hash, C: Cost> SearchProblem for Spur<'_, S, C> {
         vertex == self.graph.source()
     }
     fn successors(&self, &vertex: &u32, mut emit: impl FnMut((), u32, C)) {
-        let edges = self.graph.edges[self.graph.inward(vertex)].iter();
-        edges
-            .filter(|it| !self.is_taken[it.from as usize])
-            .for_each(|it| emit((), it.from, it.cost));
+        let edges = self.graph.inward(vertex).map(|edge| self.graph.edges[edge]);
+        let free = edges.filter(|it| self.depths[it.from as usize] >= self.depth);
+        free.for_each(|it| emit((), it.from, it.cost));
     }
 }
