@@ -191,14 +191,14 @@ fn main() -> ExitCode {
 
 #[test]
 fn slices_find_the_cheapest_paths() {
+    let mut slices = 0;
     for mut unit in army() {
         let trip = unit.trip;
         let checker = search_core::Checker::new(trip).ranked().consistent(|at| trip.steps_left(at));
         assert!(checker.run().unwrap().is_complete);
-        unit.think().unwrap();
-        assert_eq!(unit.orders, Orders::Thinking);
         while unit.orders == Orders::Thinking {
             unit.think().unwrap();
+            slices += 1;
         }
         let cost = match unit.orders {
             Orders::March(cells) => cells[1..].iter().map(|&cell| toll(cell)).sum(),
@@ -206,6 +206,7 @@ fn slices_find_the_cheapest_paths() {
         };
         assert_eq!(cost, Search::new(trip).reach().cost_to(&trip.to));
     }
+    assert!(slices > 2 * army().len());
 }
 
 #[test]

@@ -4,12 +4,13 @@ use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::one_path::{PrunedSearch, pruned};
-use super::workspace::{Workspace, WorkspaceOf};
+use super::workspace::{Algorithm, Workspace, WorkspaceOf};
 use crate::engine::budget::Budget;
 use crate::engine::deadline::Observer;
 use crate::engine::limits::Limits;
-use crate::problem::traits::{Dominance, Ranked, SearchProblem};
+use crate::problem::estimate::Estimate;
+use crate::problem::traits::{Ranked, SearchProblem};
+use crate::report::outcome::ReportOf;
 use crate::report::stats::Progress;
 use crate::store::domain::Ranking;
 
@@ -48,6 +49,14 @@ pub struct Search<'a, P: SearchProblem> {
     pub(super) resumes: bool,
 }
 
+/// A* with dominance pruning, as a value. So `astar` needs no `Dominance` bound, and only those who
+/// prune compile that search.
+pub(super) type PrunedSearch<P> =
+    fn(Search<'_, P>, Algorithm, &mut AnyHeuristic<'_, P>) -> ReportOf<P>;
+
+type AnyHeuristic<'a, P> =
+    dyn FnMut(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost> + 'a;
+
 /// # Settings
 impl<'a, P: SearchProblem> Search<'a, P> {
     /// A search of `problem`, which is usually a reference.
@@ -79,61 +88,6 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         P: Ranked,
     {
         self.ranking = Some(Ranking::of(&self.problem));
-        self
-    }
-
-    /// Drops each state that another [dominates](Dominance) at no more cost.
-    ///
-    /// It serves [`dijkstra`](Self::dijkstra) and [`astar`](Self::astar), whose paths stay cheapest.
-    /// The other searches ignore it, unless a weight of 1 makes them A*. A new path is compared with
-    /// each state of its key that is not itself dominated, so keys should split the states finely.
-    ///
-    /// ```
-    /// use search_core::{Checker, Dominance, Search, SearchProblem};
-    /// use std::hash::Hash;
-    ///
-    /// /// Twenty legs, each cheap and slow or dear and quick, within 45 hours.
-    /// struct Voyage;
-    ///
-    /// impl SearchProblem for Voyage {
-    ///     type State = (u32, u32); // the port, and the hours spent
-    ///     type Action = ();
-    ///     type Cost = u32;
-    ///
-    ///     fn start(&self) -> (u32, u32) {
-    ///         (0, 0)
-    ///     }
-    ///     fn is_goal(&self, &(port, _): &(u32, u32)) -> bool {
-    ///         port == 20
-    ///     }
-    ///     fn successors(&self, &(port, hours): &(u32, u32), mut emit: impl FnMut((), (u32, u32), u32)) {
-    ///         for (time, fare) in [(3, 1), (1 + port % 2, 2 + port % 5), (4, 2)] {
-    ///             if port < 20 && hours + time <= 45 {
-    ///                 emit((), (port + 1, hours + time), fare);
-    ///             }
-    ///         }
-    ///     }
-    /// }
-    ///
-    /// impl Dominance for Voyage {
-    ///     fn key(&self, &(port, _): &(u32, u32)) -> impl Hash + Eq {
-    ///         port
-    ///     }
-    ///     fn dominates(&self, a: &(u32, u32), b: &(u32, u32)) -> bool {
-    ///         a.1 <= b.1
-    ///     }
-    /// }
-    ///
-    /// assert!(Checker::new(&Voyage).dominance().run().is_ok());
-    /// let (plain, pruned) = (Search::new(&Voyage).dijkstra(), Search::new(&Voyage).prune_dominated().dijkstra());
-    /// assert_eq!(pruned.path().unwrap().cost(), plain.path().unwrap().cost());
-    /// assert!(pruned.stats.expanded < plain.stats.expanded);
-    /// ```
-    pub fn prune_dominated(mut self) -> Self
-    where
-        P: Dominance,
-    {
-        self.pruned = Some(pruned);
         self
     }
 

@@ -6,6 +6,7 @@ mod on_cluster;
 #[cfg(feature = "parallel")]
 mod on_threads;
 mod one_path;
+mod pruning;
 mod run;
 mod whole_space;
 pub(crate) mod workspace;

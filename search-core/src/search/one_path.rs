@@ -10,8 +10,8 @@ use crate::engine::evaluator::{Evaluation, blind};
 use crate::problem::cost::ScalableCost;
 use crate::problem::direction::Forward;
 use crate::problem::estimate::Estimate;
-use crate::problem::traits::{Dominance, Reversible, SearchProblem};
-use crate::report::outcome::{Report, ReportOf};
+use crate::problem::traits::{Reversible, SearchProblem};
+use crate::report::outcome::Report;
 
 /// # Searches for a path
 ///
@@ -294,21 +294,6 @@ impl<P: SearchProblem> Search<'_, P> {
         let guide = (estimates(to_goal), estimates(from_start));
         self.solve_in(Algorithm::BidirectionalAstar, |kept| &mut kept.bidirectional_astar, guide)
     }
-}
-
-/// [`pruned`] as a value. So the builder needs no `Dominance`, and only its users compile that search.
-pub(super) type PrunedSearch<P> =
-    fn(Search<'_, P>, Algorithm, &mut AnyHeuristic<'_, P>) -> ReportOf<P>;
-
-type AnyHeuristic<'a, P> =
-    dyn FnMut(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost> + 'a;
-
-pub(super) fn pruned<P: Dominance>(
-    search: Search<'_, P>,
-    algorithm: Algorithm,
-    heuristic: &mut AnyHeuristic<'_, P>,
-) -> ReportOf<P> {
-    search.solve_in(algorithm, |kept| &mut kept.pruned_astar, heuristic)
 }
 
 pub(super) fn estimates<S, C, E: Into<Estimate<C>>>(

@@ -1,0 +1,61 @@
+//! The builder's setting for dominance pruning.
+
+use super::builder::Search;
+use crate::problem::traits::Dominance;
+
+/// # Dominance pruning
+impl<P: Dominance> Search<'_, P> {
+    /// Drops each state that another [dominates](Dominance) at no more cost.
+    ///
+    /// It serves [`dijkstra`](Self::dijkstra) and [`astar`](Self::astar), whose paths stay cheapest.
+    /// The other searches ignore it, unless a weight of 1 makes them A*. A new path is compared with
+    /// each state of its key that is not itself dominated, so keys should split the states finely.
+    ///
+    /// ```
+    /// use search_core::{Checker, Dominance, Search, SearchProblem};
+    /// use std::hash::Hash;
+    ///
+    /// /// Twenty legs, each cheap and slow or dear and quick, within 45 hours.
+    /// struct Voyage;
+    ///
+    /// impl SearchProblem for Voyage {
+    ///     type State = (u32, u32); // the port, and the hours spent
+    ///     type Action = ();
+    ///     type Cost = u32;
+    ///
+    ///     fn start(&self) -> (u32, u32) {
+    ///         (0, 0)
+    ///     }
+    ///     fn is_goal(&self, &(port, _): &(u32, u32)) -> bool {
+    ///         port == 20
+    ///     }
+    ///     fn successors(&self, &(port, hours): &(u32, u32), mut emit: impl FnMut((), (u32, u32), u32)) {
+    ///         for (time, fare) in [(3, 1), (1 + port % 2, 2 + port % 5), (4, 2)] {
+    ///             if port < 20 && hours + time <= 45 {
+    ///                 emit((), (port + 1, hours + time), fare);
+    ///             }
+    ///         }
+    ///     }
+    /// }
+    ///
+    /// impl Dominance for Voyage {
+    ///     fn key(&self, &(port, _): &(u32, u32)) -> impl Hash + Eq {
+    ///         port
+    ///     }
+    ///     fn dominates(&self, a: &(u32, u32), b: &(u32, u32)) -> bool {
+    ///         a.1 <= b.1
+    ///     }
+    /// }
+    ///
+    /// assert!(Checker::new(&Voyage).dominance().run().is_ok());
+    /// let (plain, pruned) = (Search::new(&Voyage).dijkstra(), Search::new(&Voyage).prune_dominated().dijkstra());
+    /// assert_eq!(pruned.path().unwrap().cost(), plain.path().unwrap().cost());
+    /// assert!(pruned.stats.expanded < plain.stats.expanded);
+    /// ```
+    pub fn prune_dominated(mut self) -> Self {
+        self.pruned = Some(|search, algorithm, heuristic| {
+            search.solve_in(algorithm, |kept| &mut kept.pruned_astar, heuristic)
+        });
+        self
+    }
+}
