@@ -29,6 +29,8 @@ pub(crate) struct Anytime<S, C> {
     weight: f64,
     /// A copy of the best path, since the tree that it came from keeps changing, and its cost.
     best: Option<(Buffer<S>, Sum<C>)>,
+    /// The closest node that has been tested for being a goal.
+    tested: Option<u32>,
     /// Between two rounds, how many nodes have been through the change of weight.
     requeued: Option<u32>,
 }
@@ -51,19 +53,22 @@ where
         // later stop never shows a worse path.
         if self.best.is_none()
             && let Some(closest) = self.search.search.closest_between_batches()
-            && context.is_goal(self.search.search.nodes.state(closest))
+            && self.tested != Some(closest)
         {
-            self.keep_if_best(context, closest)?;
+            if context.is_goal(self.search.search.nodes.state(closest)) {
+                self.keep_if_best(context, closest)?;
+            }
+            self.tested = Some(closest);
         }
         if let Some((_, cost)) = self.best {
             if let Some(first) = self.requeued {
                 return self.requeue(first, cost, heuristic);
             }
-            match self.search.least_priority() {
-                Some(least) if cost.meets(least) => return Ok(self.end_round(context, cost)),
-                Some(least) if self.search.is_astar() => context.prove(least),
-                Some(_) => {}
-                None => return Ok(self.end_round(context, cost)),
+            let Some(least) = self.search.least_priority().filter(|&it| !cost.meets(it)) else {
+                return Ok(self.end_round(context, cost));
+            };
+            if self.search.is_astar() {
+                context.prove(least);
             }
         }
         match self.search.step(context, &mut (heuristic, Weighted(self.weight)))? {
@@ -144,7 +149,13 @@ where
     H: Heuristic<P::State, P::Cost>,
 {
     fn new(meter: &Meter) -> Self {
-        Self { search: Suboptimal::empty(meter), weight: 1.0, best: None, requeued: None }
+        Self {
+            search: Suboptimal::empty(meter),
+            weight: 1.0,
+            best: None,
+            tested: None,
+            requeued: None,
+        }
     }
 
     fn start(
@@ -152,7 +163,7 @@ where
         context: &mut Context<'_, P>,
         (heuristic, weight): &mut (H, f64),
     ) -> Result<(), StopReason> {
-        (self.weight, self.best, self.requeued) = (*weight, None, None);
+        (self.weight, self.best, self.tested, self.requeued) = (*weight, None, None, None);
         self.search.start(context, &mut (heuristic, Weighted(*weight)))
     }
 

@@ -3,10 +3,9 @@
 use std::fmt;
 
 use super::fault::Fault;
-use super::heuristics::{self, Heuristic};
 use super::sample::{FaultOf, Sample, successors};
-use super::{dominance, states};
-use crate::problem::estimate::Estimate;
+use super::{dominance, heuristics, states};
+use crate::problem::estimate::{AnyHeuristic, Estimate};
 use crate::problem::traits::{Dominance, Ranked, Reversible, SearchProblem};
 
 const DEFAULT_STATES: usize = 10_000;
@@ -134,7 +133,7 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     fn with_heuristic<E: Into<Estimate<P::Cost>>>(
         mut self,
         mut heuristic: impl FnMut(&P::State) -> E + 'a,
-        check: impl Fn(&P, &Sample<P>, &mut Heuristic<'_, P>) -> Result<(), FaultOf<P>> + 'a,
+        check: impl Fn(&P, &Sample<P>, &mut AnyHeuristic<'_, P>) -> Result<(), FaultOf<P>> + 'a,
     ) -> Self {
         self.checks.push(Box::new(move |problem, sample| {
             check(problem, sample, &mut |state| heuristic(state).into())

@@ -4,14 +4,11 @@ use super::fault::Fault;
 use super::graph::{SampleGraph, cheapest_ways};
 use super::sample::{FaultOf, Sample, successors};
 use crate::problem::cost::{Cost, is_nan, larger};
-use crate::problem::estimate::Estimate;
+use crate::problem::estimate::AnyHeuristic;
 use crate::problem::traits::SearchProblem;
 
-pub(super) type Heuristic<'a, P> =
-    dyn FnMut(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost> + 'a;
-
 fn estimate<P: SearchProblem>(
-    heuristic: &mut Heuristic<'_, P>,
+    heuristic: &mut AnyHeuristic<'_, P>,
     state: &P::State,
 ) -> Result<Option<P::Cost>, FaultOf<P>> {
     match heuristic(state).remaining {
@@ -24,7 +21,7 @@ fn estimate<P: SearchProblem>(
 pub(super) fn admissibility<P: SearchProblem>(
     problem: &P,
     sample: &Sample<P>,
-    heuristic: &mut Heuristic<'_, P>,
+    heuristic: &mut AnyHeuristic<'_, P>,
 ) -> Result<(), FaultOf<P>> {
     for state in &sample.states {
         estimate::<P>(heuristic, state)?;
@@ -43,7 +40,7 @@ pub(super) fn admissibility<P: SearchProblem>(
 pub(super) fn consistency<P: SearchProblem>(
     problem: &P,
     sample: &Sample<P>,
-    heuristic: &mut Heuristic<'_, P>,
+    heuristic: &mut AnyHeuristic<'_, P>,
 ) -> Result<(), FaultOf<P>> {
     for from in &sample.states {
         let before = estimate::<P>(heuristic, from)?;

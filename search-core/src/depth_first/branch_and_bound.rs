@@ -110,9 +110,8 @@ impl<S: Clone + Eq + Hash, C: Cost> BranchAndBound<S, C> {
     ) -> Result<(), StopReason> {
         let (problem, depth, stack) = (context.domain.problem, self.trail.len(), &mut self.stack);
         let (came_from, len) = (self.trail.get(depth.saturating_sub(2)), stack.nodes.len());
-        let listed = context.expand::<Forward>(self.trail.get(depth - 1), |_, state, cost| match g
-            .plus(cost)
-        {
+        let last = self.trail.get(depth - 1);
+        let listed = context.expand::<Forward>(last, |_, state, cost| match g.plus(cost) {
             _ if state == *came_from => Ok(()),
             Some(g) => stack.push(problem, state, (g, depth), self.best, heuristic),
             None => stack.evaluator.note_overflow(false),

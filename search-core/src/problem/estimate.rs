@@ -1,6 +1,11 @@
 //! What a heuristic says about a state.
 
 use super::cost::Cost;
+use super::traits::SearchProblem;
+
+/// A heuristic whose type is erased.
+pub(crate) type AnyHeuristic<'a, P> =
+    dyn FnMut(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost> + 'a;
 
 /// A heuristic's view of a state: the cost still to pay, or that no goal can be reached.
 ///

@@ -8,7 +8,7 @@ use super::workspace::{Algorithm, Workspace, WorkspaceOf};
 use crate::engine::budget::Budget;
 use crate::engine::deadline::Observer;
 use crate::engine::limits::Limits;
-use crate::problem::estimate::Estimate;
+use crate::problem::estimate::AnyHeuristic;
 use crate::problem::traits::{Ranked, SearchProblem};
 use crate::report::outcome::ReportOf;
 use crate::report::stats::Progress;
@@ -53,9 +53,6 @@ pub struct Search<'a, P: SearchProblem> {
 /// prune compile that search.
 pub(super) type PrunedSearch<P> =
     fn(Search<'_, P>, Algorithm, &mut AnyHeuristic<'_, P>) -> ReportOf<P>;
-
-type AnyHeuristic<'a, P> =
-    dyn FnMut(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost> + 'a;
 
 /// # Settings
 impl<'a, P: SearchProblem> Search<'a, P> {

@@ -46,7 +46,7 @@ struct Suffix<C> {
     origin: Origin,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Origin {
     /// Its edge leaves this earlier path, or with `None` leads to the sink.
     Deviation(Option<u32>),
