@@ -39,6 +39,7 @@
 //! None is on by default.
 //!
 //! - `petgraph`: `from_graph` searches a petgraph 0.8 graph, and `Search::state_graph` makes one.
+//! - `serde`: `Search::packed` stores states as bytes.
 //! - `parallel`: `Search::parallel_bfs` and its kin use every core.
 //! - `cluster`: `Search::cluster_bfs` and `Search::cluster_explore` use several machines' memory.
 //! - `web-time`: time limits and progress on `wasm32-unknown-unknown`, by JavaScript's clock.
@@ -82,7 +83,7 @@ pub use distances::table::DistanceTable;
 pub use engine::budget::{Budget, Reservation};
 pub use problem::cost::{Cost, ScalableCost};
 pub use problem::estimate::Estimate;
-pub use problem::traits::{Dominance, Ranked, Reversible, SearchProblem};
+pub use problem::traits::{Dominance, Ranked, Reversible, SearchProblem, Unranked};
 pub use report::all_paths::{AllPaths, PathCount};
 pub use report::exploration::Exploration;
 pub use report::outcome::{Outcome, Report, Stop};

@@ -4,9 +4,12 @@
 //! Each run is a process of its own. Time is the least CPU time of seven runs, without set-up.
 //! Memory is the peak resident size of the whole process, the problem included.
 
+mod owned;
 mod races;
 mod scaling;
+mod side;
 mod terrain;
+mod wide_costs;
 
 use std::io::read_to_string;
 use std::process::{Command, Stdio};
@@ -14,8 +17,9 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use wait4::Wait4;
 
-use races::{RACES, Side};
+use races::RACES;
 use scaling::SCALINGS;
+use side::Side;
 
 const RUNS: usize = 7;
 const MIB: f64 = (1 << 20) as f64;

@@ -4,24 +4,14 @@
 use anyhow::Result;
 use fastrand::Rng;
 use pathfinding::prelude as peer;
-use search_core::{Path, Ranked, Report, Search, SearchProblem, Workspace, from_fn};
+use search_core::{Path, Ranked, Search, SearchProblem, Workspace, from_fn};
 use search_examples::tiles::{Board, Tiles};
-use search_examples::words::{Dictionary, Ladder};
 
-use crate::Job;
 use crate::terrain::{Terrain, Trek};
+use crate::{Job, owned, wide_costs};
 
-#[derive(Clone, Copy, PartialEq, strum::Display, strum::EnumString)]
-#[strum(serialize_all = "lowercase")]
-pub enum Side {
-    Pathfinding,
-    Hashed,
-    Dense,
-    /// Dense, in a workspace that is kept.
-    Reused,
-}
-
-use Side::{Dense, Hashed, Pathfinding, Reused};
+use crate::side::Side::{self, Dense, Hashed, Packed, Pathfinding, Reused};
+use crate::side::{NO_PATH, ours, their_moves, theirs};
 
 pub struct Race {
     pub name: &'static str,
@@ -29,7 +19,7 @@ pub struct Race {
     pub job: fn(Side) -> Result<Job>,
 }
 
-pub const RACES: [Race; 12] = [
+pub const RACES: [Race; 18] = [
     Race { name: "15-puzzle A*", sides: &[Hashed], job: fifteen_astar },
     Race { name: "15-puzzle IDA*", sides: &[Hashed], job: fifteen_ida_star },
     Race { name: "5x2 tiles BFS", sides: &[Hashed, Dense], job: tiles_bfs },
@@ -39,28 +29,19 @@ pub const RACES: [Race; 12] = [
     Race { name: "16x16 grid reach", sides: &[Hashed, Dense], job: small_reach },
     Race { name: "5x2 tiles DFS", sides: &[Hashed, Dense], job: tiles_dfs },
     Race { name: "60x60 grid 20 paths", sides: &[Hashed], job: grid_paths },
-    Race { name: "words A*", sides: &[Hashed], job: words },
+    Race { name: "words A*", sides: &[Hashed, Packed], job: owned::words },
     Race { name: "tiny A*", sides: &[Hashed, Dense, Reused], job: tiny_astar },
     Race { name: "tiny BFS", sides: &[Hashed, Dense, Reused], job: tiny_bfs },
+    Race { name: "Vec<u8> tiles BFS", sides: &[Hashed, Packed], job: owned::tiles_bfs },
+    Race { name: "Vec<u8> tiles A*", sides: &[Hashed, Packed], job: owned::tiles_astar },
+    Race { name: "Vec<(i32, i32)> tokens BFS", sides: &[Hashed, Packed], job: owned::tokens },
+    Race { name: "Vec<Vec<u8>> Hanoi BFS", sides: &[Hashed, Packed], job: owned::hanoi },
+    Race { name: "f64 octile A*", sides: &[Hashed, Reused], job: wide_costs::octile },
+    Race { name: "costs to 10^9 Dijkstra", sides: &[Hashed, Dense], job: wide_costs::large },
 ];
 
 fn search<'a, P: Ranked>(problem: P, side: Side) -> Search<'a, P> {
     if side == Hashed { Search::new(problem) } else { Search::new(problem).dense() }
-}
-
-// An answer is a path's cost, or this.
-const NO_PATH: u64 = u64::MAX;
-
-fn ours<S, A>(report: &Report<S, A, u32>) -> u64 {
-    report.path().map_or(NO_PATH, |path| path.cost().into())
-}
-
-fn theirs<S>(found: Option<(Vec<S>, u32)>) -> u64 {
-    found.map_or(NO_PATH, |(_, cost)| cost.into())
-}
-
-fn their_moves<S>(found: Option<Vec<S>>) -> u64 {
-    found.map_or(NO_PATH, |path| path.len() as u64 - 1)
 }
 
 /// Many boards to a row, so that luck in breaking ties evens out.
@@ -202,27 +183,6 @@ fn grid_paths(side: Side) -> Result<Job> {
             paths.iter().flatten().map(Path::cost).collect()
         };
         (0..30).flat_map(costs).map(u64::from).collect()
-    }))
-}
-
-/// Made-up words of five letters, with about as many neighbours each as English ones have.
-fn words(side: Side) -> Result<Job> {
-    let mut rng = Rng::with_seed(1);
-    let word = |_| (0..5).map(|_| rng.char('a'..='k')).collect::<String>();
-    let words: &[String] = (0..15_000).map(word).collect::<Vec<_>>().leak();
-    let dictionary = Dictionary::new(words.iter().map(String::as_str));
-    Ok(Box::new(move || {
-        let climb = |ends: &[String]| {
-            let ladder = Ladder { dictionary: &dictionary, from: &ends[0], to: &ends[1] };
-            let heuristic = |word: &String| ladder.wrong_letters(word);
-            if side != Pathfinding {
-                return ours(&Search::new(&ladder).astar(heuristic));
-            }
-            let moves =
-                |word: &String| dictionary.neighbours(word).map(|next| (next.to_owned(), 1));
-            theirs(peer::astar(&ends[0], moves, heuristic, |word| ladder.is_goal(word)))
-        };
-        words.chunks(2).take(1000).map(climb).collect()
     }))
 }
 

@@ -46,7 +46,7 @@ pub(crate) fn find<P: SearchProblem>(
     let number = |id: u32| (numbers[id as usize] as usize).checked_sub(1);
     let mut nodes = Buffer::new(meter);
     for &id in &*kept {
-        let node = PathNode { state: tight.nodes.state(id).clone(), moves: Vec::new() };
+        let node = PathNode { state: tight.nodes.state(id)?.into_owned(), moves: Vec::new() };
         nodes.push_state(driver.context.domain.problem, node)?;
     }
     // The moves go into plain vectors, since the result outlives the meter.
@@ -97,7 +97,7 @@ where
         match search.advance(context, heuristic, &mut LeastF)? {
             Step::Goal(goal) => {
                 self.goals.push(goal)?;
-                search.skip(context.domain.problem, heuristic, &mut LeastF)?;
+                search.skip(context.domain, heuristic, &mut LeastF)?;
                 Ok(Step::Continue)
             }
             Step::Continue => Ok(Step::Continue),
@@ -130,10 +130,13 @@ impl<P: SearchProblem> Engine<P, ()> for TightEdges<P> {
         if from == nodes.len() {
             return Ok(Step::Exhausted);
         }
-        if nodes.is_closed(from) && !context.is_goal(nodes.state(from)) {
-            context.expand::<Forward>(nodes.state(from), |action, next, cost| {
+        if nodes.is_closed(from)
+            && let state = nodes.state(from)?
+            && !context.is_goal(&state)
+        {
+            context.expand::<Forward>(&state, |action, next, cost| {
                 if let Some(g) = nodes.g(from).plus(cost)
-                    && let Ok(to) = nodes.registry.find(domain.key(&next)?, &next)
+                    && let Ok(to) = nodes.registry.find(domain.packing, domain.key(&next)?, &next)
                     && (g <= nodes.g(to) || nodes.ties_with(to, g, Some(from)))
                     // However wide the ties are, only free moves may form a cycle.
                     && (nodes.g(from) < nodes.g(to) || g == nodes.g(from))

@@ -55,7 +55,7 @@ where
             && let Some(closest) = self.search.search.closest_between_batches()
             && self.tested != Some(closest)
         {
-            if context.is_goal(self.search.search.nodes.state(closest)) {
+            if context.is_goal(&*self.search.search.nodes.state(closest)?) {
                 self.keep_if_best(context, closest)?;
             }
             self.tested = Some(closest);

@@ -19,6 +19,7 @@ use crate::problem::cost::Cost;
 use crate::problem::direction::Forward;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
+use crate::store::domain::Domain;
 use crate::store::meter::Meter;
 use crate::store::open_list::OpenList;
 use crate::store::queue_entry::Entry;
@@ -53,7 +54,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         if O::IS_LOWER_BOUND {
             context.prove(priority);
         }
-        if context.is_goal(self.nodes.state(best)) {
+        if context.is_goal(self.nodes.registry.focus(context.domain.packing, best as usize)?) {
             return Ok(Step::Goal(best));
         }
         self.expand(context, best, heuristic, order)?;
@@ -82,27 +83,30 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         order: &mut O,
     ) -> Result<(), StopReason> {
         // The loop below copies the node's state, and waits for each look-up in turn.
-        if needs_drop::<S>() || !self.nodes.fits_in_cache() {
+        let is_packed = context.domain.packing.is_some();
+        if (needs_drop::<S>() && !is_packed) || !self.nodes.fits_in_cache() {
             return self.expand_batch::<P, Forward, _>(context, heuristic, order);
         }
         let (domain, g) = (context.domain, self.nodes.g(id).value);
-        let state = self.nodes.state(id).clone();
-        let came_from = self.nodes.state(came_from(&self.nodes, id, O::SEES_ALL_EDGES)).clone();
+        let state = self.nodes.registry.lend(domain.packing, id as usize)?;
+        let came_from = came_from(&self.nodes, id, O::SEES_ALL_EDGES);
+        let came_from = self.nodes.registry.plain_state(came_from as usize).cloned();
         context.expand::<Forward>(
             &state,
             #[inline(always)]
             |_, state, cost| {
-                if state == came_from {
+                if came_from.as_ref() == Some(&state) {
                     return Ok(());
                 }
                 let key = domain.key(&state)?;
                 let Some(edge) = Edge::new(id, g, cost) else {
-                    let is_known = self.nodes.registry.find(key, &state).is_ok();
+                    let is_known = self.nodes.registry.find(domain.packing, key, &state).is_ok();
                     return self.evaluator.note_overflow(is_known);
                 };
-                self.relax(domain.problem, Successor { state, key, edge }, heuristic, order)
+                self.relax(domain, Successor { state, key, edge }, heuristic, order)
             },
         )?;
+        self.nodes.registry.give_back(id as usize, state);
         self.nodes.close(id);
         self.batch.finish();
         Ok(())
@@ -113,13 +117,13 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn relax<P: SearchProblem<State = S>>(
         &mut self,
-        problem: &P,
+        domain: Domain<'_, P>,
         successor: Successor<S, Edge<C>>,
         heuristic: &mut impl Heuristic<S, C>,
         order: &mut impl Order<S, C>,
     ) -> Result<(), StopReason> {
         let Successor { ref state, key, edge } = successor;
-        let known = self.nodes.registry.find(key, state);
+        let known = self.nodes.registry.find(domain.packing, key, state);
         let (id, g) = match known {
             Ok(id) => {
                 order.on_edge(edge, id);
@@ -143,16 +147,15 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
                 self.nodes.reparent(id, edge, g);
             }
             Err(vacancy) => {
-                let vacancy = self.nodes.reserve(problem, vacancy, &successor)?;
+                let vacancy = self.nodes.reserve(domain, vacancy, &successor)?;
                 let queued = self.open.push(Entry { priority, tie, id });
-                queued.inspect_err(|_| self.nodes.registry.unreserve(problem, state))?;
+                queued.inspect_err(|_| self.nodes.registry.unreserve(domain.problem, state))?;
                 self.nodes.insert(vacancy, successor, g);
                 order.on_edge(edge, id);
             }
         }
         self.closest.update(id, evaluation.h);
-        order.on_record(&mut self.nodes, id, key);
-        Ok(())
+        order.on_record(&mut self.nodes, id, key)
     }
 
     #[inline]
@@ -174,13 +177,13 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         heuristic: &mut impl Heuristic<S, C>,
         order: &mut impl Order<S, C>,
     ) -> Result<(), StopReason> {
-        self.nodes.reset(context.domain.rank_count())?;
+        self.nodes.reset(context.domain)?;
         self.open.clear();
         self.batch.clear();
         (self.evaluator, self.closest) = (Evaluator::new(context.max_cost), Closest::new());
         for state in roots {
             let root = Successor { key: context.domain.key(&state)?, state, edge: Edge::none() };
-            self.relax(context.domain.problem, root, heuristic, order)?;
+            self.relax(context.domain, root, heuristic, order)?;
         }
         Ok(())
     }

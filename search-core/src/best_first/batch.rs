@@ -50,7 +50,7 @@ impl<S, C: Cost> Batch<S, C> {
 
 /// A node to which the moves from `id` need not be followed, since none can be cheaper.
 #[inline]
-pub(super) fn came_from<S: Eq + Hash, C: Cost>(
+pub(super) fn came_from<S: Clone + Eq + Hash, C: Cost>(
     nodes: &SearchSpace<S, C>,
     id: u32,
     lists_all: bool,

@@ -16,6 +16,7 @@ use crate::problem::cost::Cost;
 use crate::problem::direction::Direction;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
+use crate::store::domain::Domain;
 use crate::store::queue_entry::Entry;
 
 /// A search with fewer nodes than this gains nothing from batches.
@@ -80,19 +81,19 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         P: SearchProblem<State = S, Cost = C>,
     {
         self.list_batch::<P, D>(context, O::SEES_ALL_EDGES)?;
-        self.relax_if_listed(context.domain.problem, heuristic, order)
+        self.relax_if_listed(context.domain, heuristic, order)
     }
 
     /// Closes the [best open](Self::best_open) node without listing its successors.
     pub(super) fn skip<P: SearchProblem<State = S>>(
         &mut self,
-        problem: &P,
+        domain: Domain<'_, P>,
         heuristic: &mut impl Heuristic<S, C>,
         order: &mut impl Order<S, C>,
     ) -> Result<(), StopReason> {
         self.nodes.close(self.batch.ids[self.batch.listed]);
         self.batch.listed += 1;
-        self.relax_if_listed(problem, heuristic, order)
+        self.relax_if_listed(domain, heuristic, order)
     }
 
     /// It depends on no heuristic or order, so all searches of a problem share one copy.
@@ -110,7 +111,9 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
             nodes.close(id);
             batch.listed += 1;
             id = batch.ids[batch.listed % MAX_NODES];
-            if batch.listed == batch.len || context.is_goal(nodes.state(id)) {
+            if batch.listed == batch.len
+                || context.is_goal(nodes.registry.focus(context.domain.packing, id as usize)?)
+            {
                 return Ok(());
             }
         }
@@ -119,7 +122,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
     #[inline(never)]
     fn relax_if_listed<P: SearchProblem<State = S>, O: Order<S, C>>(
         &mut self,
-        problem: &P,
+        domain: Domain<'_, P>,
         heuristic: &mut impl Heuristic<S, C>,
         order: &mut O,
     ) -> Result<(), StopReason> {
@@ -127,12 +130,12 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
             return Ok(());
         }
         if !O::SEES_ALL_EDGES {
-            self.nodes.prefilter(problem, &mut self.batch.successors);
+            self.nodes.prefilter(domain.problem, &mut self.batch.successors);
         }
         let mut successors = self.batch.successors.take();
         let relaxed = successors.drain(..).try_for_each(
             #[inline(always)]
-            |successor| self.relax(problem, successor, heuristic, order),
+            |successor| self.relax(domain, successor, heuristic, order),
         );
         self.batch.successors.give_back(successors);
         if relaxed.is_err() {

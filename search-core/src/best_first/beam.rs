@@ -13,6 +13,7 @@ use crate::problem::direction::Forward;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
+use crate::store::domain::Domain;
 use crate::store::meter::Meter;
 use crate::store::search_space::{Edge, SearchSpace};
 use crate::store::successor::Successor;
@@ -57,20 +58,23 @@ where
         context: &mut Context<'_, P>,
         (width, heuristic): &mut (usize, H),
     ) -> Result<Step<u32>, StopReason> {
-        let (problem, id) = (context.domain.problem, self.unexpanded);
+        let (domain, id) = (context.domain, self.unexpanded);
         if id == self.nodes.len() {
             self.select(context, *width)?;
             if id == self.nodes.len() {
                 return self.evaluator.exhausted();
             }
-            let goal = (id..self.nodes.len()).find(|&id| context.is_goal(self.nodes.state(id)));
-            return Ok(goal.map_or(Step::Continue, Step::Goal));
+            let goal = self
+                .nodes
+                .registry
+                .first_from(domain.packing, id as usize, |it| Ok(context.is_goal(it)))?;
+            return Ok(goal.map_or(Step::Continue, |id| Step::Goal(id as u32)));
         }
         let ids = [id, self.nodes.parent(id).unwrap_or(id)];
         list::<P, Forward>(context, &self.nodes, ids, &mut self.evaluator, &mut self.successors)?;
         self.unexpanded += 1;
         let mut successors = self.successors.take();
-        let entered = successors.drain(..).try_for_each(|it| self.enter(problem, it, heuristic));
+        let entered = successors.drain(..).try_for_each(|it| self.enter(domain, it, heuristic));
         self.successors.give_back(successors);
         entered.map(|()| Step::Continue)
     }
@@ -80,15 +84,15 @@ where
     }
 }
 
-impl<S: Eq + Hash, C: Cost> Beam<S, C> {
+impl<S: Clone + Eq + Hash, C: Cost> Beam<S, C> {
     /// Makes a candidate of a successor whose state is new.
     fn enter<P: SearchProblem<State = S>>(
         &mut self,
-        problem: &P,
+        domain: Domain<'_, P>,
         successor: Successor<S, Edge<C>>,
         heuristic: &mut impl Heuristic<S, C>,
     ) -> Result<(), StopReason> {
-        let known = self.nodes.registry.find(successor.key, &successor.state).ok();
+        let known = self.nodes.registry.find(domain.packing, successor.key, &successor.state).ok();
         let g = self.nodes.g_along(successor.edge);
         if known.is_none_or(|id| g < self.nodes.g(id))
             && let Some(it) = self.evaluator.evaluate(g, heuristic(&successor.state))?
@@ -96,7 +100,7 @@ impl<S: Eq + Hash, C: Cost> Beam<S, C> {
             let (h, f, tie, serial) = (it.h, it.f.value, it.tie, self.candidates.len());
             if known.is_none() {
                 let candidate = Candidate { successor, h, f, tie, serial };
-                return self.candidates.push_state(problem, candidate);
+                return self.candidates.push_state(domain.problem, candidate);
             }
             lower(&mut self.least_ignored, f);
         }
@@ -117,9 +121,13 @@ impl<S: Eq + Hash, C: Cost> Beam<S, C> {
         }
         self.candidates.drain_with(|candidates| {
             for Candidate { successor, h, f, .. } in candidates {
-                match self.nodes.registry.find(successor.key, &successor.state) {
+                match self.nodes.registry.find(
+                    context.domain.packing,
+                    successor.key,
+                    &successor.state,
+                ) {
                     Err(vacancy) if width > 0 => {
-                        let id = self.nodes.add(context.domain.problem, vacancy, successor)?;
+                        let id = self.nodes.add(context.domain, vacancy, successor)?;
                         self.closest.update(id, h);
                         width -= 1;
                     }
@@ -155,11 +163,11 @@ where
         (_, heuristic): &mut (usize, H),
     ) -> Result<(), StopReason> {
         debug_assert_eq!(self.nodes.len(), 0, "a beam is kept in no workspace");
-        self.nodes.reset(context.domain.rank_count())?;
+        self.nodes.reset(context.domain)?;
         self.evaluator = Evaluator::new(context.max_cost);
         context.starts().try_for_each(|state| {
             let root = Successor { key: context.domain.key(&state)?, state, edge: Edge::none() };
-            self.enter(context.domain.problem, root, heuristic)
+            self.enter(context.domain, root, heuristic)
         })
     }
 

@@ -17,6 +17,7 @@ use crate::problem::sum::Sum;
 use crate::problem::traits::Reversible;
 use crate::report::stop_reason::StopReason;
 use crate::store::meter::Meter;
+use crate::store::packing::Packing;
 use crate::store::search_space::SearchSpace;
 
 const FORWARD: usize = 0;
@@ -40,10 +41,11 @@ struct Meeting<C> {
 struct MmOrder<'a, S, C> {
     side: usize,
     other: Option<&'a SearchSpace<S, C>>,
+    packing: Option<&'a Packing<S>>,
     meeting: &'a mut Meeting<C>,
 }
 
-impl<S: Eq + Hash, C: Cost> Order<S, C> for MmOrder<'_, S, C> {
+impl<S: Clone + Eq + Hash, C: Cost> Order<S, C> for MmOrder<'_, S, C> {
     #[inline]
     fn priority(
         &mut self,
@@ -57,9 +59,15 @@ impl<S: Eq + Hash, C: Cost> Order<S, C> for MmOrder<'_, S, C> {
     }
 
     #[inline]
-    fn on_record(&mut self, nodes: &mut SearchSpace<S, C>, id: u32, key: u64) {
-        let Some(other) = self.other else { return };
-        let Ok(other_id) = other.registry.find(key, nodes.state(id)) else { return };
+    fn on_record(
+        &mut self,
+        nodes: &mut SearchSpace<S, C>,
+        id: u32,
+        key: u64,
+    ) -> Result<(), StopReason> {
+        let Some(other) = self.other else { return Ok(()) };
+        let state = nodes.registry.focus(self.packing, id as usize)?;
+        let Ok(other_id) = other.registry.find(self.packing, key, state) else { return Ok(()) };
         match nodes.g(id).join(other.g(other_id)) {
             Some(cost) if self.meeting.best.is_none_or(|(best, _)| cost < best) => {
                 let ids = if self.side == FORWARD { [id, other_id] } else { [other_id, id] };
@@ -68,6 +76,7 @@ impl<S: Eq + Hash, C: Cost> Order<S, C> for MmOrder<'_, S, C> {
             Some(_) => {}
             None => self.meeting.has_overflowed = true,
         }
+        Ok(())
     }
 }
 
@@ -109,12 +118,12 @@ where
             return Err(StopReason::CostLimit);
         }
         context.prove(bound);
-        let side = choose_side(*turns, [ahead, behind]);
+        let (side, packing) = (choose_side(*turns, [ahead, behind]), context.domain.packing);
         if side == FORWARD {
-            let order = &mut MmOrder { side, other: Some(&backward.nodes), meeting };
+            let order = &mut MmOrder { side, other: Some(&backward.nodes), packing, meeting };
             forward.expand_batch::<P, Forward, _>(context, to_goal, order)?;
         } else {
-            let order = &mut MmOrder { side, other: Some(&forward.nodes), meeting };
+            let order = &mut MmOrder { side, other: Some(&forward.nodes), packing, meeting };
             backward.expand_batch::<P, Backward, _>(context, from_start, order)?;
         }
         turns[side] += 1;
@@ -164,9 +173,10 @@ where
     ) -> Result<(), StopReason> {
         let Self { sides: [forward, backward], meeting, turns } = self;
         (*meeting, *turns) = (Meeting { best: None, has_overflowed: false }, [0; 2]);
-        let order = &mut MmOrder { side: FORWARD, other: None, meeting };
+        let packing = context.domain.packing;
+        let order = &mut MmOrder { side: FORWARD, other: None, packing, meeting };
         forward.start_from(context, context.starts(), to_goal, order)?;
-        let order = &mut MmOrder { side: BACKWARD, other: Some(&forward.nodes), meeting };
+        let order = &mut MmOrder { side: BACKWARD, other: Some(&forward.nodes), packing, meeting };
         backward.start_from(context, context.domain.problem.goals(), from_start, order)
     }
 

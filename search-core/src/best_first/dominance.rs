@@ -41,21 +41,30 @@ impl<P: Dominance> Order<P::State, P::Cost> for Undominated<'_, P> {
         g: Sum<P::Cost>,
     ) -> Result<bool, StopReason> {
         self.front = self.fronts.of(&self.problem.key(state))?;
-        let beats = |id| nodes.g(id) <= g && dominates(self.problem, nodes.state(id), state);
+        // A state that cannot be unpacked beats nothing. The search stops when it is expanded.
+        let beats = |id| {
+            nodes.g(id) <= g && nodes.state(id).is_ok_and(|it| dominates(self.problem, &it, state))
+        };
         Ok(!self.fronts.nodes(self.front).any(beats))
     }
 
     #[inline]
-    fn on_record(&mut self, nodes: &mut SearchSpace<P::State, P::Cost>, id: u32, _: u64) {
+    fn on_record(
+        &mut self,
+        nodes: &mut SearchSpace<P::State, P::Cost>,
+        id: u32,
+        _: u64,
+    ) -> Result<(), StopReason> {
         let close_if_beaten = |other| {
             let is_beaten = nodes.g(id) <= nodes.g(other)
-                && dominates(self.problem, nodes.state(id), nodes.state(other));
+                && matches!((nodes.state(id), nodes.state(other)), (Ok(a), Ok(b)) if dominates(self.problem, &a, &b));
             if is_beaten {
                 nodes.close(other);
             }
             is_beaten
         };
         self.fronts.replace(self.front, close_if_beaten, id);
+        Ok(())
     }
 }
 

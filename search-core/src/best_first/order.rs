@@ -46,7 +46,14 @@ pub(super) trait Order<S, C> {
 
     /// Told of each path that is recorded.
     #[inline]
-    fn on_record(&mut self, _: &mut SearchSpace<S, C>, _id: u32, _key: u64) {}
+    fn on_record(
+        &mut self,
+        _: &mut SearchSpace<S, C>,
+        _id: u32,
+        _key: u64,
+    ) -> Result<(), StopReason> {
+        Ok(())
+    }
 }
 
 /// A*'s order: the least f first.

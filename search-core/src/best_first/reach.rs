@@ -20,6 +20,7 @@ use crate::store::buffer::Buffer;
 use crate::store::hash::hash_of;
 use crate::store::id_table::IdTable;
 use crate::store::meter::Charge;
+use crate::store::packing::Packing;
 use crate::store::search_space::{Edge, SearchSpace};
 use crate::store::successor::Successor;
 
@@ -30,6 +31,7 @@ use crate::store::successor::Successor;
 #[must_use]
 pub struct Reach<S, A, C> {
     nodes: SearchSpace<S, C>,
+    packing: Option<Packing<S>>,
     /// The last action on the way to each node. `None` for a start.
     actions: Buffer<Option<A>>,
     /// The closed nodes, cheapest first. The costs of the others are not final.
@@ -53,7 +55,7 @@ impl<S: Clone + Eq + Hash, A, C: Cost> Reach<S, A, C> {
     {
         let end = self.id(state)?;
         let ids: Vec<u32> = iter::successors(Some(end), |&id| self.nodes.parent(id)).collect();
-        let states = ids.iter().rev().map(|&id| self.nodes.state(id).clone()).collect();
+        let states = ids.iter().rev().map(|&id| self.state(id)).collect();
         let actions =
             ids.iter().rev().filter_map(|&id| self.actions[id as usize].clone()).collect();
         Some(Path::new(states, actions, self.nodes.g(end).value))
@@ -61,7 +63,7 @@ impl<S: Clone + Eq + Hash, A, C: Cost> Reach<S, A, C> {
 
     /// Each state that was reached and its least cost, cheapest first. The starts are among them.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (S, C)> + DoubleEndedIterator {
-        self.settled.iter().map(|&id| (self.nodes.state(id).clone(), self.nodes.g(id).value))
+        self.settled.iter().map(|&id| (self.state(id), self.nodes.g(id).value))
     }
 
     /// Why states within the cost limit may be missing; `None` if none is. The costs and paths of
@@ -78,7 +80,12 @@ impl<S: Clone + Eq + Hash, A, C: Cost> Reach<S, A, C> {
     }
 
     fn id(&self, state: &S) -> Option<u32> {
-        self.nodes.registry.find(hash_of(state), state).ok().filter(|&id| self.nodes.is_closed(id))
+        let id = self.nodes.registry.find(self.packing.as_ref(), hash_of(state), state).ok()?;
+        self.nodes.is_closed(id).then_some(id)
+    }
+
+    fn state(&self, id: u32) -> S {
+        self.nodes.state(id).expect("a node is closed only once it has been unpacked").into_owned()
     }
 }
 
@@ -107,7 +114,15 @@ pub(crate) fn find<P: SearchProblem>(
     // Ranks need the problem, so the result looks states up by their hashes.
     drop(tree.index_room);
     let indexed = nodes.registry.freeze_hashed().inspect_err(|_| settled.clear());
-    Reach { nodes, actions, settled, stopped: ended.and(indexed).err(), stats: Stats::default() }
+    let packing = driver.context.domain.packing.copied();
+    Reach {
+        nodes,
+        packing,
+        actions,
+        settled,
+        stopped: ended.and(indexed).err(),
+        stats: Stats::default(),
+    }
 }
 
 /// A search that keeps its actions, since the problem will not be there to list them again.
@@ -155,12 +170,14 @@ impl<P: SearchProblem> Engine<P, ()> for PathTree<P::State, P::Action, P::Cost> 
     ) -> Result<Step<Infallible>, StopReason> {
         let (search, domain) = (&mut self.search, context.domain);
         let Some((id, g)) = search.best_open::<LeastG>() else {
-            let is_lost =
-                |it: &Successor<_, _>| search.nodes.registry.find(it.key, &it.state).is_err();
+            let is_lost = |it: &Successor<_, _>| {
+                search.nodes.registry.find(domain.packing, it.key, &it.state).is_err()
+            };
             let has_lost = self.overflowed.iter().any(is_lost);
             return if has_lost { Err(StopReason::CostOverflow) } else { Ok(Step::Exhausted) };
         };
         let nodes = &mut search.nodes;
+        nodes.registry.focus(domain.packing, id as usize)?;
         if !nodes.is_closed(id) {
             self.settled.push(id)?;
             nodes.close(id);
@@ -169,7 +186,7 @@ impl<P: SearchProblem> Engine<P, ()> for PathTree<P::State, P::Action, P::Cost> 
         // A total that overflows is past any cost limit.
         let is_limited = context.max_cost.is_some();
         context.expand_or_discard::<Forward>(
-            nodes.state(id),
+            &*nodes.state(id)?,
             #[inline(always)]
             |action, state, cost| {
                 let key = domain.key(&state)?;
@@ -190,7 +207,7 @@ impl<P: SearchProblem> Engine<P, ()> for PathTree<P::State, P::Action, P::Cost> 
         let mut moves = self.moves.take();
         for Successor { state, key, edge: (edge, action) } in moves.drain(..) {
             let (successor, mut order) = (Successor { state, key, edge }, LeastG(None));
-            self.search.relax(domain.problem, successor, &mut blind, &mut order)?;
+            self.search.relax(domain, successor, &mut blind, &mut order)?;
             match order.0.map(|id| self.actions.get_mut(id as usize)) {
                 Some(Some(known)) => *known = Some(action),
                 Some(None) => self.actions.push_reserved(Some(action)),
@@ -216,7 +233,8 @@ impl<S, C> Order<S, C> for LeastG {
     }
 
     #[inline]
-    fn on_record(&mut self, _: &mut SearchSpace<S, C>, id: u32, _: u64) {
+    fn on_record(&mut self, _: &mut SearchSpace<S, C>, id: u32, _: u64) -> Result<(), StopReason> {
         self.0 = Some(id);
+        Ok(())
     }
 }

@@ -221,8 +221,9 @@ impl<S: Clone + Eq + Hash, C: Cost> Suboptimal<S, C> {
     ) -> Result<(), StopReason> {
         let BestFirst { nodes, open, evaluator, .. } = &mut self.search;
         let mut order = PriorityOrder { records: &mut self.records, priority };
-        if let Some(evaluation) = evaluator.evaluate(nodes.g(id), heuristic(nodes.state(id)))?
-            && let Some((priority, tie)) = order.priority(id, nodes.state(id), evaluation)?
+        let state = nodes.state(id)?;
+        if let Some(evaluation) = evaluator.evaluate(nodes.g(id), heuristic(&state))?
+            && let Some((priority, tie)) = order.priority(id, &state, evaluation)?
         {
             open.push(Entry { priority, tie, id })?;
         }

@@ -24,18 +24,19 @@ pub(super) fn list<P: SearchProblem, D: Direction<P>>(
     successors: &mut Successors<P::State, P::Cost>,
 ) -> Result<(), StopReason> {
     let (domain, len) = (context.domain, successors.len());
-    let (g, came_from) = (nodes.g(id).value, nodes.state(came_from));
+    let (g, came_from) = (nodes.g(id).value, nodes.registry.plain_state(came_from as usize));
     let listed = context.expand_or_discard::<D>(
-        nodes.state(id),
+        &*nodes.state(id)?,
         #[inline(always)]
         |_, state, cost| {
             // Comparing every state that owns memory costs more than one look-up saves.
-            if !needs_drop::<P::State>() && state == *came_from {
+            if !needs_drop::<P::State>() && came_from == Some(&state) {
                 return Ok(());
             }
             let key = domain.key(&state)?;
             let Some(edge) = Edge::new(id, g, cost) else {
-                return evaluator.note_overflow(nodes.registry.find(key, &state).is_ok());
+                return evaluator
+                    .note_overflow(nodes.registry.find(domain.packing, key, &state).is_ok());
             };
             nodes.registry.prefetch(key);
             successors.push_state(domain.problem, Successor { state, key, edge })

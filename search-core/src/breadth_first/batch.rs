@@ -1,10 +1,11 @@
 //! Expands a batch of a breadth-first tree on the caller's thread.
 //!
 //! There are three loops, which add the same states in the same order. Which is fastest depends on
-//! whether the registry fits in the cache.
+//! whether the registry fits in the cache. Packed states have [a loop of their own](packed).
 
 use std::mem::needs_drop;
 
+use super::packed;
 use super::tree::{Expander, TreeOf, add_all, add_if_new};
 use crate::engine::context::{Context, Work};
 use crate::problem::cost::lower;
@@ -36,6 +37,9 @@ impl<P: SearchProblem, D: Direction<P>> Expander<P> for OneThread<D> {
             tree.batch_end = tree.unexpanded.end.min(first + size);
         }
         let end = first + context.batch_size(tree.batch_end - first)?;
+        if let Some(packing) = context.domain.packing {
+            return packed::expand::<P, D>(tree, context, packing, end);
+        }
         // Only the last loop skips the move back to the parent, which pays where moves are few.
         let Work { expanded, generated } = context.work();
         let has_few_moves = expanded > 256 && generated < 4 * expanded;
@@ -66,7 +70,7 @@ fn expand_directly<P: SearchProblem, D: Direction<P>>(
             |_, state, cost| {
                 lower(&mut tree.cheapest_move, cost);
                 let successor = Successor { key: domain.key(&state)?, state, edge: parent };
-                add_if_new(domain.problem, &mut tree.registry, &mut tree.parents, successor)
+                add_if_new(domain, &mut tree.registry, &mut tree.parents, successor)
             },
         )?;
         tree.unexpanded.start = parent + 1;
@@ -128,8 +132,7 @@ fn expand_then_prefetch<P: SearchProblem, D: Direction<P>>(
     for successor in &mut *tree.successors {
         successor.key = domain.key(&successor.state)?;
     }
-    let added =
-        add_all(domain.problem, &mut tree.registry, &mut tree.parents, &mut tree.successors);
+    let added = add_all(domain, &mut tree.registry, &mut tree.parents, &mut tree.successors);
     tree.unexpanded.start = added.err().map_or(parent, |(unfinished, _)| unfinished);
     added.map_err(|(_, reason)| reason).and(listed)
 }

@@ -11,8 +11,6 @@ use crate::store::meter::Meter;
 
 pub(crate) struct Bfs<S, C> {
     tree: Tree<S, C>,
-    /// The states below this id are known to be no goals.
-    tested: usize,
 }
 
 impl<P: SearchProblem, X: Expander<P>> Engine<P, X> for Bfs<P::State, P::Cost> {
@@ -27,10 +25,15 @@ impl<P: SearchProblem, X: Expander<P>> Engine<P, X> for Bfs<P::State, P::Cost> {
         let tree = &mut self.tree;
         // Testing states as they are added, not as they are expanded, saves the largest layer.
         if tree.is_test_due(context) {
-            if let Some((id, _)) = tree.states_from(self.tested).find(|it| context.is_goal(it.1)) {
+            let is_goal = |state: &_| Ok(context.is_goal(state));
+            if let Some(id) = tree.registry.first_from(
+                context.domain.packing,
+                tree.goal_free.unwrap_or(0),
+                is_goal,
+            )? {
                 return Ok(Step::Goal(id));
             }
-            self.tested = tree.stored();
+            tree.goal_free = Some(tree.stored());
         }
         if tree.unexpanded.is_empty() {
             tree.next_layer();
@@ -50,11 +53,11 @@ impl<P: SearchProblem, X: Expander<P>> Engine<P, X> for Bfs<P::State, P::Cost> {
 
 impl<P: SearchProblem, X: Expander<P>> PathSearch<P, X> for Bfs<P::State, P::Cost> {
     fn new(meter: &Meter) -> Self {
-        Self { tree: Tree::new(meter, true), tested: 0 }
+        Self { tree: Tree::new(meter, true) }
     }
 
     fn start(&mut self, context: &mut Context<'_, P>, _: &mut X) -> Result<(), StopReason> {
-        self.tested = 0;
+        self.tree.goal_free = Some(0);
         self.tree.start(context, context.starts())
     }
 

@@ -32,7 +32,9 @@ impl<P: Reversible> Engine<P, ()> for BidirectionalBfs<P::State, P::Cost> {
         context: &mut Context<'_, P>,
         (): &mut (),
     ) -> Result<Step<[usize; 2]>, StopReason> {
-        let (own, other) = (&self.trees[self.side], &self.trees[1 - self.side]);
+        let [forward, backward] = &mut self.trees;
+        let (own, other) =
+            if self.side == FORWARD { (forward, backward) } else { (backward, forward) };
         if own.is_test_due(context) {
             if let Some([here, there]) = first_in_both(context, own, self.tested, other)? {
                 return Ok(Step::Goal(if self.side == FORWARD {
@@ -76,18 +78,23 @@ fn width<P: SearchProblem>(tree: &TreeOf<P>) -> usize {
 /// The first state of `own`, from id `first` on, that `other` has too: its id in each.
 fn first_in_both<P: SearchProblem>(
     context: &Context<'_, P>,
-    own: &TreeOf<P>,
+    own: &mut TreeOf<P>,
     first: usize,
-    other: &TreeOf<P>,
+    other: &mut TreeOf<P>,
 ) -> Result<Option<[usize; 2]>, StopReason> {
-    for (id, state) in own.states_from(first) {
-        if other.registry.vacancy(context.domain.key(state)?, state).is_none() {
-            // A bitmap keeps no ids. This scan runs once, and ends in the newest layer.
-            let other_id = other.registry.states().iter().rposition(|it| it == state);
-            return Ok(Some([id, other_id.ok_or(StopReason::MissingMove)?]));
+    let (domain, other) = (context.domain, &mut other.registry);
+    let is_in_other = |it: &_| Ok(other.vacancy(domain.packing, domain.key(it)?, it).is_none());
+    let Some(id) = own.registry.first_from(domain.packing, first, is_in_other)? else {
+        return Ok(None);
+    };
+    // A bitmap keeps no ids. This scan runs once, and ends in the newest layer.
+    let state = own.registry.state(id)?;
+    for other_id in (0..other.len()).rev() {
+        if *other.focus(domain.packing, other_id)? == *state {
+            return Ok(Some([id, other_id]));
         }
     }
-    Ok(None)
+    Err(StopReason::MissingMove)
 }
 
 impl<P: Reversible> PathSearch<P, ()> for BidirectionalBfs<P::State, P::Cost> {

@@ -45,7 +45,9 @@ where
         (expander, visit): &mut (X, V),
     ) -> Result<Step<Infallible>, StopReason> {
         let tree = &mut self.tree;
-        tree.states_from(self.visited).for_each(|(_, state)| visit(state, self.layers.len()));
+        for id in self.visited..tree.registry.len() {
+            visit(tree.registry.focus(context.domain.packing, id)?, self.layers.len());
+        }
         if tree.unexpanded.is_empty() {
             tree.next_layer();
             if tree.unexpanded.is_empty() {

@@ -4,6 +4,7 @@ pub(crate) mod batch;
 pub(crate) mod bfs;
 pub(crate) mod bidirectional_bfs;
 pub(crate) mod explore;
+mod packed;
 #[cfg(feature = "parallel")]
 pub(crate) mod parallel;
 #[cfg(feature = "petgraph")]

@@ -102,7 +102,7 @@ pub(crate) fn build<P: SearchProblem>(
     let Context { domain, meter, .. } = driver.context;
     let (registry, charge) = (Registry::new(meter), Charge::new(meter));
     let mut copier = Copier { registry, graph: DiGraph::new(), charge, expanded: 0 };
-    copier.registry.reset(domain.rank_count())?;
+    copier.registry.reset(domain)?;
     for start in driver.context.starts() {
         copier.node(domain, start)?;
     }
@@ -116,7 +116,7 @@ pub(crate) fn build<P: SearchProblem>(
 
 impl<P: SearchProblem> Copier<P> {
     fn node(&mut self, domain: Domain<'_, P>, state: P::State) -> Result<NodeIndex, StopReason> {
-        let id = self.registry.intern(domain.problem, (domain.key(&state)?, &state))? as usize;
+        let id = self.registry.intern(domain, (domain.key(&state)?, &state))? as usize;
         if id == self.graph.node_count() {
             let owned = domain.problem.heap_bytes(&state);
             self.charge.add(size_of::<StateNode<P::State>>() + LINK_BYTES + owned)?;
@@ -136,7 +136,7 @@ impl<P: SearchProblem> Engine<P, ()> for Copier<P> {
         (): &mut (),
     ) -> Result<Step<Infallible>, StopReason> {
         let (domain, from) = (context.domain, NodeIndex::new(self.expanded));
-        let Some(state) = self.registry.states().get(self.expanded).cloned() else {
+        let Some(state) = self.graph.node_weight(from).map(|node| node.state.clone()) else {
             return Ok(Step::Exhausted);
         };
         context.expand::<Forward>(&state, |action, next, cost| {

@@ -11,9 +11,11 @@ use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::bitmap::Bitmap;
 use crate::store::buffer::Buffer;
+use crate::store::domain::Domain;
 use crate::store::meter::Meter;
 use crate::store::parent_links::ParentLinks;
-use crate::store::registry::Registry;
+use crate::store::records::Records;
+use crate::store::registry::{Registry, Stored};
 use crate::store::successor::Successor;
 
 /// How many look-ups are in flight.
@@ -27,6 +29,8 @@ pub(crate) struct Tree<S, C> {
     pub(super) roots: usize,
     /// The states of the current layer that are yet to be expanded.
     pub unexpanded: Range<usize>,
+    /// In a search for a goal, the states below this id are known to be none.
+    pub(super) goal_free: Option<usize>,
     /// The id at which the current batch ends.
     pub(super) batch_end: usize,
     /// How many states [`forget_finished`](Self::forget_finished) has freed.
@@ -37,6 +41,14 @@ pub(crate) struct Tree<S, C> {
     pub radius: Sum<C>,
     /// Each with the id of its parent.
     pub(super) successors: Buffer<Successor<S, usize>>,
+    /// Takes the place of `successors` if states are packed.
+    pub(super) packed: Option<Box<PackedSuccessors>>,
+}
+
+pub(super) struct PackedSuccessors {
+    pub records: Records,
+    /// The hash and the parent of each.
+    pub edges: Buffer<(u64, usize)>,
 }
 
 pub(crate) type TreeOf<P> = Tree<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
@@ -52,7 +64,7 @@ pub(crate) trait Expander<P: SearchProblem> {
     ) -> Result<(), StopReason>;
 }
 
-impl<S: Eq + Hash, C: Cost> Tree<S, C> {
+impl<S: Clone + Eq + Hash, C: Cost> Tree<S, C> {
     #[inline]
     pub fn new(meter: &Meter, keeps_paths: bool) -> Self {
         Self {
@@ -60,11 +72,13 @@ impl<S: Eq + Hash, C: Cost> Tree<S, C> {
             parents: keeps_paths.then(|| ParentLinks::new(meter)),
             roots: 0,
             unexpanded: 0..0,
+            goal_free: None,
             batch_end: 0,
             forgotten: 0,
             cheapest_move: None,
             radius: Sum::zero(),
             successors: Buffer::new(meter),
+            packed: None,
         }
     }
 
@@ -74,23 +88,17 @@ impl<S: Eq + Hash, C: Cost> Tree<S, C> {
         context: &Context<'_, P>,
         roots: impl IntoIterator<Item = S>,
     ) -> Result<(), StopReason> {
-        self.registry.reset(context.domain.rank_count())?;
+        self.registry.reset(context.domain)?;
         self.parents.iter_mut().for_each(ParentLinks::clear);
         self.successors.clear();
         for root in roots {
             let key = context.domain.key(&root)?;
-            self.registry.add(context.domain.problem, key, root)?;
+            self.registry.add(context.domain, key, root)?;
         }
         self.roots = self.registry.len();
         (self.unexpanded, self.batch_end, self.forgotten) = (0..0, 0, 0);
         (self.cheapest_move, self.radius) = (None, Sum::zero());
         Ok(())
-    }
-
-    /// The states from id `first` on, with their ids.
-    #[inline]
-    pub fn states_from(&self, first: usize) -> impl Iterator<Item = (usize, &S)> {
-        (first..).zip(&self.registry.states()[first..])
     }
 
     /// Whether to look for a goal now. A poll of the clock may cut a batch anywhere, and looking
@@ -127,9 +135,9 @@ impl<S: Eq + Hash, C: Cost> Tree<S, C> {
     }
 
     /// The states from `id` back to its root.
-    pub fn ancestry(&self, id: usize) -> impl Iterator<Item = &S> {
+    pub fn ancestry(&self, id: usize) -> impl Iterator<Item = Stored<'_, S>> {
         let ids = self.parents.iter().flat_map(move |parents| parents.ancestry(id, self.roots));
-        ids.map(|id| &self.registry.states()[id])
+        ids.map(|id| self.registry.state(id))
     }
 
     /// The parent of `id`, or else `id` itself. Ids should be asked for in rising order.
@@ -143,15 +151,17 @@ impl<S: Eq + Hash, C: Cost> Tree<S, C> {
 /// Adds a successor to a tree, unless its state is known. Parents must come in rising order.
 #[inline(always)]
 pub(super) fn add_if_new<P: SearchProblem>(
-    problem: &P,
+    domain: Domain<'_, P>,
     registry: &mut Registry<P::State, Bitmap>,
     parents: &mut Option<ParentLinks>,
     Successor { state, key, edge: parent }: Successor<P::State, usize>,
 ) -> Result<(), StopReason> {
-    if let Some(vacancy) = registry.vacancy(key, &state) {
-        let vacancy = registry.reserve(problem, vacancy, (key, &state))?;
+    if let Some(vacancy) = registry.vacancy(domain.packing, key, &state) {
+        let vacancy = registry.reserve(domain, vacancy, (key, &state))?;
         if let Some(parents) = parents {
-            parents.reserve(parent, 1).inspect_err(|_| registry.unreserve(problem, &state))?;
+            parents
+                .reserve(parent, 1)
+                .inspect_err(|_| registry.unreserve(domain.problem, &state))?;
             parents.push(parent);
         }
         registry.insert(vacancy, key, state);
@@ -163,7 +173,7 @@ pub(super) fn add_if_new<P: SearchProblem>(
 /// not had all its successors added.
 #[inline]
 pub(super) fn add_all<P: SearchProblem>(
-    problem: &P,
+    domain: Domain<'_, P>,
     registry: &mut Registry<P::State, Bitmap>,
     parents: &mut Option<ParentLinks>,
     successors: &mut Buffer<Successor<P::State, usize>>,
@@ -177,7 +187,7 @@ pub(super) fn add_all<P: SearchProblem>(
                 registry.prefetch_match(later[AHEAD / 4].key);
             }
             let parent = successor.edge;
-            add_if_new(problem, registry, parents, successor).map_err(|reason| (parent, reason))?;
+            add_if_new(domain, registry, parents, successor).map_err(|reason| (parent, reason))?;
         }
         Ok(())
     })

@@ -6,7 +6,7 @@ use super::fault::Fault;
 use super::sample::{FaultOf, Sample, successors};
 use super::{dominance, heuristics, states};
 use crate::problem::estimate::{AnyHeuristic, Estimate};
-use crate::problem::traits::{Dominance, Ranked, Reversible, SearchProblem};
+use crate::problem::traits::{Dominance, Ranked, Reversible, SearchProblem, Unranked};
 
 const DEFAULT_STATES: usize = 10_000;
 
@@ -77,6 +77,27 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
         P: Ranked,
     {
         self.checks.push(Box::new(states::ranks));
+        self
+    }
+
+    /// Also checks that each state comes back unchanged from [packing](crate::Search::packed). Needs
+    /// the feature `serde`.
+    #[cfg(feature = "serde")]
+    pub fn packed(mut self) -> Self
+    where
+        P::State: serde::Serialize + serde::de::DeserializeOwned,
+    {
+        self.checks.push(Box::new(|_, sample| states::packing(sample)));
+        self
+    }
+
+    /// Also checks that ranks are in range and distinct, and that `unrank` undoes `rank`.
+    pub fn unranked(mut self) -> Self
+    where
+        P: Unranked,
+    {
+        self = self.ranked();
+        self.checks.push(Box::new(states::unranking));
         self
     }
 

@@ -122,6 +122,20 @@ pub enum Fault<S, C> {
         /// The state that would be dropped.
         second: S,
     },
+    /// `state` has `rank`, and [`unrank`](crate::Unranked::unrank) gives another state for that.
+    #[non_exhaustive]
+    WrongUnrank {
+        /// The state at fault.
+        state: S,
+        /// The rank given.
+        rank: usize,
+    },
+    /// serde fails on `state`, or does not give it back unchanged.
+    #[non_exhaustive]
+    NotPackable {
+        /// The state at fault.
+        state: S,
+    },
 }
 
 impl<S: fmt::Debug, C: fmt::Debug> fmt::Display for Fault<S, C> {
@@ -174,6 +188,12 @@ impl<S: fmt::Debug, C: fmt::Debug> fmt::Display for Fault<S, C> {
             }
             Self::ProblemFailed { state } => {
                 write!(out, "the problem failed to list the moves of {state:?}")
+            }
+            Self::WrongUnrank { state, rank } => {
+                write!(out, "{state:?} has rank {rank}, which unranks to another state")
+            }
+            Self::NotPackable { state } => {
+                write!(out, "{state:?} does not come back unchanged from being packed")
             }
             Self::FalseDominance { first, second } => {
                 write!(

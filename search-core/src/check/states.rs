@@ -1,4 +1,4 @@
-//! Checks of the three traits' own methods.
+//! Checks of the traits' own methods.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,7 +6,7 @@ use super::fault::Fault;
 use super::sample::{FaultOf, Moves, Sample, successors};
 use crate::problem::cost::{Cost, is_valid};
 use crate::problem::direction::{Backward, Direction};
-use crate::problem::traits::{Ranked, Reversible, SearchProblem};
+use crate::problem::traits::{Ranked, Reversible, SearchProblem, Unranked};
 use crate::store::hash::hash_of;
 
 /// Equal states with different hashes can only be found by comparing every pair.
@@ -101,4 +101,25 @@ pub(super) fn ranks<P: Ranked>(problem: &P, sample: &Sample<P>) -> Result<(), Fa
         }
     }
     Ok(())
+}
+
+pub(super) fn unranking<P: Unranked>(problem: &P, sample: &Sample<P>) -> Result<(), FaultOf<P>> {
+    for state in &sample.states {
+        let rank = problem.rank(state);
+        if problem.unrank(rank) != *state {
+            return Err(Fault::WrongUnrank { state: state.clone(), rank });
+        }
+    }
+    Ok(())
+}
+
+#[cfg(feature = "serde")]
+pub(super) fn packing<P>(sample: &Sample<P>) -> Result<(), FaultOf<P>>
+where
+    P: SearchProblem<State: serde::Serialize + serde::de::DeserializeOwned>,
+{
+    let packing = crate::store::packing::Packing::postcard();
+    let lost =
+        sample.states.iter().find(|&state| packing.round_trip(state).as_ref() != Some(state));
+    lost.map_or(Ok(()), |state| Err(Fault::NotPackable { state: state.clone() }))
 }

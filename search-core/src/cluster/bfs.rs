@@ -172,7 +172,7 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
             self.exchange.status.check()?;
             self.driver.allow_expansion()?;
             let id = self.shard.unexpanded.start;
-            let (state, mut halt) = (self.shard.state(id).clone(), None);
+            let (state, mut halt) = (self.shard.registry.lend(domain.packing, id)?, None);
             self.driver.context.expand::<Forward>(
                 &state,
                 #[inline(always)]
@@ -193,6 +193,7 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
                 },
             )?;
             halt.map_or(Ok(()), Err)?;
+            self.shard.registry.give_back(id, state);
             self.shard.unexpanded.start += 1;
             self.summary.expanded += 1;
             if self.shard.has_a_batch() {
@@ -221,11 +222,11 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
 
     fn admit(&mut self, sender: Option<usize>) -> Result<(), Halt> {
         let domain = self.driver.context.domain;
-        for id in self.shard.admit(domain.problem, sender)? {
+        for id in self.shard.admit(domain, sender)? {
             self.exchange.status.check()?;
             self.summary.stored += 1;
             self.driver.stored += 1;
-            let state = self.shard.state(id);
+            let state = self.shard.registry.focus(domain.packing, id)?;
             (self.visit)(state, self.layers.len());
             if self.seeks_goal && self.summary.goal.is_none() && domain.problem.is_goal(state) {
                 self.summary.goal = Some(id);
@@ -249,7 +250,7 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
     }
 
     fn add_sample(&mut self, id: usize) -> Result<(), Halt> {
-        let state = self.shard.state(id);
+        let state = &*self.shard.registry.state(id)?;
         self.summary.samples.push(Sample::of(self.driver.context.domain, state, self.seeks_goal)?);
         Ok(())
     }

@@ -64,25 +64,21 @@ struct Parents {
     senders: Buffer<(usize, Option<usize>)>,
 }
 
-impl<S: Eq + Hash> Shard<S> {
+impl<S: Clone + Eq + Hash> Shard<S> {
     /// Enough that the first one's slot has reached the cache when the last is queued.
     const BATCH: usize = 256;
 
-    pub fn new<P: SearchProblem>(
+    pub fn new<P: SearchProblem<State = S>>(
         &Context { domain, meter, .. }: &Context<'_, P>,
         processes: usize,
         keeps_paths: bool,
     ) -> Result<Self, StopReason> {
         let mut registry = Registry::new(meter);
-        registry.reset(domain.rank_count().map(|ranks| ranks.div_ceil(processes)))?;
+        registry
+            .reset_to(domain.rank_count().map(|ranks| ranks.div_ceil(processes)), domain.packing)?;
         let parents =
             keeps_paths.then(|| Parents { ids: Buffer::new(meter), senders: Buffer::new(meter) });
         Ok(Self { registry, unexpanded: 0..0, parents, queued: Buffer::new(meter) })
-    }
-
-    #[inline]
-    pub fn state(&self, id: usize) -> &S {
-        &self.registry.states()[id]
     }
 
     #[inline]
@@ -102,13 +98,13 @@ impl<S: Eq + Hash> Shard<S> {
     /// Stores the new ones among the queued states, which came from `sender`. Returns their ids.
     pub fn admit<P: SearchProblem<State = S>>(
         &mut self,
-        problem: &P,
+        domain: Domain<'_, P>,
         sender: Option<usize>,
     ) -> Result<Range<usize>, StopReason> {
         let first = self.registry.len();
         self.queued.drain_with(|queued| {
             for Successor { state, key, edge: parent } in queued {
-                if self.registry.add(problem, key, state)?
+                if self.registry.add(domain, key, state)?
                     && let Some(parents) = &mut self.parents
                 {
                     parents.ids.push(parent)?;

@@ -21,7 +21,7 @@ pub(super) fn trace<P: SerializableProblem>(
     while let Some(Address { process: owner, .. }) = next {
         let mut stretch = Vec::new();
         while let Some(Address { id, .. }) = next.filter(|next| next.process == index) {
-            stretch.push(shard.state(id).clone());
+            stretch.push(shard.registry.state(id)?.into_owned());
             next = shard.parent(id);
         }
         (stretch, next) = exchange.all_gather(driver, &(stretch, next))?.swap_remove(owner);

@@ -35,13 +35,15 @@ impl<P: SearchProblem> Engine<P, ()> for Dfs<P::State, P::Cost> {
             self.stack.pop();
             return Ok(Step::Continue);
         };
-        let (domain, state, g) = (context.domain, self.nodes.state(id).clone(), self.nodes.g(id));
+        let (domain, g) = (context.domain, self.nodes.g(id));
+        let state = self.nodes.registry.lend(domain.packing, id as usize)?;
         if context.is_goal(&state) {
             return Ok(Step::Goal(id));
         }
         context.expand::<Forward>(&state, |_, next, cost| {
             self.visit(domain, next, Edge::new(id, g.value, cost))
         })?;
+        self.nodes.registry.give_back(id as usize, state);
         // The node leaves the stack last, so that a refused step can be tried again.
         let depth = self.stack.len() - 1;
         self.push_new_nodes()?;
@@ -54,7 +56,7 @@ impl<P: SearchProblem> Engine<P, ()> for Dfs<P::State, P::Cost> {
     }
 }
 
-impl<S: Eq + Hash, C: Cost> Dfs<S, C> {
+impl<S: Clone + Eq + Hash, C: Cost> Dfs<S, C> {
     /// Makes a node of `state` if it is new. `edge` is `None` if the path's cost overflowed.
     fn visit<P: SearchProblem<State = S>>(
         &mut self,
@@ -63,12 +65,14 @@ impl<S: Eq + Hash, C: Cost> Dfs<S, C> {
         edge: Option<Edge<C>>,
     ) -> Result<(), StopReason> {
         let key = domain.key(&state)?;
-        let Err(vacancy) = self.nodes.registry.find(key, &state) else { return Ok(()) };
+        let Err(vacancy) = self.nodes.registry.find(domain.packing, key, &state) else {
+            return Ok(());
+        };
         let Some(edge) = edge else {
             return self.evaluator.note_overflow(false);
         };
         if self.evaluator.evaluate(self.nodes.g_along(edge), blind(&state))?.is_some() {
-            self.nodes.add(domain.problem, vacancy, Successor { state, key, edge })?;
+            self.nodes.add(domain, vacancy, Successor { state, key, edge })?;
         }
         Ok(())
     }
@@ -87,7 +91,7 @@ impl<P: SearchProblem> PathSearch<P, ()> for Dfs<P::State, P::Cost> {
     }
 
     fn start(&mut self, context: &mut Context<'_, P>, (): &mut ()) -> Result<(), StopReason> {
-        self.nodes.reset(context.domain.rank_count())?;
+        self.nodes.reset(context.domain)?;
         self.stack.clear();
         (self.stacked, self.evaluator) = (0, Evaluator::new(context.max_cost));
         context.starts().try_for_each(|it| self.visit(context.domain, it, Some(Edge::none())))?;

@@ -41,7 +41,7 @@ pub(crate) fn build<P: Reversible>(
 ) -> Result<Entries<P::State, P::Cost>, StopReason> {
     let Context { domain, meter, .. } = driver.context;
     let mut search = Dijkstra {
-        entries: Entries::new(domain.rank_count(), meter)?,
+        entries: Entries::new(domain, meter)?,
         queue: Queue::new(meter),
         layer: Buffer::new(meter),
         expanded: 0,
@@ -120,7 +120,8 @@ impl<S: Clone + Eq + Hash, C: Cost> Dijkstra<S, C> {
             return self.dropped.push_state(problem, predecessor);
         };
         let Successor { key, state, .. } = predecessor;
-        self.may_be_stale |= self.queue.push(problem, &mut self.entries, (key, state), distance)?;
+        self.may_be_stale |=
+            self.queue.push(context.domain, &mut self.entries, (key, state), distance)?;
         Ok(())
     }
 }

@@ -3,11 +3,9 @@
 //! Threads take chunks of a batch and drop the predecessors that improve nothing, while nobody
 //! writes to the table. The caller's thread then relaxes what is left in the order of the chunks.
 
-use rayon::prelude::*;
-
 use super::dijkstra::{Expander, Layer, OneThread, Predecessors};
 use crate::engine::context::Context;
-use crate::engine::threads::{BATCH_STATES, CHUNKS_PER_THREAD, Threads};
+use crate::engine::threads::{BATCH_STATES, Threads, in_chunks};
 use crate::problem::traits::Reversible;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
@@ -28,12 +26,10 @@ where
         let Some(pool) = self.pool_for(states.len(), context.meter)? else {
             return OneThread.list(context, layer, states, predecessors);
         };
-        let size = states.len().div_ceil(self.count * CHUNKS_PER_THREAD);
-        let chunks = states.par_chunks(size).with_max_len(1).map(|states| {
+        let chunks = in_chunks(pool, 0..states.len(), |chunk| {
             let mut fork = context.fork();
-            useful_predecessors(&mut fork, layer, states).map(|useful| (useful, fork.work()))
+            useful_predecessors(&mut fork, layer, &states[chunk]).map(|it| (it, fork.work()))
         });
-        let chunks: Vec<_> = pool.install(|| chunks.collect());
         for chunk in chunks {
             let (mut useful, work) = chunk?;
             context.add_work(work);

@@ -10,6 +10,7 @@ use crate::problem::sum::Sum;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
+use crate::store::domain::Domain;
 use crate::store::meter::{Charge, Meter};
 
 /// A rough size of one entry in the map.
@@ -44,7 +45,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Queue<S, C> {
     #[inline(always)]
     pub fn push<P: SearchProblem<State = S>>(
         &mut self,
-        problem: &P,
+        domain: Domain<'_, P>,
         entries: &mut Entries<S, C>,
         (key, state): (u64, S),
         distance: Sum<C>,
@@ -52,8 +53,8 @@ impl<S: Clone + Eq + Hash, C: Cost> Queue<S, C> {
         if entries.distance(self.last.0) != Some(distance) {
             self.last = self.find_or_add(entries, distance)?;
         }
-        let had_one = entries.set(problem, (key, &state), self.last.0)?;
-        self.buckets[self.last.1].push_state(problem, state)?;
+        let had_one = entries.set(domain, (key, &state), self.last.0)?;
+        self.buckets[self.last.1].push_state(domain.problem, state)?;
         Ok(had_one)
     }
 

@@ -10,9 +10,10 @@ use crate::report::stats::Stats;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
 use crate::store::codes::Codes;
-use crate::store::domain::Ranking;
+use crate::store::domain::{Domain, Ranking};
 use crate::store::hash::hash_of;
 use crate::store::meter::Meter;
+use crate::store::packing::Packing;
 use crate::store::registry::Registry;
 use crate::store::successor::Successor;
 
@@ -56,6 +57,7 @@ impl<P: SearchProblem> fmt::Debug for DistanceTable<P> {
 pub(crate) struct Entries<S, C> {
     /// `None` when `codes` is indexed by rank.
     registry: Option<Registry<S>>,
+    packing: Option<Packing<S>>,
     codes: Codes,
     distances: Buffer<Sum<C>>,
     /// How many states have a distance.
@@ -63,17 +65,21 @@ pub(crate) struct Entries<S, C> {
 }
 
 impl<S: Clone + Eq + Hash, C: Cost> Entries<S, C> {
-    pub(super) fn new(ranks: Option<usize>, meter: &Meter) -> Result<Self, StopReason> {
+    pub(super) fn new<P: SearchProblem<State = S>>(
+        domain: Domain<'_, P>,
+        meter: &Meter,
+    ) -> Result<Self, StopReason> {
+        let (ranks, packing) = (domain.rank_count(), domain.packing.copied());
         let mut registry = ranks.is_none().then(|| Registry::new(meter));
-        registry.iter_mut().try_for_each(|registry| registry.reset(None))?;
+        registry.iter_mut().try_for_each(|registry| registry.reset(domain))?;
         let codes = Codes::zeros(ranks.unwrap_or(0), meter)?;
-        Ok(Self { registry, codes, distances: Buffer::new(meter), len: 0 })
+        Ok(Self { registry, packing, codes, distances: Buffer::new(meter), len: 0 })
     }
 
     #[inline(always)]
     pub(super) fn get(&self, key: u64, state: &S) -> Option<Sum<C>> {
         let index = match &self.registry {
-            Some(registry) => registry.find(key, state).ok()? as usize,
+            Some(registry) => registry.find(self.packing.as_ref(), key, state).ok()? as usize,
             None => key as usize,
         };
         self.distance(self.codes.get(index))
@@ -83,13 +89,13 @@ impl<S: Clone + Eq + Hash, C: Cost> Entries<S, C> {
     #[inline]
     pub(super) fn set<P: SearchProblem<State = S>>(
         &mut self,
-        problem: &P,
+        domain: Domain<'_, P>,
         (key, state): (u64, &S),
         code: u32,
     ) -> Result<bool, StopReason> {
         let mut index = key as usize;
         if let Some(registry) = &mut self.registry {
-            index = registry.intern(problem, (key, state))? as usize;
+            index = registry.intern(domain, (key, state))? as usize;
             self.codes.cover(index)?;
         }
         let had_one = self.codes.get(index) != 0;

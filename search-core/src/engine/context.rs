@@ -1,5 +1,6 @@
 //! An algorithm's view of the problem. Every expansion goes through here.
 
+use std::borrow::Cow;
 use std::iter;
 use std::ops::AddAssign;
 
@@ -11,6 +12,7 @@ use crate::report::stop_reason::StopReason;
 use crate::store::buffer::grow_vec;
 use crate::store::domain::Domain;
 use crate::store::meter::{Charge, Meter};
+use crate::store::registry::Stored;
 
 /// A path this small is not counted, so that a search that has filled its memory can still give one.
 const FREE_PATH_BYTES: usize = 1 << 20;
@@ -192,25 +194,25 @@ impl<'a, P: SearchProblem> Context<'a, P> {
 
     /// [`copy_path`](Self::copy_path) for a path that is kept in one piece.
     pub fn copy_states(&self, path: &[P::State]) -> Result<Vec<P::State>, StopReason> {
-        self.copy_path(iter::empty(), path.iter())
+        self.copy_path(iter::empty(), path.iter().map(Cow::Borrowed).map(Ok))
     }
 
     /// Copies a path out of a search's tables. `back` lists its states from one of them back to the
     /// first, and `onward` lists the rest.
     pub fn copy_path<'s>(
         &self,
-        mut back: impl Iterator<Item = &'s P::State>,
-        mut onward: impl Iterator<Item = &'s P::State>,
+        mut back: impl Iterator<Item = Stored<'s, P::State>>,
+        mut onward: impl Iterator<Item = Stored<'s, P::State>>,
     ) -> Result<Vec<P::State>, StopReason>
     where
         P::State: 's,
     {
         let (mut path, mut bytes, mut charge) = (Vec::with_capacity(16), 0, None);
-        let mut push = |path: &mut Vec<P::State>, state: &P::State| {
+        let mut push = |path: &mut Vec<P::State>, state: Cow<'_, P::State>| {
             if path.len() as u64 >= self.max_path_len {
                 return Err(StopReason::MemoryLimit);
             }
-            let besides = size_of::<P::Action>() + self.domain.problem.heap_bytes(state);
+            let besides = size_of::<P::Action>() + self.domain.problem.heap_bytes(&state);
             bytes += size_of::<P::State>() + besides;
             if bytes > FREE_PATH_BYTES {
                 let charge = charge.get_or_insert_with(|| Charge::new(self.meter));
@@ -219,12 +221,12 @@ impl<'a, P: SearchProblem> Context<'a, P> {
                     grow_vec(path, charge)?;
                 }
             }
-            path.push(state.clone());
+            path.push(state.into_owned());
             Ok(())
         };
-        back.try_for_each(|state| push(&mut path, state))?;
+        back.try_for_each(|state| push(&mut path, state?))?;
         path.reverse();
-        onward.try_for_each(|state| push(&mut path, state))?;
+        onward.try_for_each(|state| push(&mut path, state?))?;
         Ok(path)
     }
 }

@@ -83,7 +83,7 @@ impl<'a, 'l, P: SearchProblem> Driver<'a, 'l, P> {
         engine: &mut E,
         guide: &mut G,
     ) -> Result<Option<E::Goal>, StopReason> {
-        let domain = Domain { problem, ranking: None };
+        let domain = Domain { problem, ranking: None, packing: None };
         let mut context = Context::new(domain, self.context.meter, None, None);
         engine.start(&mut context, guide)?;
         loop {

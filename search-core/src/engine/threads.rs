@@ -1,9 +1,11 @@
 //! The threads of one search.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::thread::available_parallelism;
 use std::time::Duration;
 
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::limits::Pace;
@@ -49,4 +51,15 @@ impl Threads {
         let start = || ThreadPoolBuilder::new().num_threads(self.count).build().ok();
         self.pool.get_or_init(start).as_ref().map(Some).ok_or(StopReason::OutOfResources)
     }
+}
+
+/// Cuts `range` into chunks for the threads of `pool`, and returns their results in order.
+pub(crate) fn in_chunks<T: Send>(
+    pool: &ThreadPool,
+    range: Range<usize>,
+    work: impl Fn(Range<usize>) -> T + Sync,
+) -> Vec<T> {
+    let size = range.len().div_ceil(pool.current_num_threads() * CHUNKS_PER_THREAD).max(1);
+    let firsts = range.clone().into_par_iter().step_by(size).with_max_len(1);
+    pool.install(|| firsts.map(|first| work(first..range.end.min(first + size))).collect())
 }

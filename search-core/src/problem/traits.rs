@@ -121,6 +121,20 @@ pub trait Ranked: SearchProblem {
     fn rank(&self, state: &Self::State) -> usize;
 }
 
+/// A problem whose states can be made from their ranks. Unlocks [`scan`](crate::Search::scan):
+/// searches of a whole space with no queue.
+///
+/// # Duties
+///
+/// `unrank(rank(state))` equals `state`. Searches pass it only ranks that `rank` has given, so ranks
+/// may still go unused.
+///
+/// The [`Checker`](crate::Checker::unranked) tests this duty.
+pub trait Unranked: Ranked {
+    /// The state that has `rank`.
+    fn unrank(&self, rank: usize) -> Self::State;
+}
+
 /// A problem in which one state can make another needless, as more fuel at the same place does.
 /// Unlocks [`prune_dominated`](crate::Search::prune_dominated), which has an example.
 ///
@@ -191,6 +205,13 @@ macro_rules! forward_through_pointer {
             #[inline]
             fn rank(&self, state: &P::State) -> usize {
                 (**self).rank(state)
+            }
+        }
+
+        impl<P: Unranked + ?Sized> Unranked for $pointer {
+            #[inline]
+            fn unrank(&self, rank: usize) -> P::State {
+                (**self).unrank(rank)
             }
         }
 

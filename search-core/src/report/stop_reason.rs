@@ -40,6 +40,8 @@ pub enum StopReason {
     /// The best path so far was all that was asked for, though it is not proved cheapest. This is
     /// for solvers that are built on this crate's searches.
     GoodEnough,
+    /// Under `packed`, serde failed on a state, or did not give it back unchanged.
+    PackingFailed,
 }
 
 impl StopReason {
@@ -66,6 +68,7 @@ impl fmt::Display for StopReason {
             Self::ProblemFailed => "the problem failed to list its moves",
             Self::NoClock => "there is no clock to keep the time limit by",
             Self::GoodEnough => "the answer so far was good enough",
+            Self::PackingFailed => "a state could not be packed into bytes and back",
         })
     }
 }

@@ -9,10 +9,11 @@ use crate::engine::budget::Budget;
 use crate::engine::deadline::Observer;
 use crate::engine::limits::Limits;
 use crate::problem::estimate::AnyHeuristic;
-use crate::problem::traits::{Ranked, SearchProblem};
+use crate::problem::traits::SearchProblem;
 use crate::report::outcome::ReportOf;
 use crate::report::stats::Progress;
 use crate::store::domain::Ranking;
+use crate::store::packing::Packing;
 
 /// Sets up one search. Give it a problem, then any settings, then name an algorithm.
 ///
@@ -40,6 +41,7 @@ use crate::store::domain::Ranking;
 pub struct Search<'a, P: SearchProblem> {
     pub(super) problem: P,
     pub(super) ranking: Option<Ranking<P>>,
+    pub(super) packing: Option<Packing<P::State>>,
     /// Set by [`prune_dominated`](Self::prune_dominated).
     pub(super) pruned: Option<PrunedSearch<P>>,
     pub(super) starts: Option<Vec<P::State>>,
@@ -61,6 +63,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         Self {
             problem,
             ranking: None,
+            packing: None,
             pruned: None,
             starts: None,
             max_cost: None,
@@ -68,24 +71,6 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             workspace: None,
             resumes: false,
         }
-    }
-
-    /// Looks states up by [rank](Ranked) in arrays, in place of hashing them.
-    ///
-    /// The arrays take, for each rank, one bit in the breadth-first searches, one byte in a
-    /// distance table, and four bytes in the others. Bidirectional searches have two; IDA* and branch
-    /// and bound have none. An array too large for the limit or the machine stops the search.
-    ///
-    /// ```
-    #[doc = include_str!("line.md")]
-    /// assert_eq!(Search::new(&Line).dense().bfs().path().unwrap().states(), [0, 3, 6, 9]);
-    /// ```
-    pub fn dense(mut self) -> Self
-    where
-        P: Ranked,
-    {
-        self.ranking = Some(Ranking::of(&self.problem));
-        self
     }
 
     /// Searches from all of `starts` at once, in place of the problem's own start.
@@ -272,6 +257,7 @@ impl<P: SearchProblem> fmt::Debug for Search<'_, P> {
         formatter
             .debug_struct("Search")
             .field("dense", &self.ranking.is_some())
+            .field("packed", &self.packing.is_some())
             .field("time_limit", &self.limits.deadline.time)
             .field("memory_limit", &self.limits.memory)
             .field("max_expansions", &self.limits.expansions)

@@ -8,5 +8,6 @@ mod on_threads;
 mod one_path;
 mod pruning;
 mod run;
+mod storage;
 mod whole_space;
 pub(crate) mod workspace;

@@ -141,7 +141,11 @@ impl<'l, P: SearchProblem> Search<'l, P> {
 
     #[inline]
     fn driver<'a>(&'a mut self, meter: &'a Meter) -> Driver<'a, 'l, P> {
-        let domain = Domain { problem: &self.problem, ranking: self.ranking };
+        let domain = Domain {
+            problem: &self.problem,
+            ranking: self.ranking,
+            packing: self.packing.as_ref(),
+        };
         let context = Context::new(domain, meter, self.starts.as_deref(), self.max_cost);
         Driver::new(context, &mut self.limits)
     }
@@ -149,7 +153,12 @@ impl<'l, P: SearchProblem> Search<'l, P> {
     fn query(&self, algorithm: Algorithm) -> Query<P::State, P::Cost> {
         let starts = self.starts.clone().unwrap_or_else(|| vec![self.problem.start()]);
         let ranks = self.ranking.map(|ranking| ranking.count);
-        Query { algorithm, ranks, starts, max_cost: self.max_cost }
+        Query {
+            algorithm,
+            storage: (ranks, self.packing.is_some()),
+            starts,
+            max_cost: self.max_cost,
+        }
     }
 }
 

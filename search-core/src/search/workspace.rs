@@ -50,7 +50,8 @@ pub(super) struct Pause<S, C> {
 /// What must be the same for a call to go on with a paused search.
 pub(super) struct Query<S, C> {
     pub algorithm: Algorithm,
-    pub ranks: Option<usize>,
+    /// The number of ranks if it is dense, and whether it is packed.
+    pub storage: (Option<usize>, bool),
     pub starts: Vec<S>,
     pub max_cost: Option<C>,
 }
@@ -76,7 +77,8 @@ impl<S: Eq + Hash, C: Cost> PartialEq for Query<S, C> {
         let limit = |query: &Self| query.max_cost.filter(|&cost| !is_nan(cost));
         // Starts that come out of a hash set may be in another order on every call.
         let [own, others] = [self, other].map(|query| query.starts.iter().map(Key));
-        (self.algorithm, self.ranks, limit(self)) == (other.algorithm, other.ranks, limit(other))
+        (self.algorithm, self.storage, limit(self))
+            == (other.algorithm, other.storage, limit(other))
             && (self.starts == other.starts || Set::from_iter(own) == Set::from_iter(others))
     }
 }

@@ -77,6 +77,15 @@ impl<T> Buffer<T> {
         self.items.push(item);
     }
 
+    pub fn extend_with_zeros(&mut self, more: usize) -> Result<(), StopReason>
+    where
+        T: Zeroable,
+    {
+        self.reserve(more)?;
+        self.items.resize_with(self.items.len() + more, T::zeroed);
+        Ok(())
+    }
+
     /// Makes room for one item that holds `state`.
     #[inline]
     pub fn reserve_state<P: SearchProblem>(
@@ -156,6 +165,12 @@ impl<T> Buffer<T> {
     /// Only for items that hold no state.
     pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
         self.items.retain(keep);
+    }
+
+    /// Only for items that hold no state.
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
     }
 
     #[inline]

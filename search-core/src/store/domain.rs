@@ -2,6 +2,7 @@
 
 use super::bitmap::Bitmap;
 use super::hash::hash_of;
+use super::packing::Packing;
 use super::rank_table::DenseIndex;
 use crate::problem::traits::{Ranked, SearchProblem};
 use crate::report::stop_reason::StopReason;
@@ -10,6 +11,8 @@ pub(crate) struct Domain<'a, P: SearchProblem> {
     pub problem: &'a P,
     /// `None` if states are hashed.
     pub ranking: Option<Ranking<P>>,
+    /// `None` if states are stored as they are.
+    pub packing: Option<&'a Packing<P::State>>,
 }
 
 impl<P: SearchProblem> Domain<'_, P> {

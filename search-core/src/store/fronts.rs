@@ -41,14 +41,14 @@ impl Fronts {
         self.links.reserve(1)?;
         let hash = hash_of(key);
         let slot = hash_of(&hash);
-        let mut vacancy = match self.table.find(slot, &hash, &self.hashes) {
+        let mut vacancy = match self.table.find_in(&self.hashes, slot, &hash) {
             Ok(front) => return Ok(front as usize),
             Err(vacancy) => vacancy,
         };
         self.heads.reserve(1)?;
         self.hashes.reserve(1)?;
         if self.hashes.len() >= self.table.capacity {
-            vacancy = self.table.grow(&self.hashes, slot)?;
+            vacancy = self.table.grow(self.hashes.len(), |id| hash_of(&self.hashes[id]), slot)?;
         }
         self.table.insert(vacancy, slot, self.hashes.len());
         self.hashes.push_reserved(hash);

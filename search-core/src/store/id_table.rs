@@ -1,7 +1,7 @@
 //! A hash table from states to their 32-bit ids. The states themselves live in an arena.
 //!
 //! It is written here rather than taken from `hashbrown` because searches want a look-up to touch
-//! one cache line, and to prefetch that line from the hash.
+//! one cache line, and to prefetch that line from the hash. It reads only a hash's top five bytes.
 
 use std::hash::Hash;
 
@@ -64,15 +64,25 @@ impl IdTable {
     }
 
     #[inline(always)]
-    pub fn find<S: Eq>(&self, hash: u64, state: &S, arena: &[S]) -> Result<u32, Vacancy> {
+    pub fn find_in<S: Eq>(&self, arena: &[S], hash: u64, state: &S) -> Result<u32, Vacancy> {
+        self.find(
+            hash,
+            #[inline(always)]
+            |id| arena[id] == *state,
+        )
+    }
+
+    /// The id of the state with this hash that `is_match` accepts, or where that belongs.
+    #[inline(always)]
+    pub fn find(&self, hash: u64, is_match: impl Fn(usize) -> bool) -> Result<u32, Vacancy> {
         if self.len == 0 {
-            return self.find_among_few(hash, state, arena);
+            return self.find_among_few(hash, is_match);
         }
         let mut index = self.home(hash);
         loop {
             let group = &self.groups()[index];
             for id in group.candidates(hash) {
-                if arena[id as usize] == *state {
+                if is_match(id as usize) {
                     return Ok(id);
                 }
             }
@@ -84,11 +94,11 @@ impl IdTable {
     }
 
     #[inline(always)]
-    fn find_among_few<S: Eq>(&self, hash: u64, state: &S, arena: &[S]) -> Result<u32, Vacancy> {
+    fn find_among_few(&self, hash: u64, is_match: impl Fn(usize) -> bool) -> Result<u32, Vacancy> {
         let mut index = (hash >> (u64::BITS - PLAIN_SLOTS.ilog2())) as usize;
         // If the system refused to grow the table it has no slots, yet may be asked once more.
         while let Some(&[tag, number @ 1..=u8::MAX]) = self.pages.as_chunks().0.get(index) {
-            if tag == (hash >> 24) as u8 && arena[usize::from(number) - 1] == *state {
+            if tag == (hash >> 24) as u8 && is_match(usize::from(number) - 1) {
                 return Ok(u32::from(number) - 1);
             }
             index = (index + 1) % PLAIN_SLOTS;
@@ -138,12 +148,17 @@ impl IdTable {
     }
 
     /// Grows the table, and returns where a new state with `new_hash` then belongs. It rebuilds
-    /// from the arena, so the old table can be freed before the new one is made.
+    /// from the hashes of the `len` states, so the old table can be freed before the new one is made.
     #[cold]
     #[inline(never)]
-    pub fn grow<S: Hash>(&mut self, arena: &[S], new_hash: u64) -> Result<Vacancy, StopReason> {
-        self.enlarge(arena.len() + 1)?;
-        self.fill(arena);
+    pub fn grow(
+        &mut self,
+        len: usize,
+        hash_at: impl Fn(usize) -> u64,
+        new_hash: u64,
+    ) -> Result<Vacancy, StopReason> {
+        self.enlarge(len + 1)?;
+        self.fill(len, hash_at);
         Ok(self.vacancy(new_hash))
     }
 
@@ -153,7 +168,7 @@ impl IdTable {
         let mut table = Self { charge: Some(Charge::new(meter)), ..Self::default() };
         table.zero(bytes)?;
         table.len = bytes / size_of::<Group>();
-        table.fill(arena);
+        table.fill(arena.len(), |id| hash_of(&arena[id]));
         Ok(table)
     }
 
@@ -163,13 +178,13 @@ impl IdTable {
         (states / 8 + 1) * size_of::<Group>()
     }
 
-    fn fill<S: Hash>(&mut self, arena: &[S]) {
+    fn fill(&mut self, len: usize, hash_at: impl Fn(usize) -> u64) {
         const AHEAD: usize = 16;
         let mut hashes = [0; AHEAD];
-        for next in 0..arena.len() + AHEAD {
+        for next in 0..len + AHEAD {
             let hash = hashes[next % AHEAD];
-            if let Some(state) = arena.get(next) {
-                hashes[next % AHEAD] = hash_of(state);
+            if next < len {
+                hashes[next % AHEAD] = hash_at(next);
                 self.prefetch(hashes[next % AHEAD]);
             }
             if let Some(id) = next.checked_sub(AHEAD) {

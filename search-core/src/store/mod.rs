@@ -11,10 +11,13 @@ pub(crate) mod hash;
 pub(crate) mod id_table;
 pub(crate) mod meter;
 pub(crate) mod open_list;
+pub(crate) mod packed_states;
+pub(crate) mod packing;
 mod pages;
 pub(crate) mod parent_links;
 pub(crate) mod queue_entry;
 pub(crate) mod rank_table;
+pub(crate) mod records;
 pub(crate) mod registry;
 pub(crate) mod search_space;
 #[cfg(feature = "parallel")]

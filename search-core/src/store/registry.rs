@@ -1,5 +1,6 @@
 //! The state registry: keeps each distinct state once, and gives it an id, counting from 0.
 
+use std::borrow::Cow;
 use std::hash::Hash;
 
 use prefetch_index::prefetch_index;
@@ -7,8 +8,11 @@ use prefetch_index::prefetch_index;
 use super::bitmap::Bitmap;
 use super::buffer::Buffer;
 use super::domain::Domain;
+use super::hash::hash_of;
 use super::id_table::{IdTable, Vacancy};
 use super::meter::Meter;
+use super::packed_states::PackedStates;
+use super::packing::Packing;
 use super::rank_table::{DenseIndex, RankTable};
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
@@ -20,14 +24,19 @@ const CACHED_BITMAP_BYTES: usize = 2 << 20;
 /// Adding a state takes two calls, [`reserve`](Self::reserve) and [`insert`](Self::insert). Only
 /// the first can fail, so a search can make room in all its tables before it changes any.
 pub(crate) struct Registry<S, D = RankTable> {
+    /// Empty if they are packed.
     pub(super) states: Buffer<S>,
-    pub(super) index: Index<D>,
+    pub(super) index: Index<S, D>,
 }
 
-pub(super) enum Index<D> {
+pub(super) enum Index<S, D> {
     Hashed(IdTable),
     Dense(D),
+    Packed(Box<PackedStates<S>>),
 }
+
+/// A stored state: a reference to it, or else one that was unpacked.
+pub(crate) type Stored<'a, S> = Result<Cow<'a, S>, StopReason>;
 
 impl<S, D> Registry<S, D> {
     /// It must be [reset](Self::reset) before use.
@@ -36,36 +45,121 @@ impl<S, D> Registry<S, D> {
         Self { states: Buffer::new(meter), index: Index::Hashed(IdTable::default()) }
     }
 
-    /// Every state, by its id.
+    /// Every state, by its id. Only for a registry that is not packed.
     #[inline]
     pub fn states(&self) -> &[S] {
+        debug_assert!(!matches!(self.index, Index::Packed(_)));
         &self.states
+    }
+
+    /// Only for a registry that is packed.
+    pub fn packed_mut(&mut self) -> &mut PackedStates<S> {
+        let Index::Packed(packed) = &mut self.index else { unreachable!("the storage is packed") };
+        packed
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.states.len()
+        match &self.index {
+            Index::Packed(packed) => packed.records.len(),
+            _ => self.states.len(),
+        }
     }
 }
 
-impl<S: Eq + Hash, D: DenseIndex> Registry<S, D> {
-    /// Empties the registry and keeps its memory. It is dense if the number of `ranks` is given.
-    pub fn reset(&mut self, ranks: Option<usize>) -> Result<(), StopReason> {
-        let len = self.len();
+impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
+    /// Empties the registry and keeps its memory. It takes the kind of storage that `domain` has.
+    pub fn reset<P: SearchProblem<State = S>>(
+        &mut self,
+        domain: Domain<'_, P>,
+    ) -> Result<(), StopReason> {
+        self.reset_to(domain.rank_count(), domain.packing)
+    }
+
+    /// It is dense if the number of `ranks` is given.
+    pub fn reset_to(
+        &mut self,
+        ranks: Option<usize>,
+        packing: Option<&Packing<S>>,
+    ) -> Result<(), StopReason> {
+        let len = self.states.len();
         self.states.clear();
-        match (&mut self.index, ranks) {
-            (Index::Hashed(table), None) => table.reset(self.states.meter())?,
-            (Index::Dense(index), Some(ranks)) if index.fits(ranks) => index.clear(len),
+        match (&mut self.index, ranks, packing) {
+            (Index::Hashed(table), None, None) => table.reset(self.states.meter())?,
+            (Index::Dense(index), Some(ranks), _) if index.fits(ranks) => index.clear(len),
+            (Index::Packed(packed), None, Some(_)) => packed.reset()?,
             _ => {
                 // The old index is freed before the new one is charged.
                 self.index = Index::Hashed(IdTable::default());
-                match ranks {
-                    Some(ranks) => self.index = Index::Dense(D::new(ranks, self.states.meter())?),
-                    None => self.reset(None)?,
+                let meter = self.states.meter().clone();
+                if let Some(ranks) = ranks {
+                    self.index = Index::Dense(D::new(ranks, &meter)?);
+                } else if let Some(packing) = packing {
+                    self.states = Buffer::new(&meter);
+                    self.index = Index::Packed(Box::new(PackedStates::new(packing, &meter)));
                 }
+                self.reset_to(ranks, packing)?;
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    pub fn state(&self, id: usize) -> Stored<'_, S> {
+        match (self.states.get(id), &self.index) {
+            (Some(state), _) => Ok(Cow::Borrowed(state)),
+            (None, Index::Packed(packed)) => packed.state(id),
+            _ => unreachable!("every id has a state"),
+        }
+    }
+
+    /// State `id`, unless it would have to be unpacked.
+    #[inline]
+    pub fn plain_state(&self, id: usize) -> Option<&S> {
+        self.states.get(id)
+    }
+
+    /// [`state`](Self::state) for an inner loop: it allocates nothing, and asking again is free.
+    #[inline(always)]
+    pub fn focus(&mut self, packing: Option<&Packing<S>>, id: usize) -> Result<&S, StopReason> {
+        match (self.states.get(id), &mut self.index, packing) {
+            (Some(state), ..) => Ok(state),
+            (None, Index::Packed(packed), Some(packing)) => packed.focus(packing, id),
+            _ => unreachable!("every id has a state"),
+        }
+    }
+
+    /// The first id from `first` on whose state passes `test`.
+    #[inline]
+    pub fn first_from(
+        &mut self,
+        packing: Option<&Packing<S>>,
+        first: usize,
+        mut test: impl FnMut(&S) -> Result<bool, StopReason>,
+    ) -> Result<Option<usize>, StopReason> {
+        for id in first..self.len() {
+            if test(self.focus(packing, id)?)? {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A copy of state `id`, to be read while the registry grows, and then [given back](Self::give_back).
+    #[inline(always)]
+    pub fn lend(&mut self, packing: Option<&Packing<S>>, id: usize) -> Result<S, StopReason> {
+        match (self.states.get(id), &mut self.index, packing) {
+            (Some(state), ..) => Ok(state.clone()),
+            (None, Index::Packed(packed), Some(packing)) => packed.lend(packing, id),
+            _ => unreachable!("every id has a state"),
+        }
+    }
+
+    #[inline]
+    pub fn give_back(&mut self, id: usize, state: S) {
+        if let Index::Packed(packed) = &mut self.index {
+            packed.give_back(id, state);
+        }
     }
 
     #[inline]
@@ -73,6 +167,15 @@ impl<S: Eq + Hash, D: DenseIndex> Registry<S, D> {
         match &self.index {
             Index::Hashed(table) => table.prefetch(key),
             Index::Dense(index) => index.prefetch(key),
+            Index::Packed(packed) => packed.prefetch(key),
+        }
+    }
+
+    #[inline]
+    pub fn prefetch_state(&self, id: usize) {
+        match &self.index {
+            Index::Packed(packed) => packed.records.prefetch(id),
+            _ => prefetch_index(self.states(), id),
         }
     }
 
@@ -86,10 +189,11 @@ impl<S: Eq + Hash, D: DenseIndex> Registry<S, D> {
 
     /// Where `state` belongs, or `None` if it is known.
     #[inline(always)]
-    pub fn vacancy(&self, key: u64, state: &S) -> Option<Vacancy> {
+    pub fn vacancy(&self, packing: Option<&Packing<S>>, key: u64, state: &S) -> Option<Vacancy> {
         match &self.index {
-            Index::Hashed(table) => table.find(key, state, &self.states).err(),
+            Index::Hashed(table) => table.find_in(&self.states, key, state).err(),
             Index::Dense(index) => (!index.contains(key)).then_some(Vacancy(0)),
+            Index::Packed(packed) => packed.find(packing, key, state).err(),
         }
     }
 
@@ -97,20 +201,22 @@ impl<S: Eq + Hash, D: DenseIndex> Registry<S, D> {
     #[inline(always)]
     pub fn reserve<P: SearchProblem<State = S>>(
         &mut self,
-        problem: &P,
+        domain: Domain<'_, P>,
         mut vacancy: Vacancy,
         (key, state): (u64, &S),
     ) -> Result<Vacancy, StopReason> {
         match &mut self.index {
             Index::Hashed(table) if self.states.len() >= table.capacity => {
-                vacancy = table.grow(&self.states, key)?;
+                let states = &self.states[..];
+                vacancy = table.grow(states.len(), |id| hash_of(&states[id]), key)?;
             }
             Index::Dense(_) if self.states.len() >= D::MAX_STATES => {
                 return Err(StopReason::OutOfResources);
             }
+            Index::Packed(packed) => return packed.reserve(domain.packing, vacancy, (key, state)),
             _ => {}
         }
-        self.states.reserve_state(problem, state)?;
+        self.states.reserve_state(domain.problem, state)?;
         Ok(vacancy)
     }
 
@@ -123,12 +229,12 @@ impl<S: Eq + Hash, D: DenseIndex> Registry<S, D> {
     #[inline]
     pub fn add<P: SearchProblem<State = S>>(
         &mut self,
-        problem: &P,
+        domain: Domain<'_, P>,
         key: u64,
         state: S,
     ) -> Result<bool, StopReason> {
-        let Some(vacancy) = self.vacancy(key, &state) else { return Ok(false) };
-        let vacancy = self.reserve(problem, vacancy, (key, &state))?;
+        let Some(vacancy) = self.vacancy(domain.packing, key, &state) else { return Ok(false) };
+        let vacancy = self.reserve(domain, vacancy, (key, &state))?;
         self.insert(vacancy, key, state);
         Ok(true)
     }
@@ -136,22 +242,24 @@ impl<S: Eq + Hash, D: DenseIndex> Registry<S, D> {
     /// Adds the state for which room was just [reserved](Self::reserve).
     #[inline(always)]
     pub fn insert(&mut self, vacancy: Vacancy, key: u64, state: S) {
-        let id = self.len();
-        self.states.push_reserved(state);
+        let id = self.states.len();
         match &mut self.index {
             Index::Hashed(table) => table.insert(vacancy, key, id),
             Index::Dense(index) => index.insert(key, id),
+            Index::Packed(packed) => return packed.insert(vacancy, key),
         }
+        self.states.push_reserved(state);
     }
 }
 
-impl<S: Eq + Hash> Registry<S, RankTable> {
+impl<S: Clone + Eq + Hash> Registry<S, RankTable> {
     /// The id of `state`, or where it belongs.
     #[inline(always)]
-    pub fn find(&self, key: u64, state: &S) -> Result<u32, Vacancy> {
+    pub fn find(&self, packing: Option<&Packing<S>>, key: u64, state: &S) -> Result<u32, Vacancy> {
         match &self.index {
-            Index::Hashed(table) => table.find(key, state, &self.states),
+            Index::Hashed(table) => table.find_in(&self.states, key, state),
             Index::Dense(table) => table.get(key).ok_or(Vacancy(0)),
+            Index::Packed(packed) => packed.find(packing, key, state),
         }
     }
 
@@ -167,26 +275,24 @@ impl<S: Eq + Hash> Registry<S, RankTable> {
     /// The id of `state`, which is copied in if it is new.
     pub fn intern<P: SearchProblem<State = S>>(
         &mut self,
-        problem: &P,
+        domain: Domain<'_, P>,
         (key, state): (u64, &S),
-    ) -> Result<u32, StopReason>
-    where
-        S: Clone,
-    {
-        self.find(key, state).or_else(|vacancy| {
-            let vacancy = self.reserve(problem, vacancy, (key, state))?;
+    ) -> Result<u32, StopReason> {
+        self.find(domain.packing, key, state).or_else(|vacancy| {
+            let vacancy = self.reserve(domain, vacancy, (key, state))?;
             self.insert(vacancy, key, state.clone());
             Ok(self.len() as u32 - 1)
         })
     }
 }
 
-impl<S: Eq + Hash> Registry<S, Bitmap> {
+impl<S: Clone + Eq + Hash> Registry<S, Bitmap> {
     /// Whether a look-up is likely to hit the cache, where prefetching only costs time.
     #[inline]
     pub fn fits_in_cache(&self) -> bool {
         match &self.index {
             Index::Hashed(table) => table.live_bytes() <= CACHED_TABLE_BYTES,
+            Index::Packed(packed) => packed.table.live_bytes() <= CACHED_TABLE_BYTES,
             Index::Dense(bitmap) => size_of_val(&*bitmap.words) <= CACHED_BITMAP_BYTES,
         }
     }

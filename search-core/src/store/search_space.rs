@@ -6,9 +6,10 @@ use std::iter;
 use prefetch_index::prefetch_index;
 
 use super::buffer::Buffer;
+use super::domain::Domain;
 use super::id_table::Vacancy;
 use super::meter::Meter;
-use super::registry::{Index, Registry};
+use super::registry::{Index, Registry, Stored};
 use super::successor::Successor;
 use crate::problem::cost::Cost;
 use crate::problem::sum::{Rounding, Sum, may_be_below, rounds};
@@ -63,7 +64,7 @@ pub(crate) struct SearchSpace<S, C> {
     roundings: Buffer<Rounding>,
 }
 
-impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
+impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
     /// It must be [reset](Self::reset) before use.
     #[inline]
     pub fn new(meter: &Meter) -> Self {
@@ -71,10 +72,13 @@ impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
         Self { registry: Registry::new(meter), infos, roundings }
     }
 
-    pub fn reset(&mut self, ranks: Option<usize>) -> Result<(), StopReason> {
+    pub fn reset<P: SearchProblem<State = S>>(
+        &mut self,
+        domain: Domain<'_, P>,
+    ) -> Result<(), StopReason> {
         self.infos.clear();
         self.roundings.clear();
-        self.registry.reset(ranks)
+        self.registry.reset(domain)
     }
 
     /// How many nodes there are, which is also the id of the next.
@@ -88,9 +92,9 @@ impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
         self.infos.len() < CACHED_NODES
     }
 
-    #[inline]
-    pub fn state(&self, id: u32) -> &S {
-        &self.registry.states()[id as usize]
+    #[inline(always)]
+    pub fn state(&self, id: u32) -> Stored<'_, S> {
+        self.registry.state(id as usize)
     }
 
     #[inline]
@@ -168,7 +172,7 @@ impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
     #[inline(always)]
     pub fn reserve<P: SearchProblem<State = S>>(
         &mut self,
-        problem: &P,
+        domain: Domain<'_, P>,
         vacancy: Vacancy,
         successor: &Successor<S, Edge<C>>,
     ) -> Result<Vacancy, StopReason> {
@@ -176,7 +180,7 @@ impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
             self.roundings.reserve(1)?;
         }
         self.infos.reserve(1)?;
-        self.registry.reserve(problem, vacancy, (successor.key, &successor.state))
+        self.registry.reserve(domain, vacancy, (successor.key, &successor.state))
     }
 
     /// Adds the open node for which room was just [reserved](Self::reserve).
@@ -194,12 +198,12 @@ impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
     #[inline]
     pub fn add<P: SearchProblem<State = S>>(
         &mut self,
-        problem: &P,
+        domain: Domain<'_, P>,
         vacancy: Vacancy,
         successor: Successor<S, Edge<C>>,
     ) -> Result<u32, StopReason> {
         let (vacancy, g) =
-            (self.reserve(problem, vacancy, &successor)?, self.g_along(successor.edge));
+            (self.reserve(domain, vacancy, &successor)?, self.g_along(successor.edge));
         self.insert(vacancy, successor, g);
         Ok(self.len() - 1)
     }
@@ -216,14 +220,14 @@ impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
     }
 
     /// The states from `id` back to its root.
-    pub fn ancestry(&self, id: u32) -> impl Iterator<Item = &S> {
+    pub fn ancestry(&self, id: u32) -> impl Iterator<Item = Stored<'_, S>> {
         iter::successors(Some(id), |&id| self.parent(id)).map(|id| self.state(id))
     }
 
     #[inline]
     pub fn prefetch_node(&self, id: usize) {
         prefetch_index(&self.infos[..], id);
-        prefetch_index(self.registry.states(), id);
+        self.registry.prefetch_state(id);
     }
 
     /// Speeds up the look-ups of `successors`, in a pass without branches whose reads of memory
@@ -234,9 +238,7 @@ impl<S: Eq + Hash, C: Cost> SearchSpace<S, C> {
         &self,
         problem: &P,
         successors: &mut Buffer<Successor<S, Edge<C>>>,
-    ) where
-        S: Clone,
-    {
+    ) {
         match (&self.registry.index, self.infos.len().checked_sub(1)) {
             (Index::Dense(table), Some(last)) if !std::mem::needs_drop::<S>() => {
                 let (id_at, infos, all) = (table.getter(), &self.infos[..], &mut successors[..]);

@@ -112,7 +112,7 @@ where
         }
         if let Step::Goal(goal) = self.search.advance(context, heuristic, &mut OneByOne)? {
             self.goals.push(goal)?;
-            self.search.skip(context.domain.problem, heuristic, &mut OneByOne)?;
+            self.search.skip(context.domain, heuristic, &mut OneByOne)?;
         }
         self.steps += 1;
         Ok(Step::Continue)

@@ -1,5 +1,6 @@
 //! The moves between the closed nodes of a search, as a stored graph.
 
+use std::borrow::Cow;
 use std::convert::Infallible;
 use std::hash::Hash;
 use std::iter;
@@ -91,11 +92,12 @@ impl<'a, S: Clone + Eq + Hash, C: Cost> Subgraph<'a, S, C> {
     ) -> Result<PathOf<P>, StopReason> {
         let problem = context.domain.problem;
         let edges: Vec<GraphEdge<C>> = route.skip(1).map(|index| self.edges[index]).collect();
-        let states = edges.iter().map(|edge| self.nodes.state(edge.from));
+        let states = edges.iter().map(|edge| self.nodes.state(edge.from).map(Cow::into_owned));
+        let states: Vec<S> = states.collect::<Result<_, _>>()?;
         let bytes = |state| size_of::<S>() + size_of::<P::Action>() + problem.heap_bytes(state);
-        charge.add(states.clone().map(bytes).sum())?;
+        charge.add(states.iter().map(bytes).sum())?;
         let is_taken = |step: usize, place| edges[step].place == place;
-        Ok(retrace_by(problem, states.cloned().collect(), is_taken)?.0)
+        Ok(retrace_by(problem, states, is_taken)?.0)
     }
 }
 
@@ -112,9 +114,12 @@ impl<P: SearchProblem> Engine<P, u32> for Subgraph<'_, P::State, P::Cost> {
         if from == nodes.len() {
             return Ok(Step::Exhausted);
         }
-        if nodes.is_closed(from) && !context.is_goal(nodes.state(from)) {
-            context.expand::<Forward>(nodes.state(from), |_, state, cost| {
-                if let Ok(to) = nodes.registry.find(domain.key(&state)?, &state)
+        if nodes.is_closed(from)
+            && let state = nodes.state(from)?
+            && !context.is_goal(&state)
+        {
+            context.expand::<Forward>(&state, |_, state, cost| {
+                if let Ok(to) = nodes.registry.find(domain.packing, domain.key(&state)?, &state)
                     && nodes.is_closed(to)
                 {
                     self.add((from, place), to, cost)?;

@@ -118,7 +118,8 @@ impl<'a, S: Clone + Eq + Hash, C: Cost> Yen<'a, S, C> {
             Err(StopReason::CostOverflow) => return self.evaluator.note_overflow(false),
             Err(reason) => return Err(reason),
         };
-        let vertices: Vec<u32> = self.spur_search.nodes.ancestry(source).copied().collect();
+        let vertices = self.spur_search.nodes.ancestry(source).map(|it| Ok(*it?));
+        let vertices = vertices.collect::<Result<Vec<u32>, StopReason>>()?;
         for pair in vertices.windows(2).rev() {
             let parallel = graph.inward(pair[1]).filter(|&edge| graph.edges[edge].from == pair[0]);
             let edge = parallel.min_by_key(|&edge| Ordered(graph.edges[edge].cost));

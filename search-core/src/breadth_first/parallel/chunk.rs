@@ -3,13 +3,16 @@
 use std::ops::Range;
 
 use crate::breadth_first::batch::list;
+use crate::breadth_first::tree::{TreeOf, add_all};
 use crate::engine::context::{Context, Work};
 use crate::problem::cost::lower;
 use crate::problem::direction::Forward;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
+use crate::store::bitmap::Bitmap;
 use crate::store::buffer::Buffer;
 use crate::store::domain::Domain;
+use crate::store::registry::Registry;
 use crate::store::shared::Shared;
 use crate::store::successor::Successor;
 
@@ -46,6 +49,47 @@ impl<P: SearchProblem> Chunk<P> {
         };
         successors.truncate_states(context.domain.problem, kept);
         Ok(Self { successors, work: context.work(), cheapest_move })
+    }
+
+    /// [`expand`](Self::expand) for packed states. They are looked up at once, while nobody adds any.
+    pub fn expand_packed(
+        mut context: Context<'_, P>,
+        registry: &Registry<P::State, Bitmap>,
+        parents: Range<usize>,
+    ) -> Result<Self, StopReason> {
+        let (domain, mut cheapest_move) = (context.domain, None);
+        let mut successors = Buffer::new(context.meter);
+        for parent in parents {
+            context.expand_or_discard::<Forward>(&*registry.state(parent)?, |_, state, cost| {
+                lower(&mut cheapest_move, cost);
+                let key = domain.key(&state)?;
+                let is_new = registry.vacancy(domain.packing, key, &state).is_some();
+                successors.push_state_if(
+                    is_new,
+                    domain.problem,
+                    Successor { state, key, edge: parent },
+                )
+            })?;
+        }
+        Ok(Self { successors, work: context.work(), cheapest_move })
+    }
+
+    /// Adds the successors to `tree`, whose next states to expand are the chunk's.
+    pub fn add_to(
+        mut self,
+        tree: &mut TreeOf<P>,
+        context: &mut Context<'_, P>,
+    ) -> Result<(), StopReason> {
+        self.note_cheapest_move(&mut tree.cheapest_move);
+        let added =
+            add_all(context.domain, &mut tree.registry, &mut tree.parents, &mut self.successors);
+        if let Err((unfinished, reason)) = added {
+            tree.unexpanded.start = unfinished;
+            return Err(reason);
+        }
+        tree.unexpanded.start += self.work.expanded as usize;
+        context.add_work(self.work);
+        Ok(())
     }
 
     pub fn note_cheapest_move(&self, least: &mut Option<P::Cost>) {

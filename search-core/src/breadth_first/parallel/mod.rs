@@ -7,11 +7,12 @@ mod pipeline;
 
 use rayon::ThreadPool;
 
+use self::chunk::Chunk;
 use self::pipeline::{Pipeline, Schedule, Writer};
 use super::batch::OneThread;
-use super::tree::{Expander, TreeOf, add_all};
+use super::tree::{Expander, TreeOf};
 use crate::engine::context::{Context, Work};
-use crate::engine::threads::{BATCH_STATES, CHUNKS_PER_THREAD, Threads};
+use crate::engine::threads::{BATCH_STATES, CHUNKS_PER_THREAD, Threads, in_chunks};
 use crate::problem::direction::Forward;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
@@ -23,6 +24,8 @@ use crate::store::successor::Successor;
 const CHUNK_SUCCESSORS: u64 = 2048;
 /// This bounds the chunks that can pile up behind a stalled thread.
 const BATCH_CHUNKS: usize = 1024;
+/// A batch's successors wait unpacked, so there should be few.
+const PACKED_BATCH: usize = 4096;
 
 pub(crate) struct ManyThreads<S> {
     threads: Threads,
@@ -65,7 +68,11 @@ where
         let count = context.batch_size(wanted)?;
         let chunk_size = count.div_ceil(self.threads.count * CHUNKS_PER_THREAD).min(largest_chunk);
         let scratch = self.scratch.get_or_insert_with(|| Scratch::new(context.meter));
-        match scratch.expand(pool, tree, context, [count, chunk_size]) {
+        let is_whole = match context.domain.packing {
+            Some(_) => expand_packed(pool, tree, context, count.min(PACKED_BATCH)),
+            None => scratch.expand(pool, tree, context, [count, chunk_size]),
+        };
+        match is_whole {
             Ok(true) => {}
             // One thread goes on from the last good chunk, so that a memory limit stops the search
             // only if it would stop one thread.
@@ -117,21 +124,28 @@ impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Scratch<S> {
         tree.unexpanded.start = turn;
         context.add_work(written);
         // These chunks found the registry full, or come after a fault.
-        for (first, mut chunk) in waiting {
+        for (first, chunk) in waiting {
             if first == tree.unexpanded.start {
-                chunk.note_cheapest_move(&mut tree.cheapest_move);
-                let (registry, successors) = (&mut tree.registry, &mut chunk.successors);
-                registry.grow_table(successors.len(), pool)?;
-                let added =
-                    add_all(context.domain.problem, registry, &mut tree.parents, successors);
-                if let Err((unfinished, reason)) = added {
-                    tree.unexpanded.start = unfinished;
-                    return Err(reason);
-                }
-                tree.unexpanded.start += chunk.work.expanded as usize;
-                context.add_work(chunk.work);
+                tree.registry.grow_table(chunk.successors.len(), pool)?;
+                chunk.add_to(tree, context)?;
             }
         }
         Ok(!has_failed)
     }
+}
+
+/// [`Scratch::expand`] for packed states. The threads list successors, and then the caller packs them.
+fn expand_packed<P: SearchProblem<State: Send + Sync, Cost: Send + Sync> + Sync>(
+    pool: &ThreadPool,
+    tree: &mut TreeOf<P>,
+    context: &mut Context<'_, P>,
+    count: usize,
+) -> Result<bool, StopReason> {
+    let first = tree.unexpanded.start;
+    let expand = |parents| Chunk::expand_packed(context.fork(), &tree.registry, parents);
+    for chunk in in_chunks(pool, first..first + count, expand) {
+        let Ok(chunk) = chunk else { return Ok(false) };
+        chunk.add_to(tree, context)?;
+    }
+    Ok(true)
 }

@@ -1,0 +1,81 @@
+//! How a state becomes bytes and back.
+
+/// serde's traits as a value, which is how `.packed()` can return the builder's own type.
+///
+/// Containers are handed it and do not keep it, since that would make a `Workspace` invariant in
+/// its state type.
+pub(crate) struct Packing<S> {
+    /// Writes a state at the front of a slice, and returns how many bytes that took.
+    pub pack: fn(&S, &mut [u8]) -> Result<usize, PackError>,
+    /// Whether a state packs to exactly these bytes.
+    pub matches: fn(&S, &[u8]) -> bool,
+    pub unpack: Unpack<S>,
+    /// Unpacks into the memory that another state owns. If it fails, that state is spoiled.
+    pub unpack_into: fn(&[u8], &mut S) -> bool,
+}
+
+pub(crate) type Unpack<S> = fn(&[u8]) -> Option<S>;
+
+#[cfg_attr(not(feature = "serde"), expect(dead_code))]
+pub(crate) enum PackError {
+    NoRoom,
+    Unsupported,
+}
+
+// Deriving would ask for `S: Copy`.
+impl<S> Copy for Packing<S> {}
+impl<S> Clone for Packing<S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+#[cfg(feature = "serde")]
+mod in_postcard {
+    use postcard::ser_flavors::Flavor;
+    use postcard::{Deserializer, Error};
+    use serde::Serialize;
+    use serde::de::DeserializeOwned;
+
+    use super::{PackError, Packing};
+
+    impl<S: Serialize + DeserializeOwned> Packing<S> {
+        pub fn postcard() -> Self {
+            Self {
+                pack: |state, room| match postcard::to_slice(state, room) {
+                    Ok(used) => Ok(used.len()),
+                    Err(Error::SerializeBufferFull) => Err(PackError::NoRoom),
+                    Err(_) => Err(PackError::Unsupported),
+                },
+                matches: |state, bytes| {
+                    postcard::serialize_with_flavor(state, Expect(bytes)).is_ok()
+                },
+                unpack: |bytes| postcard::from_bytes(bytes).ok(),
+                unpack_into: |bytes, state| {
+                    S::deserialize_in_place(&mut Deserializer::from_bytes(bytes), state).is_ok()
+                },
+            }
+        }
+
+        pub fn round_trip(self, state: &S) -> Option<S> {
+            (self.unpack)(&postcard::to_stdvec(state).ok()?)
+        }
+    }
+
+    /// An output that stores nothing, and fails unless it is given these bytes.
+    struct Expect<'a>(&'a [u8]);
+
+    impl Flavor for Expect<'_> {
+        type Output = ();
+
+        #[inline]
+        fn try_push(&mut self, byte: u8) -> Result<(), Error> {
+            let is_next = self.0.split_off_first() == Some(&byte);
+            is_next.then_some(()).ok_or(Error::SerializeBufferFull)
+        }
+
+        fn finalize(self) -> Result<(), Error> {
+            self.0.is_empty().then_some(()).ok_or(Error::SerializeBufferFull)
+        }
+    }
+}
