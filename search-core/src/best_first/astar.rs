@@ -12,6 +12,7 @@ use std::mem::needs_drop;
 
 use super::batch::{Batch, came_from};
 use super::order::{LeastF, Order};
+use super::successors::note_overflow;
 use crate::engine::context::Context;
 use crate::engine::evaluator::{Closest, Evaluator, Heuristic};
 use crate::engine::{Engine, PathSearch, Step};
@@ -23,8 +24,8 @@ use crate::store::domain::Domain;
 use crate::store::meter::Meter;
 use crate::store::open_list::OpenList;
 use crate::store::queue_entry::Entry;
-use crate::store::search_space::{Edge, SearchSpace};
-use crate::store::successor::Successor;
+use crate::store::search_space::SearchSpace;
+use crate::store::successor::{Edge, Successor};
 
 pub(crate) struct BestFirst<S, C> {
     pub(super) nodes: SearchSpace<S, C>,
@@ -98,11 +99,10 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
                 if came_from.as_ref() == Some(&state) {
                     return Ok(());
                 }
-                let key = domain.key(&state)?;
                 let Some(edge) = Edge::new(id, g, cost) else {
-                    let is_known = self.nodes.registry.find(domain.packing, key, &state).is_ok();
-                    return self.evaluator.note_overflow(is_known);
+                    return note_overflow(domain, &self.nodes, &state, &mut self.evaluator);
                 };
+                let key = domain.key(&state)?;
                 self.relax(domain, Successor { state, key, edge }, heuristic, order)
             },
         )?;
@@ -122,8 +122,9 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         heuristic: &mut impl Heuristic<S, C>,
         order: &mut impl Order<S, C>,
     ) -> Result<(), StopReason> {
-        let Successor { ref state, key, edge } = successor;
-        let known = self.nodes.registry.find(domain.packing, key, state);
+        let (Successor { state: owned, key, edge }, packing) = (successor, domain.packing);
+        let state = &owned;
+        let known = self.nodes.registry.find(packing, key, state);
         let (id, g) = match known {
             Ok(id) => {
                 order.on_edge(edge, id);
@@ -147,10 +148,10 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
                 self.nodes.reparent(id, edge, g);
             }
             Err(vacancy) => {
-                let vacancy = self.nodes.reserve(domain, vacancy, &successor)?;
+                let vacancy = self.nodes.reserve(domain, vacancy, (key, state))?;
                 let queued = self.open.push(Entry { priority, tie, id });
                 queued.inspect_err(|_| self.nodes.registry.unreserve(domain.problem, state))?;
-                self.nodes.insert(vacancy, successor, g);
+                self.nodes.insert(vacancy, Successor { state: owned, key, edge }, g);
                 order.on_edge(edge, id);
             }
         }

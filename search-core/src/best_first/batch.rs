@@ -16,6 +16,9 @@ pub(super) struct Batch<S, C> {
     /// How many of the nodes have had their successors listed.
     pub listed: usize,
     pub priority: C,
+    /// Whether more nodes may join once these are listed, and the least g among the successors.
+    pub may_grow: bool,
+    pub least_g: Option<C>,
     /// The highest priority so far, and the number of nodes up to which it is served in batches.
     pub plateau: (C, u32),
     pub successors: Successors<S, C>,
@@ -30,6 +33,8 @@ impl<S, C: Cost> Batch<S, C> {
             len: 0,
             listed: 0,
             priority,
+            may_grow: false,
+            least_g: None,
             plateau: (priority, 0),
             successors,
         }

@@ -2,17 +2,18 @@
 //!
 //! Such a search would wait for memory at every look-up, so it lists successors first and prefetches
 //! their slots. A* goes further: it lists those of all the nodes in a batch that ties for the best
-//! priority. In any other search a batch is one node.
+//! priority. Where few costs tie, Dijkstra's algorithm adds each next node that is cheaper than all
+//! the successors listed, since none of them can come before it. In any other search a batch is one node.
 
 use std::hash::Hash;
 
 use super::astar::BestFirst;
-use super::batch::{MAX_NODES, came_from};
+use super::batch::{Batch, MAX_NODES, came_from};
 use super::order::Order;
 use super::successors::list;
 use crate::engine::context::Context;
 use crate::engine::evaluator::Heuristic;
-use crate::problem::cost::Cost;
+use crate::problem::cost::{Cost, lower};
 use crate::problem::direction::Direction;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
@@ -36,8 +37,11 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         let best = self.pop()?;
         let batch = &mut self.batch;
         (batch.ids[0], batch.priority, batch.len, batch.listed) = (best.id, best.priority, 1, 0);
+        batch.may_grow = false;
         if O::IS_LOWER_BOUND && !self.nodes.fits_in_cache() {
             self.add_ties(best);
+            let is_blind = || best.priority == self.nodes.g(best.id).value;
+            (self.batch.may_grow, self.batch.least_g) = (self.batch.len == 1 && is_blind(), None);
         }
         Some((best.id, best.priority))
     }
@@ -103,18 +107,42 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         context: &mut Context<'_, P>,
         lists_all: bool,
     ) -> Result<(), StopReason> {
-        let Self { nodes, batch, evaluator, .. } = self;
-        let mut id = batch.ids[batch.listed];
+        let mut id = self.batch.ids[self.batch.listed];
         loop {
-            let ids = [id, came_from(nodes, id, lists_all)];
+            let Self { nodes, batch, evaluator, .. } = self;
+            let (ids, first) = ([id, came_from(nodes, id, lists_all)], batch.successors.len());
             list::<P, D>(context, nodes, ids, evaluator, &mut batch.successors)?;
             nodes.close(id);
             batch.listed += 1;
+            if batch.may_grow && batch.listed == batch.len {
+                self.add_next(first);
+            }
+            let Self { nodes, batch, .. } = self;
             id = batch.ids[batch.listed % MAX_NODES];
             if batch.listed == batch.len
                 || context.is_goal(nodes.registry.focus(context.domain.packing, id as usize)?)
             {
                 return Ok(());
+            }
+        }
+    }
+
+    /// Adds the best open node, if it is sure to stay the best. The successors from `first` on are new.
+    #[inline]
+    fn add_next(&mut self, first: usize) {
+        let Batch { successors, least_g, .. } = &mut self.batch;
+        successors[first..].iter().for_each(|it| lower(least_g, it.edge.rough_g));
+        let least_g = *least_g;
+        let is_safe = |priority: C| least_g.is_none_or(|g| priority.is_clearly_below(g));
+        while self.batch.len < MAX_NODES
+            && self.open.least().is_some_and(is_safe)
+            && let Some(Entry { id, priority, .. }) = self.open.pop()
+        {
+            self.prefetch_upcoming();
+            if !self.nodes.is_closed(id) {
+                (self.batch.ids[self.batch.len], self.batch.priority) = (id, priority);
+                self.batch.len += 1;
+                return;
             }
         }
     }
@@ -140,7 +168,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         self.batch.successors.give_back(successors);
         if relaxed.is_err() {
             // The whole batch is expanded again. The edges that were relaxed then change nothing.
-            self.batch.listed = 0;
+            (self.batch.listed, self.batch.may_grow) = (0, false);
             self.batch.ids[..self.batch.len].iter().for_each(|&id| self.nodes.reopen(id));
         }
         relaxed

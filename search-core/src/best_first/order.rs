@@ -3,7 +3,8 @@
 use crate::engine::evaluator::Evaluation;
 use crate::problem::sum::Sum;
 use crate::report::stop_reason::StopReason;
-use crate::store::search_space::{Edge, SearchSpace};
+use crate::store::search_space::SearchSpace;
+use crate::store::successor::Edge;
 
 /// By default, the least f goes first.
 pub(super) trait Order<S, C> {

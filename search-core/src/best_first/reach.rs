@@ -21,8 +21,8 @@ use crate::store::hash::hash_of;
 use crate::store::id_table::IdTable;
 use crate::store::meter::Charge;
 use crate::store::packing::Packing;
-use crate::store::search_space::{Edge, SearchSpace};
-use crate::store::successor::Successor;
+use crate::store::search_space::SearchSpace;
+use crate::store::successor::{Edge, Successor};
 
 /// The states within reach, each with a cheapest path to it. Made by
 /// [`Search::reach`](crate::Search::reach).

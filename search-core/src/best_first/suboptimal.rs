@@ -19,7 +19,7 @@ use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
 use crate::store::meter::Meter;
 use crate::store::queue_entry::Entry;
-use crate::store::search_space::Edge;
+use crate::store::successor::Edge;
 
 pub(crate) struct Suboptimal<S, C> {
     pub(super) search: BestFirst<S, C>,

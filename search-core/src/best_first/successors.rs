@@ -8,12 +8,14 @@ use crate::problem::direction::Direction;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
-use crate::store::search_space::{Edge, SearchSpace};
-use crate::store::successor::Successor;
+use crate::store::domain::{Domain, Ranking};
+use crate::store::hash::hash_of;
+use crate::store::search_space::SearchSpace;
+use crate::store::successor::{Edge, Successor};
 
 pub(super) type Successors<S, C> = Buffer<Successor<S, Edge<C>>>;
 
-/// Appends the successors of node `id`, and starts to fetch their slots. It may leave out node
+/// Appends the successors of node `id`, and starts to fetch their hash slots. It may leave out node
 /// `came_from`. If it fails, it appends nothing.
 #[inline(always)]
 pub(super) fn list<P: SearchProblem, D: Direction<P>>(
@@ -23,9 +25,50 @@ pub(super) fn list<P: SearchProblem, D: Direction<P>>(
     evaluator: &mut Evaluator<P::Cost>,
     successors: &mut Successors<P::State, P::Cost>,
 ) -> Result<(), StopReason> {
-    let (domain, len) = (context.domain, successors.len());
+    let len = successors.len();
+    let listed = match context.domain.ranking {
+        None => list_hashed::<P, D>(context, nodes, [id, came_from], evaluator, successors),
+        Some(ranking) => list_dense::<P, D>(context, (nodes, ranking), id, evaluator, successors),
+    };
+    listed.inspect_err(|_| successors.truncate_states(context.domain.problem, len))
+}
+
+/// One call through the pointer ranks them all. The move back is left for the prefilter to drop.
+#[inline(always)]
+fn list_dense<P: SearchProblem, D: Direction<P>>(
+    context: &mut Context<'_, P>,
+    (nodes, ranking): (&SearchSpace<P::State, P::Cost>, Ranking<P>),
+    id: u32,
+    evaluator: &mut Evaluator<P::Cost>,
+    successors: &mut Successors<P::State, P::Cost>,
+) -> Result<(), StopReason> {
+    let (domain, g, len) = (context.domain, nodes.g(id).value, successors.len());
+    context.expand_or_discard::<D>(
+        &*nodes.state(id)?,
+        #[inline(always)]
+        |_, state, cost| match Edge::new(id, g, cost) {
+            Some(edge) => successors.push_state(domain.problem, Successor { state, key: 0, edge }),
+            None => note_overflow(domain, nodes, &state, evaluator),
+        },
+    )?;
+    let listed = &mut successors[len..];
+    if !listed.is_empty() && !(ranking.give_ranks)(domain.problem, listed, ranking.count) {
+        return Err(StopReason::RankOutOfRange);
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn list_hashed<P: SearchProblem, D: Direction<P>>(
+    context: &mut Context<'_, P>,
+    nodes: &SearchSpace<P::State, P::Cost>,
+    [id, came_from]: [u32; 2],
+    evaluator: &mut Evaluator<P::Cost>,
+    successors: &mut Successors<P::State, P::Cost>,
+) -> Result<(), StopReason> {
+    let domain = context.domain;
     let (g, came_from) = (nodes.g(id).value, nodes.registry.plain_state(came_from as usize));
-    let listed = context.expand_or_discard::<D>(
+    context.expand_or_discard::<D>(
         &*nodes.state(id)?,
         #[inline(always)]
         |_, state, cost| {
@@ -33,14 +76,23 @@ pub(super) fn list<P: SearchProblem, D: Direction<P>>(
             if !needs_drop::<P::State>() && came_from == Some(&state) {
                 return Ok(());
             }
-            let key = domain.key(&state)?;
             let Some(edge) = Edge::new(id, g, cost) else {
-                return evaluator
-                    .note_overflow(nodes.registry.find(domain.packing, key, &state).is_ok());
+                return note_overflow(domain, nodes, &state, evaluator);
             };
+            let key = hash_of(&state);
             nodes.registry.prefetch(key);
             successors.push_state(domain.problem, Successor { state, key, edge })
         },
-    );
-    listed.inspect_err(|_| successors.truncate_states(domain.problem, len))
+    )
+}
+
+/// For a path to `state` whose cost does not fit the type.
+#[cold]
+pub(super) fn note_overflow<P: SearchProblem>(
+    domain: Domain<'_, P>,
+    nodes: &SearchSpace<P::State, P::Cost>,
+    state: &P::State,
+    evaluator: &mut Evaluator<P::Cost>,
+) -> Result<(), StopReason> {
+    evaluator.note_overflow(nodes.registry.find(domain.packing, domain.key(state)?, state).is_ok())
 }

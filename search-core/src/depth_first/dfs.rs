@@ -14,8 +14,8 @@ use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
 use crate::store::domain::Domain;
 use crate::store::meter::Meter;
-use crate::store::search_space::{Edge, SearchSpace};
-use crate::store::successor::Successor;
+use crate::store::search_space::SearchSpace;
+use crate::store::successor::{Edge, Successor};
 
 pub(crate) struct Dfs<S, C> {
     nodes: SearchSpace<S, C>,

@@ -36,7 +36,7 @@ impl<C: Cost> Evaluator<C> {
     }
 
     /// `None` for a state that is a dead end, or is dropped.
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(
         &mut self,
         g: Sum<C>,

@@ -192,6 +192,12 @@ pub(crate) fn is_infinite<C: Cost>(cost: C) -> bool {
     cost.checked_add(C::zero()).is_none() && is_valid(cost)
 }
 
+/// A number that never falls as the cost rises. Close costs may share one.
+#[inline]
+pub(crate) fn magnitude<C: Cost>(cost: C) -> Option<f64> {
+    C::PRIMITIVE.map(|it| (it.to_f64)(cost)).or_else(|| Some(cost.bucket()? as f64))
+}
+
 #[inline]
 pub(crate) fn larger<C: Cost>(a: C, b: C) -> C {
     if b > a { b } else { a }

@@ -20,6 +20,10 @@ impl Cost for Duration {
     fn checked_add(self, other: Self) -> Option<Self> {
         Self::checked_add(self, other)
     }
+    #[inline]
+    fn bucket(self) -> Option<usize> {
+        self.as_nanos().try_into().ok()
+    }
 }
 
 impl ScalableCost for Duration {

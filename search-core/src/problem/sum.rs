@@ -144,10 +144,10 @@ fn error_bound(cost: f64, precision: Precision) -> f64 {
     let bits = cost.abs().to_bits();
     let zeros = (bits | 1 << 52).trailing_zeros();
     let places = 1023 + 52 - (bits >> 52) as i32 - zeros as i32;
-    if places <= 1 || zeros >= precision.zeros {
-        return 0.0;
-    }
-    cost * if places <= FEW_PLACES { precision.epsilon / 2.0 } else { precision.margin }
+    // No branch, since none could predict which kind of cost comes next.
+    let is_inexact = (places > 1) & (zeros < precision.zeros);
+    let kind = usize::from(is_inexact) + usize::from(is_inexact & (places > FEW_PLACES));
+    cost * [0.0, precision.epsilon / 2.0, precision.margin][kind]
 }
 
 /// The exact order of the totals.

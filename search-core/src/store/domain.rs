@@ -4,6 +4,7 @@ use super::bitmap::Bitmap;
 use super::hash::hash_of;
 use super::packing::Packing;
 use super::rank_table::DenseIndex;
+use super::successor::{Edge, Successor};
 use crate::problem::traits::{Ranked, SearchProblem};
 use crate::report::stop_reason::StopReason;
 
@@ -37,14 +38,27 @@ pub(crate) struct Ranking<P: SearchProblem> {
     pub rank: fn(&P, &P::State) -> usize,
     /// [`mark_new`] for this problem. One call through the pointer serves many states.
     pub mark_new: MarkNew<P>,
+    /// The same for [`give_ranks`].
+    pub give_ranks: fn(&P, &mut [Reached<P>], usize) -> bool,
 }
 
+type Reached<P> = Successor<<P as SearchProblem>::State, Edge<<P as SearchProblem>::Cost>>;
 type MarkNew<P> = fn(&P, &mut [<P as SearchProblem>::State], &mut Bitmap, usize) -> (usize, bool);
 
 impl<P: Ranked> Ranking<P> {
     pub fn of(problem: &P) -> Self {
-        Self { count: problem.rank_count(), rank: P::rank, mark_new }
+        Self { count: problem.rank_count(), rank: P::rank, mark_new, give_ranks }
     }
+}
+
+/// Sets the keys of `successors`, and returns whether all are below `count`.
+fn give_ranks<P: Ranked>(problem: &P, successors: &mut [Reached<P>], count: usize) -> bool {
+    let mut highest = 0;
+    for successor in successors {
+        let rank = problem.rank(&successor.state);
+        (successor.key, highest) = (rank as u64, highest.max(rank));
+    }
+    highest < count
 }
 
 /// Marks the states that are new and moves them to the front, in order. Returns how many there

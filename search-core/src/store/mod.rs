@@ -3,6 +3,7 @@
 
 pub(crate) mod bitmap;
 pub(crate) mod buffer;
+mod calendar;
 pub(crate) mod codes;
 pub(crate) mod domain;
 pub(crate) mod fronts;
@@ -19,6 +20,7 @@ pub(crate) mod queue_entry;
 pub(crate) mod rank_table;
 pub(crate) mod records;
 pub(crate) mod registry;
+mod ring;
 pub(crate) mod search_space;
 #[cfg(feature = "parallel")]
 pub(crate) mod shared;

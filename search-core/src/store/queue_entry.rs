@@ -51,6 +51,12 @@ impl<C: Cost> PartialOrd for HeapEntry<C> {
         let is_tied = self.priority == other.priority;
         (self.priority > other.priority) | (is_tied & (self.order <= other.order))
     }
+
+    /// What sorting calls.
+    #[inline]
+    fn lt(&self, other: &Self) -> bool {
+        !other.le(self)
+    }
 }
 
 impl<C: Cost> PartialEq for HeapEntry<C> {

@@ -10,45 +10,17 @@ use super::domain::Domain;
 use super::id_table::Vacancy;
 use super::meter::Meter;
 use super::registry::{Index, Registry, Stored};
-use super::successor::Successor;
+use super::successor::{Edge, NO_PARENT, Successor};
 use crate::problem::cost::Cost;
 use crate::problem::sum::{Rounding, Sum, may_be_below, rounds};
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 
 const CLOSED: u32 = 1 << 31;
-const NO_PARENT: u32 = CLOSED - 1;
 /// Up to this many nodes fit in the cache, where prefetching only costs time.
 const CACHED_NODES: usize = 4096;
 /// So few successors are not worth a pass of prefetching.
 const FEW_SUCCESSORS: usize = 8;
-
-/// The last move of a path.
-#[derive(Clone, Copy)]
-pub(crate) struct Edge<C> {
-    parent: u32,
-    /// The cost of the whole path as a plain sum, which for floats is only near the exact one.
-    rough_g: C,
-    pub cost: C,
-}
-
-impl<C: Cost> Edge<C> {
-    /// The edge into a root.
-    pub fn none() -> Self {
-        Self { parent: NO_PARENT, rough_g: C::zero(), cost: C::zero() }
-    }
-
-    /// A move from `parent`, which was reached for `g`. `None` if the sum overflows.
-    #[inline]
-    pub fn new(parent: u32, g: C, cost: C) -> Option<Self> {
-        Some(Self { parent, rough_g: g.checked_add(cost)?, cost })
-    }
-
-    #[inline]
-    pub fn parent(self) -> Option<u32> {
-        Some(self.parent).filter(|&parent| parent != NO_PARENT)
-    }
-}
 
 #[derive(Clone, Copy)]
 struct NodeInfo<C> {
@@ -133,14 +105,18 @@ impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
 
     /// The exact cost of a second path to node `id`, if it should replace the first. Any gain is
     /// free to take while the node is open, but one within rounding is not worth reopening it.
-    #[inline]
+    #[inline(always)]
     pub fn improvement(&self, id: u32, edge: Edge<C>) -> Option<Sum<C>> {
         if !may_be_below(edge.rough_g, self.infos[id as usize].g) {
             return None;
         }
         let g = self.g_along(edge);
-        let is_noise = || self.is_closed(id) && self.ties_with(id, g, edge.parent());
-        (g < self.g(id) && !is_noise()).then_some(g)
+        (g < self.g(id) && !(self.is_closed(id) && self.is_noise(id, edge))).then_some(g)
+    }
+
+    #[inline(never)]
+    fn is_noise(&self, id: u32, edge: Edge<C>) -> bool {
+        self.ties_with(id, self.g_along(edge), edge.parent())
     }
 
     /// Whether rounding explains any difference between node `id`'s cost and `g`, the cost of a
@@ -174,13 +150,13 @@ impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
         &mut self,
         domain: Domain<'_, P>,
         vacancy: Vacancy,
-        successor: &Successor<S, Edge<C>>,
+        (key, state): (u64, &S),
     ) -> Result<Vacancy, StopReason> {
         if rounds::<C>() {
             self.roundings.reserve(1)?;
         }
         self.infos.reserve(1)?;
-        self.registry.reserve(domain, vacancy, (successor.key, &successor.state))
+        self.registry.reserve(domain, vacancy, (key, state))
     }
 
     /// Adds the open node for which room was just [reserved](Self::reserve).
@@ -202,8 +178,10 @@ impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
         vacancy: Vacancy,
         successor: Successor<S, Edge<C>>,
     ) -> Result<u32, StopReason> {
-        let (vacancy, g) =
-            (self.reserve(domain, vacancy, &successor)?, self.g_along(successor.edge));
+        let (vacancy, g) = (
+            self.reserve(domain, vacancy, (successor.key, &successor.state))?,
+            self.g_along(successor.edge),
+        );
         self.insert(vacancy, successor, g);
         Ok(self.len() - 1)
     }
