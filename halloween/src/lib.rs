@@ -60,7 +60,7 @@ pub use problem::{JointMove, Puzzle};
 pub use read::claims::ClaimReader;
 pub use read::error::{Note, ReadError};
 pub use read::floors::FloorReader;
-pub use read::map::read_map;
+pub use read::map::{Terrain, read_map, read_terrain};
 pub use read::scenario::{ScenarioReader, read_scenario};
 pub use review::guarantees::{Breach, check};
 pub use review::verdict::{Verdict, verify};

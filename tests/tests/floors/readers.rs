@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 
 use halloween::{
-    Claim, ClaimReader, Floor, FloorReader, Note, ReadError, ScenarioReader, read_map,
-    read_scenario,
+    Cell, Claim, ClaimReader, Floor, FloorReader, Note, ReadError, ScenarioReader, read_map,
+    read_scenario, read_terrain,
 };
 use search_tests::floor_oracle::drawn;
 
@@ -214,6 +214,18 @@ fn moving_ai_files_come_in_several_dialects() {
         assert_eq!(crowd(&map, SCENARIO, None).unwrap(), expected, "{map}");
     }
     assert_eq!(crowd(MAP, SCENARIO, Some(1)).unwrap().ghosts(), &expected.ghosts()[..1]);
+}
+
+#[test]
+fn water_is_a_wall_unless_the_terrain_is_read() {
+    for form in saved_forms(MAP).into_iter().chain([MAP.to_lowercase().into_bytes()]) {
+        assert_eq!(read_map(&form[..]).unwrap(), drawn("@.@@/...@", &[]));
+        let terrain = read_terrain(&form[..]).unwrap();
+        assert_eq!(terrain.land_and_water(), drawn("@.@./...@", &[]));
+        let cells = (0..3).flat_map(|y| (0..9).map(move |x| Cell::new(x, y)));
+        let water: Vec<_> = cells.filter(|&cell| terrain.is_water(cell)).collect();
+        assert_eq!(water, [Cell::new(3, 0)]);
+    }
 }
 
 #[test]
