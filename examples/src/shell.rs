@@ -2,18 +2,27 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
+use std::process::{ExitCode, Termination};
 
 use anyhow::Result;
 
 /// Runs `program` on standard output. An error is printed, unless it is only a closed pipe.
-pub fn main(program: impl FnOnce(&mut dyn Write) -> Result<()>) -> ExitCode {
-    let Err(error) = program(&mut io::stdout().lock()) else { return ExitCode::SUCCESS };
+pub fn main<T: Termination>(program: impl FnOnce(&mut dyn Write) -> Result<T>) -> ExitCode {
+    let error = match program(&mut io::stdout().lock()) {
+        Ok(ending) => return ending.report(),
+        Err(error) => error,
+    };
     if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    _ = writeln!(io::stderr(), "error: {error:#}");
+    _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
     ExitCode::from(2)
+}
+
+/// `text` without the control characters, which a terminal would obey.
+#[must_use]
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
 }
 
 /// What `program` prints, for a test to read.
