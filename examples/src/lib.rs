@@ -4,6 +4,7 @@ pub mod octile;
 pub mod pancakes;
 pub mod patterns;
 mod permutation;
+pub mod planning;
 pub mod shell;
 pub mod text;
 pub mod tiles;

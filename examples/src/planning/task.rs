@@ -1,0 +1,45 @@
+//! A planning task as plain data.
+
+/// Variables with finite domains, and operators that change them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Task {
+    /// How many values each variable has.
+    pub domain_sizes: Vec<u32>,
+    /// The value of each variable at the start.
+    pub start: Vec<u32>,
+    /// What must hold at the end.
+    pub goal: Vec<Fact>,
+    /// What can be done.
+    pub operators: Vec<Operator>,
+}
+
+/// That a variable has a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fact {
+    /// The variable's place in the task, from 0.
+    pub variable: usize,
+    /// A number below the size of its domain.
+    pub value: u32,
+}
+
+/// An action with its arguments filled in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Operator {
+    /// The action and its arguments, as in `pick ball1 rooma left`.
+    pub name: String,
+    /// What must hold for it to apply.
+    pub preconditions: Vec<Fact>,
+    /// What it changes. Of two effects on one variable, the later one wins.
+    pub effects: Vec<Effect>,
+    /// What it adds to the cost of a plan.
+    pub cost: u32,
+}
+
+/// A change that an operator may make.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Effect {
+    /// What must hold, in the state before the operator, for the change to be made.
+    pub conditions: Vec<Fact>,
+    /// What holds afterwards.
+    pub outcome: Fact,
+}
