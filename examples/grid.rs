@@ -1,104 +1,55 @@
-//! Shortest paths on Moving AI maps: `f64` costs, dense storage, one workspace for many queries,
-//! and a heuristic from distance tables.
+//! Shortest paths on Moving AI maps by JPS+: a plugin whose moves are jumps over many cells, with
+//! `f64` costs and one workspace for many queries.
 //!
 //! `cargo run --release --example grid -- MAP SCEN`
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
-use halloween::{Ghost, ScenarioReader, read_map};
-use search_core::{Outcome, Ranked, Reversible, Search, SearchProblem, Workspace};
+use halloween::{Ghost, ScenarioReader, read_terrain};
+use search_core::{Outcome, Search, SearchProblem, Workspace};
+use search_examples::jump_points::{JumpPoint, JumpTable};
 use search_examples::octile::{Cell, Map};
 use search_examples::shell;
-
-const LANDMARKS: usize = 16;
 
 /// Prints the length of each eight-direction path that a scenario asks for, or -1 if there is none.
 #[derive(Parser)]
 struct Args {
-    /// A Moving AI .map file
+    /// A Moving AI .map file. Water (W) can be crossed and left, but not entered from land
     map: PathBuf,
     /// A Moving AI .scen file
     scen: PathBuf,
 }
 
 struct Trip<'a> {
-    map: &'a Map,
+    table: &'a JumpTable,
     start: Cell,
     goal: Cell,
 }
 
 impl SearchProblem for Trip<'_> {
-    type State = Cell;
+    type State = JumpPoint;
     type Action = ();
     type Cost = f64;
 
-    fn start(&self) -> Cell {
-        self.start
+    fn start(&self) -> JumpPoint {
+        JumpPoint::unpruned(self.start)
     }
-    fn is_goal(&self, &cell: &Cell) -> bool {
-        cell == self.goal
+    fn is_goal(&self, point: &JumpPoint) -> bool {
+        point.cell == self.goal
     }
-    fn successors(&self, &cell: &Cell, mut emit: impl FnMut((), Cell, f64)) {
-        self.map.steps(cell, |next, length| emit((), next, length));
-    }
-}
-
-impl Reversible for Trip<'_> {
-    fn goals(&self) -> impl IntoIterator<Item = Cell> {
-        [self.goal]
-    }
-    fn predecessors(&self, &cell: &Cell, emit: impl FnMut(Cell, f64)) {
-        self.map.steps(cell, emit);
-    }
-}
-
-impl Ranked for Trip<'_> {
-    fn rank_count(&self) -> usize {
-        self.map.area()
-    }
-    fn rank(&self, &cell: &Cell) -> usize {
-        cell as usize
-    }
-}
-
-/// Each cell's distances to a few far-flung ones. Two cells are at least as far apart as their
-/// distances to any of those differ, which in a maze says much more than a straight line.
-struct Landmarks(Vec<[f64; LANDMARKS]>);
-
-impl Landmarks {
-    fn around(map: &Map, mut goal: Cell) -> Result<Self> {
-        let mut distances = vec![[0.0; LANDMARKS]; map.area()];
-        for landmark in 0..LANDMARKS {
-            let table = Search::new(Trip { map, start: goal, goal }).dense().distances()?;
-            // The next one is the cell farthest from all so far.
-            let mut farthest = 0.0;
-            for (cell, row) in (0..).zip(&mut distances) {
-                row[landmark] = table.get(&cell).unwrap_or(0.0);
-                let nearest = row[..=landmark].iter().copied().fold(f64::MAX, f64::min);
-                if nearest > farthest {
-                    (farthest, goal) = (nearest, cell);
-                }
-            }
+    fn successors(&self, &point: &JumpPoint, mut emit: impl FnMut((), JumpPoint, f64)) {
+        let mut emit = |next: JumpPoint| emit((), next, point.cell.octile(next.cell));
+        // The table knows no goal, so its jumps would pass over it. No way beats a direct one.
+        if self.table.leads_directly(point, self.goal) {
+            emit(JumpPoint::unpruned(self.goal));
+        } else {
+            self.table.successors(point, emit);
         }
-        Ok(Self(distances))
-    }
-
-    fn estimate(&self, trip: &Trip, cell: Cell) -> f64 {
-        // Plain comparisons in several lanes, which the compiler turns into vector code.
-        let larger = |a: f64, b: f64| if a > b { a } else { b };
-        let (here, there) = (&self.0[cell as usize], &self.0[trip.goal as usize]);
-        let mut gaps = [0.0; 4];
-        for landmark in 0..LANDMARKS {
-            gaps[landmark % 4] =
-                larger(gaps[landmark % 4], (here[landmark] - there[landmark]).abs());
-        }
-        // Rounding in a difference of long distances could make a short one too long.
-        gaps.map(|gap| gap - 1e-7).into_iter().fold(trip.map.octile(cell, trip.goal), larger)
     }
 }
 
@@ -106,29 +57,29 @@ fn main() -> ExitCode {
     shell::main(|out| {
         let Args { map, scen } = Args::parse();
         let (map_name, scen_name) = (map.display().to_string(), scen.display().to_string());
-        let floor =
-            read_map(File::open(map).context(map_name.clone())?).context(map_name.clone())?;
+        let terrain =
+            read_terrain(File::open(map).context(map_name.clone())?).context(map_name.clone())?;
+        let floor = terrain.land_and_water();
         let rows = ScenarioReader::new(File::open(scen).context(scen_name.clone())?, &floor);
-        travel(&Map::new(&floor)?, rows.map_name(&map_name), out).context(scen_name)
+        let table = JumpTable::new(Map::new(&terrain).context(map_name.clone())?);
+        // Writing each line by itself would take as long as a short search.
+        let mut out = BufWriter::new(out);
+        travel(&table, rows.map_name(&map_name), &mut out).context(scen_name)?;
+        Ok(out.flush()?)
     })
 }
 
-fn travel(map: &Map, mut rows: ScenarioReader<impl Read>, out: &mut dyn Write) -> Result<()> {
-    let (mut workspace, mut landmarks, mut expanded) = (Workspace::new(), None, 0);
+fn travel(
+    table: &JumpTable,
+    mut rows: ScenarioReader<impl Read>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let mut workspace = Workspace::new();
     while let Some(Ghost { start, goal }) = rows.next().transpose()? {
         rows.take_notes().iter().try_for_each(|note| writeln!(io::stderr(), "{note}"))?;
-        let trip = Trip { map, start: map.cell(start), goal: map.cell(goal) };
-        // Landmarks are built once the searches have done as much work as that takes.
-        if landmarks.is_none() && expanded > (LANDMARKS * map.area()) as u64 {
-            landmarks = Some(Landmarks::around(map, trip.goal)?);
-        }
-        let search = Search::new(&trip).dense().reuse(&mut workspace);
-        let report = search.astar(|&cell| match &landmarks {
-            Some(landmarks) => landmarks.estimate(&trip, cell),
-            None => map.octile(cell, trip.goal),
-        });
-        expanded += report.stats.expanded;
-        match report.outcome {
+        let trip = Trip { table, start: start.into(), goal: goal.into() };
+        let search = Search::new(&trip).reuse(&mut workspace);
+        match search.astar(|point| point.cell.octile(trip.goal)).outcome {
             Outcome::Solved(path) => writeln!(out, "{:.5}", path.cost())?,
             Outcome::Unsolvable => writeln!(out, "-1")?,
             Outcome::Stopped(stop) => bail!(stop.reason()),
@@ -140,26 +91,114 @@ fn travel(map: &Map, mut rows: ScenarioReader<impl Read>, out: &mut dyn Write) -
 #[cfg(test)]
 mod tests {
     use super::*;
+    use fastrand::Rng;
+    use pathfinding::prelude::dijkstra_all;
 
     const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n.@.T.\n.@.@@\n....G\n";
 
+    type Point = (usize, usize);
+
     fn lengths(map: &str, scenario: &str) -> Result<String> {
-        let floor = read_map(map.as_bytes())?;
-        let rows = ScenarioReader::new(scenario.as_bytes(), &floor);
-        shell::output(|out| travel(&Map::new(&floor)?, rows, out))
+        let terrain = read_terrain(map.as_bytes())?;
+        let (floor, table) = (terrain.land_and_water(), JumpTable::new(Map::new(&terrain)?));
+        shell::output(|out| travel(&table, ScenarioReader::new(scenario.as_bytes(), &floor), out))
+    }
+
+    fn map_file(rows: &[Vec<u8>]) -> String {
+        let drawing = String::from_utf8(rows.join(&b'\n')).unwrap();
+        format!("height {}\nwidth {}\nmap\n{drawing}\n", rows.len(), rows[0].len())
+    }
+
+    /// Land or water, strewn with a few or many patches of each kind of ground.
+    fn random_rows(rng: &mut Rng) -> Vec<Vec<u8>> {
+        let [width, height] = [(); 2].map(|()| rng.choice([1, 2, 3, 8, 13, 21, 30]).unwrap());
+        let mut rows = vec![vec![rng.choice(*b"..W").unwrap(); width]; height];
+        let marks = rng.choice(["@", "@@.", "@W.", "@@@@W.", "W."]).unwrap();
+        let (side, sparseness) = (rng.usize(1..5), rng.choice([1, 2, 4, 10, 40]).unwrap());
+        for _ in 0..=width * height / (side * sparseness) {
+            let (x, y) = (rng.usize(..width), rng.usize(..height));
+            let (end, mark) = (x + rng.usize(1..=side), rng.choice(marks.as_bytes()).unwrap());
+            for row in rows.iter_mut().skip(y).take(rng.usize(1..=side)) {
+                row[x..end.min(width)].fill(*mark);
+            }
+        }
+        rows
+    }
+
+    /// The single steps from a point, with their lengths in millionths of millionths.
+    fn single_steps(rows: &[Vec<u8>], (x, y): Point) -> Vec<(Point, u64)> {
+        let may_enter = |(to_x, to_y): Point| {
+            let mark = rows.get(to_y).and_then(|row| row.get(to_x));
+            mark == Some(&b'.') || mark == Some(&b'W') && rows[y][x] == b'W'
+        };
+        let around = |at: usize| at.saturating_sub(1)..=at + 1;
+        around(x)
+            .flat_map(|to_x| around(y).map(move |to_y| (to_x, to_y)))
+            .filter(|&to| [to, (to.0, y), (x, to.1)].into_iter().all(may_enter))
+            .map(|to| {
+                (to, ((x.abs_diff(to.0) as f64).hypot(y.abs_diff(to.1) as f64) * 1e12) as u64)
+            })
+            .collect()
+    }
+
+    fn open_points(rows: &[Vec<u8>]) -> Vec<Point> {
+        let points = (0..rows.len()).flat_map(|y| (0..rows[y].len()).map(move |x| (x, y)));
+        points.filter(|&(x, y)| rows[y][x] != b'@').collect()
     }
 
     #[test]
-    fn cuts_no_corner_with_or_without_landmarks() {
+    fn agrees_with_dijkstra_over_single_steps() {
+        for seed in 0..1500 {
+            let mut rng = Rng::with_seed(seed);
+            let rows = random_rows(&mut rng);
+            let (map, goals) = (map_file(&rows), open_points(&rows));
+            let Some(&start) = rng.choice(&goals) else { continue };
+            let mut reached = dijkstra_all(&start, |&point| single_steps(&rows, point));
+            reached.insert(start, (start, 0));
+            let row = |(x, y): &Point| format!("0 m 0 0 {} {} {x} {y} 0\n", start.0, start.1);
+            let found = lengths(&map, &goals.iter().map(row).collect::<String>()).unwrap();
+            assert_eq!(found.lines().count(), goals.len());
+            for (found, goal) in found.lines().zip(&goals) {
+                let least = reached.get(goal).map_or(-1.0, |&(_, length)| length as f64 / 1e12);
+                let error = found.parse::<f64>().unwrap() - least;
+                assert!(error.abs() < 1e-5, "{start:?} to {goal:?}: {found}, not {least}\n{map}");
+            }
+        }
+    }
+
+    #[test]
+    fn cuts_no_corner() {
         let rows = "0 a map 5 3 0 0 2 0 6\n0\tm\t0\t0\t0\t0\t4\t0\t0\n0 m 5 3 4 2 4 2 0\n";
-        assert_eq!(lengths(MAP, &rows.repeat(50)).unwrap(), "6.00000\n-1\n0.00000\n".repeat(50));
+        assert_eq!(lengths(MAP, &rows.repeat(2)).unwrap(), "6.00000\n-1\n0.00000\n".repeat(2));
         let open = "height 2\nwidth 3\nmap\n...\n...";
         assert_eq!(lengths(open, "version 1\n0 m 3 2 0 0 2 1 0").unwrap(), "2.41421\n");
     }
 
     #[test]
+    fn water_is_a_wall_only_from_land() {
+        for (drawing, length) in [
+            ("WW\nWW", "1.41421\n"),
+            ("W.\n.W", "1.41421\n"),
+            ("WW\n..", "1.41421\n"),
+            ("W@\nWW", "2.00000\n"),
+            (".W\n..", "2.00000\n"),
+            (".W\nW.", "-1\n"),
+            ("..\n.W", "-1\n"),
+        ] {
+            let map = format!("height 2\nwidth 2\nmap\n{drawing}");
+            assert_eq!(lengths(&map, "0 m 2 2 0 0 1 1 0").unwrap(), length, "{drawing}");
+        }
+    }
+
+    #[test]
+    fn jumps_span_the_widest_map() {
+        let map = map_file(&[vec![b'.'; 2048]]);
+        assert_eq!(lengths(&map, "0 m 0 0 2047 0 0 0 0").unwrap(), "2047.00000\n");
+    }
+
+    #[test]
     fn bad_input_is_named() {
-        let wide = format!("height 1\nwidth 2049\nmap\n{}", ".".repeat(2049));
+        let wide = map_file(&[vec![b'.'; 2049]]);
         for (map, scenario, message) in [
             (MAP, "\n0 m 5 3 1 0 2 0 6", "line 2: row 1: the start (1,0) is on a wall"),
             (&wide, "", "a side may be at most 2048"),
@@ -171,35 +210,36 @@ mod tests {
 
     #[test]
     fn the_plugin_keeps_the_contract() {
-        let map = &Map::new(&read_map(MAP.replace(".@.@@", "...@@").as_bytes()).unwrap()).unwrap();
-        let (trip, landmarks) =
-            (Trip { map, start: 0, goal: 14 }, Landmarks::around(map, 2).unwrap());
-        let checker = search_core::Checker::new(&trip).reversible().ranked();
-        checker.consistent(|&cell| landmarks.estimate(&trip, cell)).run().unwrap();
+        for seed in 0..100 {
+            let mut rng = Rng::with_seed(seed);
+            let rows = random_rows(&mut rng);
+            let ends = [(); 2].map(|()| rng.choice(open_points(&rows)));
+            let ends = ends.map(|end| end.map(|(x, y)| halloween::Cell::new(x as u32, y as u32)));
+            let [Some(start), Some(goal)] = ends else { continue };
+            let terrain = read_terrain(map_file(&rows).as_bytes()).unwrap();
+            let table = &JumpTable::new(Map::new(&terrain).unwrap());
+            let trip = Trip { table, start: start.into(), goal: goal.into() };
+            let checker = search_core::Checker::new(&trip);
+            checker.consistent(|point| point.cell.octile(trip.goal)).run().unwrap();
+        }
     }
 
     #[test]
     #[ignore = "needs SEARCH_DATA"]
     fn matches_the_published_lengths() {
-        let check = |name, parity: usize| {
+        for name in ["arena.map", "maze512-32-9.map"] {
             let read = |end| {
                 std::fs::read_to_string(shell::published(&format!("octile/{name}{end}"))).unwrap()
             };
             let scenario = read(".scen");
-            let rows: Vec<_> = scenario.lines().skip(1 + parity).step_by(2).collect();
-            let found = lengths(&read(""), &rows.join("\n")).unwrap();
+            let rows: Vec<_> = scenario.lines().skip(1).collect();
+            let found = lengths(&read(""), &scenario).unwrap();
             assert!(found.lines().count() == rows.len() && !rows.is_empty());
             for (found, row) in found.lines().zip(rows) {
                 let published: f64 = row.split_whitespace().last().unwrap().parse().unwrap();
                 // Some files give six digits in all.
                 assert!((found.parse::<f64>().unwrap() - published).abs() < 1e-4, "{found}: {row}");
             }
-        };
-        for name in ["arena.map", "maze512-32-9.map"] {
-            std::thread::scope(|scope| {
-                scope.spawn(|| check(name, 0));
-                check(name, 1);
-            });
         }
     }
 }

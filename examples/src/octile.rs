@@ -1,78 +1,143 @@
-//! A grid for moving in eight directions.
+//! A grid of land, water and walls, for moving in eight directions.
+//!
+//! Water can be crossed and left, but not entered from land. A diagonal step needs both cells at its
+//! corners to be ones that could be entered from its start, so water blocks it only from land.
 
 use std::f64::consts::SQRT_2;
 
 use anyhow::{Result, ensure};
-use halloween::Floor;
+use halloween::Terrain;
 
 const MAX_SIDE: u32 = 2048;
-/// The four straight steps, then the four diagonal ones.
-const STEPS: [(i32, i32); 8] =
-    [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)];
 
-/// A place on a map: its row times the width, plus its column.
-pub type Cell = u32;
+/// One of the eight directions, from 0 for east, clockwise. The odd ones are diagonal.
+pub(crate) type Direction = usize;
 
-/// A grid of open and blocked cells.
+const STEPS: [(i16, i16); 8] =
+    [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+
+/// `direction` turned clockwise by `eighths` of a circle.
+#[inline]
+pub(crate) fn turned(direction: Direction, eighths: isize) -> Direction {
+    direction.wrapping_add_signed(eighths) % 8
+}
+
+/// A place on a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cell {
+    x: i16,
+    y: i16,
+}
+
+impl From<halloween::Cell> for Cell {
+    fn from(cell: halloween::Cell) -> Self {
+        Self { x: cell.x as i16, y: cell.y as i16 }
+    }
+}
+
+impl Cell {
+    /// The distance to `other` if nothing stood in the way.
+    #[inline]
+    #[must_use]
+    pub fn octile(self, other: Self) -> f64 {
+        let (dx, dy) = (self.x.abs_diff(other.x), self.y.abs_diff(other.y));
+        f64::from(dx.abs_diff(dy)) + f64::from(dx.min(dy)) * SQRT_2
+    }
+
+    #[inline]
+    pub(crate) fn moved(self, direction: Direction, steps: u16) -> Self {
+        let (dx, dy) = STEPS[direction];
+        Self { x: self.x + dx * steps as i16, y: self.y + dy * steps as i16 }
+    }
+
+    /// The first leg of the direct way to `other`, which takes its diagonal steps first.
+    #[inline]
+    pub(crate) fn leg_towards(self, other: Self) -> Option<(Direction, u16)> {
+        const BY_SIGNS: [[Direction; 3]; 3] = [[5, 6, 7], [4, 0, 0], [3, 2, 1]];
+        let (dx, dy) = (other.x - self.x, other.y - self.y);
+        let direction = BY_SIGNS[(dy.signum() + 1) as usize][(dx.signum() + 1) as usize];
+        let (dx, dy) = (dx.unsigned_abs(), dy.unsigned_abs());
+        (self != other)
+            .then_some((direction, if direction % 2 == 1 { dx.min(dy) } else { dx + dy }))
+    }
+}
+
+/// A step may keep to its kind of ground or go down this list, but not onto a wall.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+enum Ground {
+    Water,
+    Land,
+    Wall,
+}
+
+/// The ground of each cell, row by row, inside a border of walls.
 #[derive(Debug)]
 pub struct Map {
-    width: u32,
-    /// For each cell, a bit for each of the steps that may be taken from it.
-    exits: Vec<u8>,
-    offsets: [i32; 8],
+    grounds: Vec<Ground>,
+    stride: usize,
 }
 
 impl Map {
-    /// The corridors of `floor`.
+    /// The map of `terrain`.
     ///
     /// # Errors
     ///
     /// If a side is over 2048.
-    pub fn new(floor: &Floor) -> Result<Self> {
+    pub fn new(terrain: &Terrain) -> Result<Self> {
+        let floor = terrain.land_and_water();
         let (width, height) = (floor.width(), floor.height());
         ensure!(width.max(height) <= MAX_SIDE, "a side may be at most {MAX_SIDE}");
-        let exits = (0..width * height).map(|cell| exits(floor, cell % width, cell / width));
-        let offsets = STEPS.map(|(dx, dy)| dy * width as i32 + dx);
-        Ok(Self { width, exits: exits.collect(), offsets })
-    }
-
-    /// The place of a floor's cell.
-    #[must_use]
-    pub fn cell(&self, cell: halloween::Cell) -> Cell {
-        cell.y * self.width + cell.x
-    }
-
-    /// How many cells there are, open or not.
-    #[must_use]
-    pub fn area(&self) -> usize {
-        self.exits.len()
-    }
-
-    /// Calls `emit` with each cell one step from `cell`, and the step's length.
-    #[inline]
-    pub fn steps(&self, cell: Cell, mut emit: impl FnMut(Cell, f64)) {
-        let exits = self.exits[cell as usize];
-        for step in (0..8).filter(|step| exits >> step & 1 != 0) {
-            emit(cell.wrapping_add_signed(self.offsets[step]), if step < 4 { 1.0 } else { SQRT_2 });
+        let stride = width as usize + 2;
+        let mut map = Self { grounds: vec![Ground::Wall; stride * (height as usize + 2)], stride };
+        for y in 0..height {
+            for cell in (0..width).map(|x| halloween::Cell::new(x, y)) {
+                let place = map.place(cell.into());
+                if floor.is_corridor(cell) {
+                    map.grounds[place] =
+                        if terrain.is_water(cell) { Ground::Water } else { Ground::Land };
+                }
+            }
         }
+        Ok(map)
     }
 
-    /// The distance between two cells if nothing stood in the way.
+    /// The index of `cell` in a table with an entry for each cell, border included.
     #[inline]
-    #[must_use]
-    pub fn octile(&self, from: Cell, to: Cell) -> f64 {
-        let width = self.width;
-        let (dx, dy) = ((from % width).abs_diff(to % width), (from / width).abs_diff(to / width));
-        f64::from(dx.max(dy)) + f64::from(dx.min(dy)) * (SQRT_2 - 1.0)
+    pub(crate) fn place(&self, cell: Cell) -> usize {
+        (cell.y as usize + 1) * self.stride + cell.x as usize + 1
     }
-}
 
-fn exits(floor: &Floor, x: u32, y: u32) -> u8 {
-    let is_open = |(dx, dy)| {
-        floor
-            .is_corridor(halloween::Cell::new(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)))
-    };
-    // A diagonal step may cut no corner.
-    let is_clear = |(dx, dy)| [(0, 0), (dx, 0), (0, dy), (dx, dy)].into_iter().all(is_open);
-    (0..8).map(|step| u8::from(is_clear(STEPS[step])) << step).sum()
+    /// What a step in `direction` adds to a place.
+    #[inline]
+    pub(crate) fn offset(&self, direction: Direction) -> isize {
+        let (dx, dy) = STEPS[direction];
+        isize::from(dy) * self.stride as isize + isize::from(dx)
+    }
+
+    /// For each place, a bit for each direction in which a step may be taken.
+    pub(crate) fn exits(&self) -> Vec<u8> {
+        let open = self.neighbours(|from, to| from <= to && to != Ground::Wall);
+        // A diagonal step also needs the straight ones on both sides of it.
+        let exits = |open: u8| open & (0b0101_0101 | open.rotate_left(1) & open.rotate_right(1));
+        open.into_iter().map(exits).collect()
+    }
+
+    /// For each place, whether it is water beside land.
+    pub(crate) fn shore(&self) -> Vec<bool> {
+        let landings = self.neighbours(|from, to| from == Ground::Water && to == Ground::Land);
+        landings.into_iter().map(|directions| directions != 0).collect()
+    }
+
+    /// For each place, a bit for each direction in which its ground and the next one pass `test`.
+    fn neighbours(&self, test: impl Fn(Ground, Ground) -> bool) -> Vec<u8> {
+        let (mut sets, first) = (vec![0; self.grounds.len()], self.stride + 1);
+        for direction in 0..8 {
+            let beside = &self.grounds[first.wrapping_add_signed(self.offset(direction))..];
+            let pairs = self.grounds[first..].iter().zip(beside);
+            for (set, (&from, &to)) in sets[first..].iter_mut().zip(pairs) {
+                *set |= u8::from(test(from, to)) << direction;
+            }
+        }
+        sets
+    }
 }
