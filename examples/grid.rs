@@ -1,5 +1,5 @@
-//! Shortest paths on Moving AI maps by JPS+: a plugin whose moves are jumps over many cells, with
-//! `f64` costs and one workspace for many queries.
+//! Shortest paths on Moving AI maps by JPS+: a plugin whose moves are jumps over many cells, and
+//! one workspace for many queries.
 //!
 //! `cargo run --release --example grid -- MAP SCEN`
 
@@ -13,7 +13,7 @@ use clap::Parser;
 use halloween::{Ghost, ScenarioReader, read_terrain};
 use search_core::{Outcome, Search, SearchProblem, Workspace};
 use search_examples::jump_points::{JumpPoint, JumpTable};
-use search_examples::octile::{Cell, Map};
+use search_examples::octile::{Cell, Map, STRAIGHT};
 use search_examples::shell;
 
 /// Prints the length of each eight-direction path that a scenario asks for, or -1 if there is none.
@@ -34,7 +34,7 @@ struct Trip<'a> {
 impl SearchProblem for Trip<'_> {
     type State = JumpPoint;
     type Action = ();
-    type Cost = f64;
+    type Cost = u64;
 
     fn start(&self) -> JumpPoint {
         JumpPoint::unpruned(self.start)
@@ -42,7 +42,7 @@ impl SearchProblem for Trip<'_> {
     fn is_goal(&self, point: &JumpPoint) -> bool {
         point.cell == self.goal
     }
-    fn successors(&self, &point: &JumpPoint, mut emit: impl FnMut((), JumpPoint, f64)) {
+    fn successors(&self, &point: &JumpPoint, mut emit: impl FnMut((), JumpPoint, u64)) {
         let mut emit = |next: JumpPoint| emit((), next, point.cell.octile(next.cell));
         // The table knows no goal, so its jumps would pass over it. No way beats a direct one.
         if self.table.leads_directly(point, self.goal) {
@@ -62,7 +62,7 @@ fn main() -> ExitCode {
         let floor = terrain.land_and_water();
         let rows = ScenarioReader::new(File::open(scen).context(scen_name.clone())?, &floor);
         let table = JumpTable::new(Map::new(&terrain).context(map_name.clone())?);
-        // Writing each line by itself would take as long as a short search.
+        // A system call for each line would cost more than a short search.
         let mut out = BufWriter::new(out);
         travel(&table, rows.map_name(&map_name), &mut out).context(scen_name)?;
         Ok(out.flush()?)
@@ -80,7 +80,7 @@ fn travel(
         let trip = Trip { table, start: start.into(), goal: goal.into() };
         let search = Search::new(&trip).reuse(&mut workspace);
         match search.astar(|point| point.cell.octile(trip.goal)).outcome {
-            Outcome::Solved(path) => writeln!(out, "{:.5}", path.cost())?,
+            Outcome::Solved(path) => writeln!(out, "{:.5}", path.cost() as f64 / STRAIGHT as f64)?,
             Outcome::Unsolvable => writeln!(out, "-1")?,
             Outcome::Stopped(stop) => bail!(stop.reason()),
         }

@@ -34,7 +34,8 @@ impl JumpPoint {
 #[derive(Clone, Copy, Debug, Default)]
 struct Jump {
     steps: u16,
-    /// A bit for each direction in which to go on. There is none at an obstacle.
+    /// A bit for each direction in which to go on. There is none at an obstacle. At an intermediate
+    /// jump point of a diagonal there is only that of the diagonal itself.
     onward: u8,
 }
 
@@ -56,8 +57,8 @@ impl JumpTable {
             jumps[direction] = sweep(&map, &exits, &shore, direction, |from, to| {
                 // A side that has just opened is a forced neighbour, as is the diagonal towards it.
                 let opened = exits[to] & !exits[from];
-                let forced = (opened & left) | (opened & left).rotate_left(1);
-                let forced = forced | (opened & right) | (opened & right).rotate_right(1);
+                let (left, right) = (opened & left, opened & right);
+                let forced = left | left.rotate_left(1) | right | right.rotate_right(1);
                 if forced == 0 { 0 } else { forced | ahead }
             });
         }
@@ -71,7 +72,7 @@ impl JumpTable {
         Self { map, jumps }
     }
 
-    /// Calls `emit` with each jump point that follows `point`. Nothing lengthens the way to it.
+    /// Calls `emit` with each jump point that follows `point`. The way to it is direct.
     #[inline]
     pub fn successors(&self, point: JumpPoint, mut emit: impl FnMut(JumpPoint)) {
         let mut jump_from = |cell: Cell, direction| {
@@ -134,11 +135,11 @@ fn sweep(
         let from = if offset < 0 { count } else { exits.len() - 1 - count };
         if exits[from] >> direction & 1 != 0 {
             let to = from.wrapping_add_signed(offset);
-            jumps[from] =
-                match if shore[from] || shore[to] { ALL_DIRECTIONS } else { onward(from, to) } {
-                    0 => Jump { steps: jumps[to].steps + 1, ..jumps[to] },
-                    onward => Jump { steps: 1, onward },
-                };
+            let onward = if shore[from] || shore[to] { ALL_DIRECTIONS } else { onward(from, to) };
+            jumps[from] = match onward {
+                0 => Jump { steps: jumps[to].steps + 1, ..jumps[to] },
+                onward => Jump { steps: 1, onward },
+            };
         }
     }
     jumps

@@ -3,12 +3,17 @@
 //! Water can be crossed and left, but not entered from land. A diagonal step needs both cells at its
 //! corners to be ones that could be entered from its start, so water blocks it only from land.
 
-use std::f64::consts::SQRT_2;
-
 use anyhow::{Result, ensure};
 use halloween::Terrain;
 
 const MAX_SIDE: u32 = 2048;
+
+/// The length of a straight step. Whole lengths are faster to search with than floats.
+pub const STRAIGHT: u64 = 1_311_738_121;
+/// The ratio of the two is a convergent of √2: no fraction with a smaller denominator lies between
+/// them. So paths of under a thousand million steps compare just as their true lengths do.
+const DIAGONAL: u64 = 1_855_077_841;
+const _: () = assert!(DIAGONAL.pow(2).abs_diff(2 * STRAIGHT.pow(2)) == 1);
 
 /// One of the eight directions, from 0 for east, clockwise. The odd ones are diagonal.
 pub(crate) type Direction = usize;
@@ -22,7 +27,7 @@ pub(crate) fn turned(direction: Direction, eighths: isize) -> Direction {
     direction.wrapping_add_signed(eighths) % 8
 }
 
-/// A place on a map.
+/// A column and a row of a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell {
     x: i16,
@@ -36,12 +41,12 @@ impl From<halloween::Cell> for Cell {
 }
 
 impl Cell {
-    /// The distance to `other` if nothing stood in the way.
+    /// The distance to `other` if nothing stood in the way, with [`STRAIGHT`] to a cell.
     #[inline]
     #[must_use]
-    pub fn octile(self, other: Self) -> f64 {
+    pub fn octile(self, other: Self) -> u64 {
         let (dx, dy) = (self.x.abs_diff(other.x), self.y.abs_diff(other.y));
-        f64::from(dx.abs_diff(dy)) + f64::from(dx.min(dy)) * SQRT_2
+        u64::from(dx.abs_diff(dy)) * STRAIGHT + u64::from(dx.min(dy)) * DIAGONAL
     }
 
     #[inline]
