@@ -4,8 +4,8 @@
 //! as early as they can. Such a path has to make a choice only just past the corner of an obstacle,
 //! at a jump point. A table gives the distance to the next one from each cell in each direction.
 //!
-//! That argument needs one kind of ground. So a jump also ends on each step to or from water that
-//! lies beside land, and the path may go on from there in any direction.
+//! Two steps cannot always change places if that puts land before water. So a jump also ends after
+//! each step from water that lies beside land, and the path may go on from there in any direction.
 
 use std::iter;
 
@@ -135,7 +135,7 @@ fn sweep(
         let from = if offset < 0 { count } else { exits.len() - 1 - count };
         if exits[from] >> direction & 1 != 0 {
             let to = from.wrapping_add_signed(offset);
-            let onward = if shore[from] || shore[to] { ALL_DIRECTIONS } else { onward(from, to) };
+            let onward = if shore[from] { ALL_DIRECTIONS } else { onward(from, to) };
             jumps[from] = match onward {
                 0 => Jump { steps: jumps[to].steps + 1, ..jumps[to] },
                 onward => Jump { steps: 1, onward },
