@@ -1,5 +1,6 @@
 //! Plugins for search-core, shared by the examples and the benchmarks.
 
+pub mod cube;
 pub mod jump_points;
 pub mod octile;
 pub mod pancakes;

@@ -1,7 +1,7 @@
 //! Sorting a stack of pancakes by flipping its top.
 
 use anyhow::{Result, ensure};
-use search_core::{Ranked, Reversible, SearchProblem};
+use search_core::{Ranked, Reversible, SearchProblem, Unranked};
 
 use crate::permutation::{self, MAX_ITEMS};
 
@@ -74,8 +74,24 @@ impl Ranked for Pancakes {
         permutation::count(self.count)
     }
 
-    #[inline]
+    /// From the bottom up, so that a short flip changes the rank little and stays in the cache.
+    #[inline(always)]
     fn rank(&self, &stack: &Stack) -> usize {
-        permutation::rank(stack, self.count)
+        permutation::rank(permutation::reversed(stack, self.count), self.count)
+    }
+}
+
+impl Unranked for Pancakes {
+    #[inline]
+    fn unrank(&self, rank: usize) -> Stack {
+        permutation::reversed(permutation::unrank(rank, self.count), self.count)
+    }
+
+    fn uses_every_rank(&self) -> bool {
+        true
+    }
+
+    fn is_undirected(&self) -> bool {
+        true
     }
 }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, bail, ensure};
-use search_core::{Ranked, Reversible, SearchProblem};
+use search_core::{Ranked, Reversible, SearchProblem, Unranked};
 
 use crate::permutation::{self, MAX_ITEMS};
 
@@ -185,5 +185,20 @@ impl Ranked for Tiles {
     #[inline]
     fn rank(&self, &board: &Board) -> usize {
         permutation::rank(board, self.cells)
+    }
+}
+
+impl Unranked for Tiles {
+    #[inline]
+    fn unrank(&self, rank: usize) -> Board {
+        permutation::unrank(rank, self.cells)
+    }
+
+    fn uses_every_rank(&self) -> bool {
+        true
+    }
+
+    fn is_undirected(&self) -> bool {
+        true
     }
 }

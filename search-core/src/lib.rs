@@ -79,6 +79,7 @@ pub use cluster::{
     description::Cluster,
     error::{ClusterError, ClusterErrorKind},
 };
+pub use distances::error::TableError;
 pub use distances::table::DistanceTable;
 pub use engine::budget::{Budget, Reservation};
 pub use problem::cost::{Cost, ScalableCost};

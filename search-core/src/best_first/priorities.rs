@@ -116,7 +116,7 @@ impl<S, C: ScalableCost> Priority<S, C> for Weighted {
 
     /// `cost` divided by the weight, rounded up.
     fn bound_without_reopening(&self, cost: C) -> Option<C> {
-        let Primitive { to_f64, from_f64, precision } = C::PRIMITIVE?;
+        let Primitive { to_f64, from_f64, precision, .. } = C::PRIMITIVE?;
         let cost = to_f64(cost);
         let share = to_f64(from_f64(cost / self.0));
         let next = precision.map_or(share + 1.0, |it| share * (1.0 + it.epsilon));

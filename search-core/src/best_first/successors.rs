@@ -15,7 +15,7 @@ use crate::store::successor::{Edge, Successor};
 
 pub(super) type Successors<S, C> = Buffer<Successor<S, Edge<C>>>;
 
-/// Appends the successors of node `id`, and starts to fetch their hash slots. It may leave out node
+/// Appends the successors of node `id`, and starts to fetch their slots. It may leave out node
 /// `came_from`. If it fails, it appends nothing.
 #[inline(always)]
 pub(super) fn list<P: SearchProblem, D: Direction<P>>(
@@ -51,11 +51,12 @@ fn list_dense<P: SearchProblem, D: Direction<P>>(
             None => note_overflow(domain, nodes, &state, evaluator),
         },
     )?;
-    let listed = &mut successors[len..];
-    if !listed.is_empty() && !(ranking.give_ranks)(domain.problem, listed, ranking.count) {
-        return Err(StopReason::RankOutOfRange);
-    }
-    Ok(())
+    (ranking.rank_successors)(
+        domain.problem,
+        &mut successors[len..],
+        ranking.count,
+        nodes.registry.rank_array(),
+    )
 }
 
 #[inline(always)]

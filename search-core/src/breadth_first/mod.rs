@@ -7,6 +7,7 @@ pub(crate) mod explore;
 mod packed;
 #[cfg(feature = "parallel")]
 pub(crate) mod parallel;
+pub(crate) mod scan;
 #[cfg(feature = "petgraph")]
 pub(crate) mod state_graph;
 pub(crate) mod tree;

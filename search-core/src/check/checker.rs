@@ -91,7 +91,7 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
         self
     }
 
-    /// Also checks that ranks are in range and distinct, and that `unrank` undoes `rank`.
+    /// Also checks that ranks are in range and distinct, that `unrank` undoes `rank`, and what else [`Unranked`] is told.
     pub fn unranked(mut self) -> Self
     where
         P: Unranked,

@@ -122,13 +122,21 @@ pub enum Fault<S, C> {
         /// The state that would be dropped.
         second: S,
     },
-    /// `state` has `rank`, and [`unrank`](crate::Unranked::unrank) gives another state for that.
+    /// `rank` and [`unrank`](crate::Unranked::unrank) disagree on whether `state` has `rank`.
     #[non_exhaustive]
     WrongUnrank {
         /// The state at fault.
         state: S,
         /// The rank given.
         rank: usize,
+    },
+    /// The problem is said to be [undirected](crate::Unranked::is_undirected), but no move undoes this one.
+    #[non_exhaustive]
+    OneWayMove {
+        /// Where the move starts.
+        from: S,
+        /// Where the move ends.
+        to: S,
     },
     /// serde fails on `state`, or does not give it back unchanged.
     #[non_exhaustive]
@@ -190,8 +198,9 @@ impl<S: fmt::Debug, C: fmt::Debug> fmt::Display for Fault<S, C> {
                 write!(out, "the problem failed to list the moves of {state:?}")
             }
             Self::WrongUnrank { state, rank } => {
-                write!(out, "{state:?} has rank {rank}, which unranks to another state")
+                write!(out, "rank and unrank disagree on whether {state:?} has rank {rank}")
             }
+            Self::OneWayMove { from, to } => write!(out, "no move undoes {from:?} -> {to:?}"),
             Self::NotPackable { state } => {
                 write!(out, "{state:?} does not come back unchanged from being packed")
             }

@@ -110,6 +110,21 @@ pub(super) fn unranking<P: Unranked>(problem: &P, sample: &Sample<P>) -> Result<
             return Err(Fault::WrongUnrank { state: state.clone(), rank });
         }
     }
+    for from in sample.states.iter().filter(|_| problem.is_undirected()) {
+        for (to, _) in successors(problem, from)? {
+            if !successors(problem, &to)?.iter().any(|(back, _)| back == from) {
+                return Err(Fault::OneWayMove { from: from.clone(), to });
+            }
+        }
+    }
+    let count = if problem.uses_every_rank() { problem.rank_count() } else { 0 };
+    // An odd stride meets the low digits of a rank in every form.
+    for rank in (0..count).step_by((count / sample.states.len().max(1)) | 1) {
+        let state = problem.unrank(rank);
+        if problem.rank(&state) != rank {
+            return Err(Fault::WrongUnrank { state, rank });
+        }
+    }
     Ok(())
 }
 

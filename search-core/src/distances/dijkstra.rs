@@ -2,30 +2,41 @@
 
 use std::convert::Infallible;
 use std::hash::Hash;
+use std::ops::Range;
 
-use super::queue::Queue;
-use super::table::Entries;
+use super::entries::{Entries, Predecessors};
+use super::expander::{Expander, Layer};
+use super::queue::{Bucket, Queue};
+use super::scan::{Frontier, Scanning};
 use crate::engine::context::Context;
 use crate::engine::driver::Driver;
 use crate::engine::{Engine, Step};
 use crate::problem::cost::Cost;
-use crate::problem::direction::Backward;
 use crate::problem::sum::Sum;
 use crate::problem::traits::{Reversible, SearchProblem};
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
+use crate::store::domain::RANKS_A_LISTED_STATE;
 use crate::store::successor::Successor;
 
-/// Each with the cost of its move.
-pub(crate) type Predecessors<S, C> = Buffer<Successor<S, C>>;
+/// Looking back from a state takes about this much less time than listing its predecessors.
+const LOOK_BACK_GAIN: usize = 3;
+/// A scan stops at so many states, to expand them.
+const SCANNED_STATES: usize = 1024;
 
 struct Dijkstra<S, C> {
     entries: Entries<S, C>,
     queue: Queue<S, C>,
-    /// The states at the current distance, and how many of them have been expanded.
+    /// States at the current distance, and how many of them have been expanded.
     layer: Buffer<S>,
     expanded: usize,
     distance: Sum<C>,
+    code: u32,
+    /// The ranks that are yet to be scanned for that distance, and whether by looking back.
+    unscanned: Range<usize>,
+    looks_back: bool,
+    /// About how many states have left the queue.
+    settled: usize,
     predecessors: Predecessors<S, C>,
     /// Whether some state's distance was ever improved, which leaves it in two buckets.
     may_be_stale: bool,
@@ -37,15 +48,21 @@ struct Dijkstra<S, C> {
 
 pub(crate) fn build<P: Reversible>(
     driver: &mut Driver<'_, '_, P>,
-    mut expander: impl Expander<P>,
+    expander: impl Expander<P>,
+    scanning: Option<&Scanning<P>>,
 ) -> Result<Entries<P::State, P::Cost>, StopReason> {
     let Context { domain, meter, .. } = driver.context;
+    let most_listed = scanning.and(domain.rank_count()).map(|it| it / RANKS_A_LISTED_STATE);
     let mut search = Dijkstra {
         entries: Entries::new(domain, meter)?,
-        queue: Queue::new(meter),
+        queue: Queue::new(most_listed.unwrap_or(usize::MAX), meter),
         layer: Buffer::new(meter),
         expanded: 0,
         distance: Sum::zero(),
+        code: 0,
+        unscanned: 0..0,
+        looks_back: false,
+        settled: 0,
         predecessors: Buffer::new(meter),
         may_be_stale: false,
         dropped: Buffer::new(meter),
@@ -55,7 +72,7 @@ pub(crate) fn build<P: Reversible>(
         let goal = Successor { key: domain.key(&state)?, state, edge: P::Cost::zero() };
         search.relax(&driver.context, goal)?;
     }
-    driver.run(&mut search, &mut expander)?;
+    driver.run(&mut search, &mut (expander, scanning))?;
     // A missing entry means "cannot reach a goal", so a table with holes would lie.
     let mut dropped = search.dropped.iter().zip(&*search.dropped_at);
     match dropped.find(|&(it, &distance)| search.entries.is_improved_by(it, distance)) {
@@ -65,31 +82,43 @@ pub(crate) fn build<P: Reversible>(
     }
 }
 
-impl<P: Reversible, X: Expander<P>> Engine<P, X> for Dijkstra<P::State, P::Cost> {
+impl<P: Reversible, X: Expander<P>> Engine<P, (X, Option<&Scanning<P>>)>
+    for Dijkstra<P::State, P::Cost>
+{
     type Goal = Infallible;
 
     #[inline]
     fn step(
         &mut self,
         context: &mut Context<'_, P>,
-        expander: &mut X,
+        &mut (ref mut expander, scanning): &mut (X, Option<&Scanning<P>>),
     ) -> Result<Step<Infallible>, StopReason> {
-        if self.expanded == self.layer.len() {
-            let Some(next) = self.queue.pop()? else { return Ok(Step::Exhausted) };
-            ((self.distance, self.layer), self.expanded) = (next, 0);
-            context.prove(self.distance.value);
+        if self.expanded < self.layer.len() {
+            let rest = &self.layer[self.expanded..];
+            let states = &rest[..context.batch_size(rest.len().min(X::BATCH))?];
+            let Self { distance, may_be_stale, .. } = *self;
+            let layer = Layer { entries: &self.entries, distance, may_be_stale };
+            expander.list(context, &layer, states, &mut self.predecessors)?;
+            self.expanded += states.len();
+        } else if let Some(scanning) = scanning.filter(|_| !self.unscanned.is_empty()) {
+            self.scan(context, scanning, expander)?;
+        } else {
+            let Some((code, Bucket { len, states })) = self.queue.pop()? else {
+                return Ok(Step::Exhausted);
+            };
+            let ranks = context.domain.rank_count().filter(|_| states.is_empty()).unwrap_or(0);
+            let distance = self.entries.distances[code as usize - 1];
+            self.settled += len;
+            self.looks_back = ranks.saturating_sub(self.settled) / LOOK_BACK_GAIN < len;
+            (self.distance, self.code, self.unscanned) = (distance, code, 0..ranks);
+            (self.layer, self.expanded) = (states, 0);
+            context.prove(distance.value);
         }
-        let rest = &self.layer[self.expanded..];
-        let states = &rest[..context.batch_size(rest.len().min(X::BATCH))?];
-        let Self { distance, may_be_stale, .. } = *self;
-        let layer = Layer { entries: &self.entries, distance, may_be_stale };
-        expander.list(context, &layer, states, &mut self.predecessors)?;
-        self.expanded += states.len();
-
         let mut predecessors = self.predecessors.take();
         let mut rest = predecessors.drain(..);
         while let Some(predecessor) = rest.next() {
-            if let Some(later) = rest.as_slice().get(16) {
+            // After a short batch the entries are still in the cache.
+            if let Some(later) = rest.as_slice().get(16).filter(|_| X::BATCH > SCANNED_STATES) {
                 self.entries.prefetch(later.key);
             }
             self.relax(context, predecessor)?;
@@ -105,6 +134,46 @@ impl<P: Reversible, X: Expander<P>> Engine<P, X> for Dijkstra<P::State, P::Cost>
 }
 
 impl<S: Clone + Eq + Hash, C: Cost> Dijkstra<S, C> {
+    /// Goes through the next ranks, for more states of the layer or else for its predecessors.
+    fn scan<P: SearchProblem<State = S, Cost = C>, X: Expander<P>>(
+        &mut self,
+        context: &mut Context<'_, P>,
+        scanning: &Scanning<P>,
+        expander: &mut X,
+    ) -> Result<(), StopReason> {
+        let (problem, Range { start, end }) = (context.domain.problem, self.unscanned.clone());
+        let batch = X::BATCH.max(SCANNED_STATES);
+        if let Some(look_back) = scanning.look_back.filter(|_| self.looks_back) {
+            let Some(frontier) = Frontier::of::<P>(&self.entries, self.code) else {
+                // The codes are no longer bytes, so the whole layer is expanded the other way.
+                (self.looks_back, self.unscanned.start) = (false, 0);
+                return Ok(());
+            };
+            let Some(first) = frontier.first_beyond(start..end) else {
+                self.unscanned.start = end;
+                return Ok(());
+            };
+            let ranks = first..first + context.batch_size((end - first).min(4 * batch))?;
+            self.unscanned.start = ranks.end;
+            return expander.look_back(
+                context,
+                (look_back, &frontier),
+                ranks,
+                &mut self.predecessors,
+            );
+        }
+        let (layer, mut pushed) = (&mut self.layer, Ok(()));
+        layer.clear();
+        self.expanded = 0;
+        self.unscanned.start = self.entries.codes.find(self.code, start..end, |rank| {
+            layer.len() < batch && {
+                pushed = layer.push_state(problem, (scanning.unrank)(problem, rank));
+                pushed.is_ok()
+            }
+        });
+        pushed
+    }
+
     #[inline(always)]
     fn relax<P: SearchProblem<State = S, Cost = C>>(
         &mut self,
@@ -122,60 +191,6 @@ impl<S: Clone + Eq + Hash, C: Cost> Dijkstra<S, C> {
         let Successor { key, state, .. } = predecessor;
         self.may_be_stale |=
             self.queue.push(context.domain, &mut self.entries, (key, state), distance)?;
-        Ok(())
-    }
-}
-
-/// What listing the predecessors of the states at one distance needs to read.
-pub(crate) struct Layer<'a, S, C> {
-    pub entries: &'a Entries<S, C>,
-    pub distance: Sum<C>,
-    may_be_stale: bool,
-}
-
-/// Lists predecessors: on this thread, or on several.
-pub(crate) trait Expander<P: SearchProblem> {
-    /// How many states to pass at once.
-    const BATCH: usize;
-
-    /// Appends the predecessors of `states`, in order. It may leave out those that improve nothing.
-    fn list(
-        &mut self,
-        context: &mut Context<'_, P>,
-        layer: &Layer<'_, P::State, P::Cost>,
-        states: &[P::State],
-        predecessors: &mut Predecessors<P::State, P::Cost>,
-    ) -> Result<(), StopReason>;
-}
-
-pub(crate) struct OneThread;
-
-impl<P: Reversible> Expander<P> for OneThread {
-    const BATCH: usize = 32;
-
-    fn list(
-        &mut self,
-        context: &mut Context<'_, P>,
-        layer: &Layer<'_, P::State, P::Cost>,
-        states: &[P::State],
-        predecessors: &mut Predecessors<P::State, P::Cost>,
-    ) -> Result<(), StopReason> {
-        let (domain, entries) = (context.domain, layer.entries);
-        for state in states {
-            if layer.may_be_stale && entries.get(domain.key(state)?, state) != Some(layer.distance)
-            {
-                continue;
-            }
-            context.expand_or_discard::<Backward>(
-                state,
-                #[inline(always)]
-                |(), state, cost| {
-                    let key = domain.key(&state)?;
-                    entries.prefetch(key);
-                    predecessors.push_state(domain.problem, Successor { state, key, edge: cost })
-                },
-            )?;
-        }
         Ok(())
     }
 }

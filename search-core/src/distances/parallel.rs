@@ -3,7 +3,13 @@
 //! Threads take chunks of a batch and drop the predecessors that improve nothing, while nobody
 //! writes to the table. The caller's thread then relaxes what is left in the order of the chunks.
 
-use super::dijkstra::{Expander, Layer, OneThread, Predecessors};
+use std::ops::Range;
+
+use rayon::ThreadPool;
+
+use super::entries::PredecessorsOf;
+use super::expander::{Expander, Layer, OneThread};
+use super::scan::{Frontier, LookBack};
 use crate::engine::context::Context;
 use crate::engine::threads::{BATCH_STATES, Threads, in_chunks};
 use crate::problem::traits::Reversible;
@@ -21,30 +27,59 @@ where
         context: &mut Context<'_, P>,
         layer: &Layer<'_, P::State, P::Cost>,
         states: &[P::State],
-        predecessors: &mut Predecessors<P::State, P::Cost>,
+        predecessors: &mut PredecessorsOf<P>,
     ) -> Result<(), StopReason> {
         let Some(pool) = self.pool_for(states.len(), context.meter)? else {
             return OneThread.list(context, layer, states, predecessors);
         };
-        let chunks = in_chunks(pool, 0..states.len(), |chunk| {
-            let mut fork = context.fork();
-            useful_predecessors(&mut fork, layer, &states[chunk]).map(|it| (it, fork.work()))
-        });
-        for chunk in chunks {
-            let (mut useful, work) = chunk?;
-            context.add_work(work);
-            predecessors.reserve(useful.len())?;
-            predecessors.append_reserved(&mut useful);
-        }
-        Ok(())
+        gather(pool, context, 0..states.len(), predecessors, |fork, chunk| {
+            useful_predecessors(fork, layer, &states[chunk])
+        })
     }
+
+    fn look_back(
+        &mut self,
+        context: &mut Context<'_, P>,
+        (look_back, frontier): (LookBack<P>, &Frontier<'_>),
+        ranks: Range<usize>,
+        predecessors: &mut PredecessorsOf<P>,
+    ) -> Result<(), StopReason> {
+        let Some(pool) = self.pool_for(ranks.len(), context.meter)? else {
+            return look_back(context, frontier, ranks, predecessors);
+        };
+        gather(pool, context, ranks, predecessors, |fork, chunk| {
+            let mut found = Buffer::new(fork.meter);
+            look_back(fork, frontier, chunk, &mut found).map(|()| found)
+        })
+    }
+}
+
+/// Appends what `list` gives for each chunk of `range`, and counts its work.
+fn gather<'a, P: Reversible<State: Send + Sync, Cost: Send + Sync> + Sync>(
+    pool: &ThreadPool,
+    context: &mut Context<'a, P>,
+    range: Range<usize>,
+    predecessors: &mut PredecessorsOf<P>,
+    list: impl Fn(&mut Context<'a, P>, Range<usize>) -> Result<PredecessorsOf<P>, StopReason> + Sync,
+) -> Result<(), StopReason> {
+    let chunks = in_chunks(pool, range, |chunk| {
+        let mut fork = context.fork();
+        list(&mut fork, chunk).map(|listed| (listed, fork.work()))
+    });
+    for chunk in chunks {
+        let (mut listed, work) = chunk?;
+        context.add_work(work);
+        predecessors.reserve(listed.len())?;
+        predecessors.append_reserved(&mut listed);
+    }
+    Ok(())
 }
 
 fn useful_predecessors<P: Reversible>(
     context: &mut Context<'_, P>,
     layer: &Layer<'_, P::State, P::Cost>,
     states: &[P::State],
-) -> Result<Predecessors<P::State, P::Cost>, StopReason> {
+) -> Result<PredecessorsOf<P>, StopReason> {
     let (mut useful, mut listed) = (Buffer::new(context.meter), Buffer::new(context.meter));
     for states in states.chunks(<OneThread as Expander<P>>::BATCH) {
         OneThread.list(context, layer, states, &mut listed)?;

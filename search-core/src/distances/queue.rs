@@ -1,10 +1,12 @@
 //! A bucket queue with a bucket for each distinct distance. Its entries are bare states.
+//!
+//! In a [scanning](super::scan) search, a bucket that grows large only counts its states.
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::mem;
 
-use super::table::Entries;
+use super::entries::Entries;
 use crate::problem::cost::Cost;
 use crate::problem::sum::Sum;
 use crate::problem::traits::SearchProblem;
@@ -16,28 +18,43 @@ use crate::store::meter::{Charge, Meter};
 /// A rough size of one entry in the map.
 const MAP_ENTRY_BYTES: usize = 64;
 
-/// A distance, and the states at it.
-type Bucket<S, C> = (Sum<C>, Buffer<S>);
+/// The states at one distance.
+pub(super) struct Bucket<S> {
+    pub len: usize,
+    /// Empty if they are too many, and must be found in the table.
+    pub states: Buffer<S>,
+}
+
+impl<S> Bucket<S> {
+    pub fn empty(meter: &Meter) -> Self {
+        Self { len: 0, states: Buffer::new(meter) }
+    }
+}
 
 pub(super) struct Queue<S, C> {
     /// The code of each distance that is not finished, and the place of its bucket.
     waiting: BTreeMap<Sum<C>, (u32, usize)>,
     map_charge: Charge,
-    buckets: Buffer<Buffer<S>>,
+    buckets: Buffer<Bucket<S>>,
     /// The places of finished buckets, to be used again.
     spare: Buffer<usize>,
     /// The value of the map that was used last. Most states in a row share a distance.
     last: (u32, usize),
+    most_listed: usize,
+    /// The code of the bucket that was last taken. A second scan for it would expand its states again.
+    current: u32,
 }
 
 impl<S: Clone + Eq + Hash, C: Cost> Queue<S, C> {
-    pub fn new(meter: &Meter) -> Self {
+    pub fn new(most_listed: usize, meter: &Meter) -> Self {
         Self {
             waiting: BTreeMap::new(),
             map_charge: Charge::new(meter),
             buckets: Buffer::new(meter),
             spare: Buffer::new(meter),
             last: (0, 0),
+            most_listed,
+            current: 0,
         }
     }
 
@@ -54,7 +71,13 @@ impl<S: Clone + Eq + Hash, C: Cost> Queue<S, C> {
             self.last = self.find_or_add(entries, distance)?;
         }
         let had_one = entries.set(domain, (key, &state), self.last.0)?;
-        self.buckets[self.last.1].push_state(domain.problem, state)?;
+        let bucket = &mut self.buckets[self.last.1];
+        bucket.len += 1;
+        if bucket.len <= self.most_listed || self.last.0 == self.current {
+            bucket.states.push_state(domain.problem, state)?;
+        } else if !bucket.states.is_empty() {
+            bucket.states = Buffer::new(self.map_charge.meter());
+        }
         Ok(had_one)
     }
 
@@ -69,20 +92,21 @@ impl<S: Clone + Eq + Hash, C: Cost> Queue<S, C> {
         self.map_charge.add(MAP_ENTRY_BYTES)?;
         let place = self.spare.pop().unwrap_or(self.buckets.len());
         if place == self.buckets.len() {
-            self.buckets.push(Buffer::new(self.map_charge.meter()))?;
+            self.buckets.push(Bucket::empty(self.map_charge.meter()))?;
         }
         let added = (entries.new_code(distance)?, place);
         self.waiting.insert(distance, added);
         Ok(added)
     }
 
-    /// Takes all the states at the least distance.
-    pub fn pop(&mut self) -> Result<Option<Bucket<S, C>>, StopReason> {
+    /// Takes all the states at the least distance, with its code.
+    pub fn pop(&mut self) -> Result<Option<(u32, Bucket<S>)>, StopReason> {
         // Free moves refill a bucket, so a distance is finished only when its bucket stays empty.
-        while let Some((&distance, &(_, place))) = self.waiting.first_key_value() {
-            if !self.buckets[place].is_empty() {
-                let empty = Buffer::new(self.map_charge.meter());
-                return Ok(Some((distance, mem::replace(&mut self.buckets[place], empty))));
+        while let Some((_, &(code, place))) = self.waiting.first_key_value() {
+            if self.buckets[place].len > 0 {
+                let empty = Bucket::empty(self.map_charge.meter());
+                self.current = code;
+                return Ok(Some((code, mem::replace(&mut self.buckets[place], empty))));
             }
             self.spare.push(place)?;
             self.waiting.pop_first();

@@ -83,6 +83,15 @@ pub struct Primitive<C> {
     pub(crate) from_f64: fn(f64) -> C,
     /// `None` for an integer.
     pub(crate) precision: Option<Precision>,
+    pub(crate) saved: Saved<C>,
+}
+
+/// How a saved table holds a cost.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Saved<C> {
+    pub name: &'static str,
+    pub to_bits: fn(C) -> u128,
+    pub from_bits: fn(u128) -> Option<C>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -108,6 +117,11 @@ macro_rules! integer_costs {
                 to_f64: |cost| cost as f64,
                 from_f64: |number| number as Self,
                 precision: None,
+                saved: Saved {
+                    name: stringify!($integer),
+                    to_bits: |cost| cost as u128,
+                    from_bits: |bits| Self::try_from(bits).ok(),
+                },
             });
 
             #[inline]
@@ -145,6 +159,11 @@ macro_rules! float_cost {
                     margin: $margin,
                     zeros: $zeros,
                 }),
+                saved: Saved {
+                    name: stringify!($float),
+                    to_bits: |cost| cost.to_bits().into(),
+                    from_bits: |bits| bits.try_into().ok().map(Self::from_bits),
+                },
             });
 
             #[inline]

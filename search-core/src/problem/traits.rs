@@ -126,13 +126,26 @@ pub trait Ranked: SearchProblem {
 ///
 /// # Duties
 ///
-/// `unrank(rank(state))` equals `state`. Searches pass it only ranks that `rank` has given, so ranks
-/// may still go unused.
+/// `unrank(rank(state))` equals `state`. Ranks may still go unused: by default, searches pass `unrank`
+/// only ranks that `rank` has given.
 ///
-/// The [`Checker`](crate::Checker::unranked) tests this duty.
+/// The [`Checker`](crate::Checker::unranked) tests this duty, and the two claims below.
 pub trait Unranked: Ranked {
     /// The state that has `rank`.
     fn unrank(&self, rank: usize) -> Self::State;
+
+    /// Whether every number below `rank_count` is the rank of a state, reachable or not. If so, any may
+    /// be passed to `unrank`, and a distance table is built about twice as fast: its late layers are
+    /// found from the few states that are left.
+    fn uses_every_rank(&self) -> bool {
+        false
+    }
+
+    /// Whether there is a move from `b` to `a` wherever there is one from `a` to `b`, at any cost. If so,
+    /// and every rank is used, `explore` finds its late layers in the same way.
+    fn is_undirected(&self) -> bool {
+        false
+    }
 }
 
 /// A problem in which one state can make another needless, as more fuel at the same place does.
@@ -202,7 +215,7 @@ macro_rules! forward_through_pointer {
             fn rank_count(&self) -> usize {
                 (**self).rank_count()
             }
-            #[inline]
+            #[inline(always)]
             fn rank(&self, state: &P::State) -> usize {
                 (**self).rank(state)
             }
@@ -212,6 +225,12 @@ macro_rules! forward_through_pointer {
             #[inline]
             fn unrank(&self, rank: usize) -> P::State {
                 (**self).unrank(rank)
+            }
+            fn uses_every_rank(&self) -> bool {
+                (**self).uses_every_rank()
+            }
+            fn is_undirected(&self) -> bool {
+                (**self).is_undirected()
             }
         }
 

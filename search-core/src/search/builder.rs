@@ -5,6 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::workspace::{Algorithm, Workspace, WorkspaceOf};
+use crate::breadth_first::scan::scanner::Unranking;
+use crate::distances::scan::Scanning;
 use crate::engine::budget::Budget;
 use crate::engine::deadline::Observer;
 use crate::engine::limits::Limits;
@@ -42,6 +44,8 @@ pub struct Search<'a, P: SearchProblem> {
     pub(super) problem: P,
     pub(super) ranking: Option<Ranking<P>>,
     pub(super) packing: Option<Packing<P::State>>,
+    /// Set by [`scan`](Self::scan), for `explore` and for `distances`.
+    pub(super) scanning: Option<(Unranking<P>, Scanning<P>)>,
     /// Set by [`prune_dominated`](Self::prune_dominated).
     pub(super) pruned: Option<PrunedSearch<P>>,
     pub(super) starts: Option<Vec<P::State>>,
@@ -64,6 +68,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             problem,
             ranking: None,
             packing: None,
+            scanning: None,
             pruned: None,
             starts: None,
             max_cost: None,
@@ -258,6 +263,7 @@ impl<P: SearchProblem> fmt::Debug for Search<'_, P> {
             .debug_struct("Search")
             .field("dense", &self.ranking.is_some())
             .field("packed", &self.packing.is_some())
+            .field("scan", &self.scanning.is_some())
             .field("time_limit", &self.limits.deadline.time)
             .field("memory_limit", &self.limits.memory)
             .field("max_expansions", &self.limits.expansions)

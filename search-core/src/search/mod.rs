@@ -9,5 +9,6 @@ mod one_path;
 mod pruning;
 mod run;
 mod storage;
+mod tables;
 mod whole_space;
 pub(crate) mod workspace;

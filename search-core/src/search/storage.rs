@@ -1,7 +1,9 @@
 //! The builder's settings for how states are stored.
 
 use super::builder::Search;
-use crate::problem::traits::{Ranked, SearchProblem};
+use crate::breadth_first::scan::scanner::Unranking;
+use crate::distances::scan::Scanning;
+use crate::problem::traits::{Ranked, SearchProblem, Unranked};
 use crate::store::domain::Ranking;
 
 /// # Storage
@@ -23,8 +25,37 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P: Ranked,
     {
-        (self.ranking, self.packing) = (Some(Ranking::of(&self.problem)), None);
+        self.ranking = Some(Ranking::of(&self.problem));
+        (self.packing, self.scanning) = (None, None);
         self
+    }
+
+    /// [`dense`](Self::dense), but [`explore`](Self::explore) and [`distances`](Self::distances) keep no
+    /// queue. They scan their array for each layer, and [make its states again](Unranked).
+    ///
+    /// `explore` then takes two bits a rank, and visits the states of a layer in another order.
+    /// `distances` takes its table alone. The results are the same for any moves and costs, and a deep
+    /// space takes no longer, since a layer with less than one state in 2,048 ranks is queued after all.
+    /// So are the ends of free moves. On a cluster this is the same as `dense`.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// impl search_core::Unranked for Line {
+    ///     fn unrank(&self, rank: usize) -> u32 {
+    ///         rank as u32
+    ///     }
+    /// }
+    ///
+    /// assert_eq!(Search::new(&Line).scan().explore(|_, _| ()).layers, [1, 2, 3, 3, 1]);
+    /// assert_eq!(Search::new(&Line).scan().distances()?.get(&4), Some(5));
+    /// # Ok::<(), StopReason>(())
+    /// ```
+    pub fn scan(self) -> Self
+    where
+        P: Unranked,
+    {
+        let scanning = Some((Unranking::of(&self.problem), Scanning::of(&self.problem)));
+        Self { scanning, ..self.dense() }
     }
 
     /// Stores states as bytes, all in one arena. Needs the feature `serde`.
@@ -55,7 +86,8 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P::State: serde::Serialize + serde::de::DeserializeOwned,
     {
-        (self.ranking, self.packing) = (None, Some(crate::store::packing::Packing::postcard()));
+        self.packing = Some(crate::store::packing::Packing::postcard());
+        (self.ranking, self.scanning) = (None, None);
         self
     }
 }

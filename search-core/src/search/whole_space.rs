@@ -6,14 +6,13 @@ use crate::best_first::reach::{self, Reach};
 use crate::best_first::{all_paths, k_paths};
 use crate::breadth_first::batch::OneThread;
 use crate::breadth_first::explore::explore;
+use crate::breadth_first::scan::{self, scanner::Scanner};
 #[cfg(feature = "petgraph")]
 use crate::breadth_first::state_graph::{self, StateGraph};
 use crate::breadth_first::tree::Expander;
-use crate::distances::dijkstra;
-use crate::distances::table::DistanceTable;
 use crate::problem::direction::Forward;
 use crate::problem::estimate::Estimate;
-use crate::problem::traits::{Reversible, SearchProblem};
+use crate::problem::traits::SearchProblem;
 use crate::report::all_paths::AllPaths;
 use crate::report::exploration::Exploration;
 use crate::report::path::Path;
@@ -28,7 +27,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// Calls `visit` once with each reachable state and its depth in moves, shallowest first.
     ///
     /// Goals are ignored. [Dense](Self::dense) storage keeps a bit for each rank and the states of
-    /// two layers; hashed storage keeps every state. A cost limit ends it only once a whole layer is past
+    /// two layers, a [scan](Self::scan) two bits a rank, and hashed storage every state. A cost limit ends it only once a whole layer is past
     /// that, so for the states within a cost use [`reach`](Self::reach).
     ///
     /// ```
@@ -61,32 +60,6 @@ impl<P: SearchProblem> Search<'_, P> {
         let (mut reach, stats) = self.run(reach::find);
         reach.stats = stats;
         reach
-    }
-
-    /// The least cost to a goal from every state that can reach one.
-    ///
-    /// The table of a simplified problem is a pattern database: a heuristic for the real one.
-    /// A [dense](Self::dense) table takes one byte a rank while at most 255 distinct distances have
-    /// come up, then two, then four. A hashed table also keeps the states.
-    ///
-    /// # Errors
-    ///
-    /// Why the search stopped. No partial table is returned, since a missing entry is a proof.
-    ///
-    /// # Example
-    ///
-    /// ```
-    #[doc = include_str!("line.md")]
-    /// let table = Search::new(&Line).dense().distances()?;
-    /// assert_eq!(table.get(&4), Some(5));
-    /// assert!(Search::new(&Line).astar(|at| table.get(at)).is_proved_cheapest());
-    /// # Ok::<(), StopReason>(())
-    /// ```
-    pub fn distances(self) -> Result<DistanceTable<P>, StopReason>
-    where
-        P: Reversible,
-    {
-        self.distances_with(dijkstra::OneThread)
     }
 
     /// Every cheapest path, to count or to list. Pass an admissible heuristic, or `|_| 0`.
@@ -174,21 +147,14 @@ impl<P: SearchProblem> Search<'_, P> {
 
     pub(super) fn explore_with(
         mut self,
-        expander: impl Expander<P>,
+        expander: impl Expander<P> + Scanner<P>,
         visit: impl FnMut(&P::State, usize),
     ) -> Exploration {
-        let ((layers, stopped), stats) = self.run(|driver| explore(driver, expander, visit));
+        let scanning = self.scanning.take();
+        let ((layers, stopped), stats) = self.run(|driver| match scanning {
+            Some((unranking, _)) => scan::explore(driver, &unranking, expander, visit),
+            None => explore(driver, expander, visit),
+        });
         Exploration { layers, stopped, stats }
-    }
-
-    pub(super) fn distances_with(
-        mut self,
-        expander: impl dijkstra::Expander<P>,
-    ) -> Result<DistanceTable<P>, StopReason>
-    where
-        P: Reversible,
-    {
-        let (entries, stats) = self.run(|driver| dijkstra::build(driver, expander));
-        Ok(DistanceTable { problem: self.problem, ranking: self.ranking, entries: entries?, stats })
     }
 }

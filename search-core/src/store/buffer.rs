@@ -7,6 +7,7 @@ use std::vec::Drain;
 
 use bytemuck::Zeroable;
 
+use super::bits::ones;
 use super::meter::{Charge, Meter};
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
@@ -160,6 +161,28 @@ impl<T> Buffer<T> {
     {
         self.refund_heap_bytes(heap_bytes(problem, &self.items[range.clone()]));
         self.items.drain(range);
+    }
+
+    /// Keeps the items from `first` on that pass `test`. Many are tested with no branch and no store
+    /// between them, so that the tests' reads of memory overlap.
+    #[inline(always)]
+    pub fn retain_states<P: SearchProblem>(
+        &mut self,
+        problem: &P,
+        first: usize,
+        test: impl Fn(&T) -> bool,
+    ) where
+        T: Borrow<P::State>,
+    {
+        let (items, mut kept) = (&mut self.items[first..], 0);
+        for start in (0..items.len()).step_by(64) {
+            let run = items[start..items.len().min(start + 64)].iter().rev();
+            for place in ones(run.fold(0, |passed, item| passed << 1 | u64::from(test(item)))) {
+                items.swap(kept, start + place);
+                kept += 1;
+            }
+        }
+        self.truncate_states(problem, first + kept);
     }
 
     /// Only for items that hold no state.

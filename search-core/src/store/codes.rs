@@ -1,10 +1,14 @@
 //! An array of small numbers that widens when one no longer fits.
 
-use bytemuck::Zeroable;
-use prefetch_index::prefetch_index;
+use std::ops::Range;
 
+use bytemuck::Zeroable;
+
+use super::bits::ones;
 use super::buffer::Buffer;
 use super::meter::Meter;
+use super::rank_table::RankArray;
+use super::tags::equal_mask;
 use crate::report::stop_reason::StopReason;
 
 pub(crate) enum Codes {
@@ -24,8 +28,13 @@ macro_rules! at_any_width {
 }
 
 impl Codes {
-    pub fn zeros(len: usize, meter: &Meter) -> Result<Self, StopReason> {
-        Buffer::zeroed(len, meter).map(Self::One)
+    /// Zeros that are as wide as they would be once `largest` was [allowed](Self::allow).
+    pub fn zeros_up_to(largest: usize, len: usize, meter: &Meter) -> Result<Self, StopReason> {
+        match largest {
+            ..=0xff => Buffer::zeroed(len, meter).map(Self::One),
+            0x100..=0xffff => Buffer::zeroed(len, meter).map(Self::Two),
+            _ => Buffer::zeroed(len, meter).map(Self::Four),
+        }
     }
 
     /// 0 past the end.
@@ -44,8 +53,37 @@ impl Codes {
     }
 
     #[inline]
-    pub fn prefetch(&self, index: usize) {
-        at_any_width!(self, array => prefetch_index(&array[..], index));
+    pub fn rank_array(&self) -> RankArray<'_> {
+        at_any_width!(self, array => RankArray::of(array))
+    }
+
+    /// `None` if the codes are wider.
+    #[inline]
+    pub fn bytes(&self) -> Option<&[u8]> {
+        if let Self::One(bytes) = self { Some(bytes) } else { None }
+    }
+
+    /// Passes `take` the indices in `range` that have `code`, until it returns false. Returns the index
+    /// from which to go on.
+    #[inline]
+    pub fn find(
+        &self,
+        code: u32,
+        range: Range<usize>,
+        mut take: impl FnMut(usize) -> bool,
+    ) -> usize {
+        let (mut next, bytes) =
+            (range.start, self.bytes().map_or(&[][..], |it| &it[range.clone()]));
+        for &sixteen in bytes.as_chunks().0 {
+            let alike = ones(equal_mask(sixteen, code as u8).into());
+            if let Some(refused) = alike.map(|place| next + place).find(|&index| !take(index)) {
+                return refused;
+            }
+            next += sixteen.len();
+        }
+        (next..range.end)
+            .find(|&index| self.get(index) == code && !take(index))
+            .unwrap_or(range.end)
     }
 
     /// Appends a zero if `index` is just past the end.

@@ -3,7 +3,7 @@
 use super::bitmap::Bitmap;
 use super::hash::hash_of;
 use super::packing::Packing;
-use super::rank_table::DenseIndex;
+use super::rank_table::{DenseIndex, RankArray};
 use super::successor::{Edge, Successor};
 use crate::problem::traits::{Ranked, SearchProblem};
 use crate::report::stop_reason::StopReason;
@@ -38,27 +38,51 @@ pub(crate) struct Ranking<P: SearchProblem> {
     pub rank: fn(&P, &P::State) -> usize,
     /// [`mark_new`] for this problem. One call through the pointer serves many states.
     pub mark_new: MarkNew<P>,
-    /// The same for [`give_ranks`].
-    pub give_ranks: fn(&P, &mut [Reached<P>], usize) -> bool,
+    /// The same for [`give_ranks`], for successors and for predecessors.
+    pub rank_successors: GiveRanks<P, Edge<P::Cost>>,
+    pub rank_predecessors: GiveRanks<P, P::Cost>,
 }
 
-type Reached<P> = Successor<<P as SearchProblem>::State, Edge<<P as SearchProblem>::Cost>>;
+/// A scan reads every rank, so it pays only for a layer with a state for so many of them. The states
+/// of a thinner one are listed.
+pub(crate) const RANKS_A_LISTED_STATE: usize = 2048;
+
+pub(crate) type GiveRanks<P, E> = fn(
+    &P,
+    &mut [Successor<<P as SearchProblem>::State, E>],
+    usize,
+    RankArray<'_>,
+) -> Result<(), StopReason>;
 type MarkNew<P> = fn(&P, &mut [<P as SearchProblem>::State], &mut Bitmap, usize) -> (usize, bool);
 
 impl<P: Ranked> Ranking<P> {
     pub fn of(problem: &P) -> Self {
-        Self { count: problem.rank_count(), rank: P::rank, mark_new, give_ranks }
+        Self {
+            count: problem.rank_count(),
+            rank: P::rank,
+            mark_new,
+            rank_successors: give_ranks,
+            rank_predecessors: give_ranks,
+        }
     }
 }
 
-/// Sets the keys of `successors`, and returns whether all are below `count`.
-fn give_ranks<P: Ranked>(problem: &P, successors: &mut [Reached<P>], count: usize) -> bool {
-    let mut highest = 0;
+/// Sets the keys of `successors`, and starts to fetch their entries in `array`. Fails unless all are below `count`.
+pub(crate) fn give_ranks<P: Ranked, E>(
+    problem: &P,
+    successors: &mut [Successor<P::State, E>],
+    count: usize,
+    array: RankArray<'_>,
+) -> Result<(), StopReason> {
     for successor in successors {
         let rank = problem.rank(&successor.state);
-        (successor.key, highest) = (rank as u64, highest.max(rank));
+        if rank >= count {
+            return Err(StopReason::RankOutOfRange);
+        }
+        successor.key = rank as u64;
+        array.prefetch(rank);
     }
-    highest < count
+    Ok(())
 }
 
 /// Marks the states that are new and moves them to the front, in order. Returns how many there

@@ -2,6 +2,7 @@
 //! is left as it was when that refuses.
 
 pub(crate) mod bitmap;
+mod bits;
 pub(crate) mod buffer;
 mod calendar;
 pub(crate) mod codes;
@@ -10,6 +11,7 @@ pub(crate) mod fronts;
 mod group;
 pub(crate) mod hash;
 pub(crate) mod id_table;
+pub(crate) mod marks;
 pub(crate) mod meter;
 pub(crate) mod open_list;
 pub(crate) mod packed_states;

@@ -1,11 +1,31 @@
 //! An array from ranks to ids: what `.dense()` uses in place of a hash table.
 
+use bytemuck::Pod;
 use prefetch_index::prefetch_index;
 
 use super::buffer::Buffer;
 use super::id_table::MAX_STATES;
 use super::meter::Meter;
 use crate::report::stop_reason::StopReason;
+
+/// The memory of any array that ranks index, for prefetching.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RankArray<'a> {
+    pub bytes: &'a [u8],
+    pub bits_a_rank: usize,
+}
+
+impl<'a> RankArray<'a> {
+    #[inline]
+    pub fn of<T: Pod>(entries: &'a [T]) -> Self {
+        Self { bytes: bytemuck::cast_slice(entries), bits_a_rank: 8 * size_of::<T>() }
+    }
+
+    #[inline]
+    pub fn prefetch(self, rank: usize) {
+        prefetch_index(self.bytes, rank.wrapping_mul(self.bits_a_rank) / 8);
+    }
+}
 
 /// An array that tells which ranks are in a registry.
 pub(crate) trait DenseIndex: Sized {
@@ -23,7 +43,7 @@ pub(crate) trait DenseIndex: Sized {
 /// A rank's entry is `first + id`. Smaller entries are left from earlier searches, so raising
 /// `first` empties the table without touching it.
 pub(crate) struct RankTable {
-    entries: Buffer<u32>,
+    pub(super) entries: Buffer<u32>,
     first: u32,
 }
 

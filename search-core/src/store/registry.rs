@@ -13,7 +13,7 @@ use super::id_table::{IdTable, Vacancy};
 use super::meter::Meter;
 use super::packed_states::PackedStates;
 use super::packing::Packing;
-use super::rank_table::{DenseIndex, RankTable};
+use super::rank_table::{DenseIndex, RankArray, RankTable};
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 
@@ -260,6 +260,14 @@ impl<S: Clone + Eq + Hash> Registry<S, RankTable> {
             Index::Hashed(table) => table.find_in(&self.states, key, state),
             Index::Dense(table) => table.get(key).ok_or(Vacancy(0)),
             Index::Packed(packed) => packed.find(packing, key, state),
+        }
+    }
+
+    #[inline]
+    pub fn rank_array(&self) -> RankArray<'_> {
+        match &self.index {
+            Index::Dense(table) => RankArray::of(&table.entries),
+            _ => RankArray::default(),
         }
     }
 

@@ -218,16 +218,12 @@ impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
         successors: &mut Buffer<Successor<S, Edge<C>>>,
     ) {
         match (&self.registry.index, self.infos.len().checked_sub(1)) {
-            (Index::Dense(table), Some(last)) if !std::mem::needs_drop::<S>() => {
-                let (id_at, infos, all) = (table.getter(), &self.infos[..], &mut successors[..]);
-                let mut kept = 0;
-                for next in 0..all.len() {
-                    let (id, g) = (id_at(all[next].key), all[next].edge.rough_g);
-                    let is_useful = (id > last) | may_be_below(g, infos[id.min(last)].g);
-                    all[kept] = all[next].clone();
-                    kept += usize::from(is_useful);
-                }
-                successors.truncate_states(problem, kept);
+            (Index::Dense(table), Some(last)) => {
+                let (id_at, infos) = (table.getter(), &self.infos[..]);
+                successors.retain_states(problem, 0, |it| {
+                    let id = id_at(it.key);
+                    (id > last) | may_be_below(it.edge.rough_g, infos[id.min(last)].g)
+                });
             }
             (Index::Hashed(table), _)
                 if successors.len() > FEW_SUCCESSORS && !self.fits_in_cache() =>

@@ -4,6 +4,7 @@
 
 mod chunk;
 mod pipeline;
+mod scan;
 
 use rayon::ThreadPool;
 
