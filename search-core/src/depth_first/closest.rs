@@ -57,6 +57,15 @@ impl<S: Clone + Eq + Hash, C: Cost> ClosestPath<S, C> {
         Ok(())
     }
 
+    /// Takes the path of another search, if its estimate is smaller.
+    #[cfg(feature = "parallel")]
+    pub fn take_if_closer(&mut self, other: &mut Self) {
+        if other.h.is_some_and(|h| self.is_beaten_by(h)) {
+            std::mem::swap(&mut self.states, &mut other.states);
+            (self.h, self.shared, other.shared) = (other.h, 0, 0);
+        }
+    }
+
     /// `None` before the first copy, and if there is no room for another.
     pub fn to_vec<P: SearchProblem<State = S>>(&self, context: &Context<'_, P>) -> Option<Vec<S>> {
         context.copy_states(&self.states).ok().filter(|states| !states.is_empty())

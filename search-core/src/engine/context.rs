@@ -165,6 +165,13 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         self.work += work;
     }
 
+    /// A context with no work done, which allows up to `count` of this one's expansions.
+    #[inline]
+    pub fn slice(&self, count: usize) -> Self {
+        let quota = self.batch_size(count).unwrap_or(0) as u64;
+        Self { quota, ..Self::new(self.domain, self.meter, self.starts, self.max_cost) }
+    }
+
     /// A context for another thread, with no work done and no quota.
     #[cfg(feature = "parallel")]
     pub fn fork(&self) -> Self {

@@ -42,6 +42,26 @@ impl<C: Cost> Evaluator<C> {
         g: Sum<C>,
         estimate: Estimate<C>,
     ) -> Result<Option<Evaluation<C>>, StopReason> {
+        self.evaluate_within(self.max_cost, g, estimate)
+    }
+
+    /// For an inner loop that knows that there is no cost limit.
+    #[inline(always)]
+    pub fn evaluate_unlimited(
+        &mut self,
+        g: Sum<C>,
+        estimate: Estimate<C>,
+    ) -> Result<Option<Evaluation<C>>, StopReason> {
+        self.evaluate_within(None, g, estimate)
+    }
+
+    #[inline(always)]
+    fn evaluate_within(
+        &mut self,
+        max_cost: Option<C>,
+        g: Sum<C>,
+        estimate: Estimate<C>,
+    ) -> Result<Option<Evaluation<C>>, StopReason> {
         let Estimate { remaining: Some(mut h), tie } = estimate else {
             return Ok(None);
         };
@@ -51,7 +71,7 @@ impl<C: Cost> Evaluator<C> {
         let Some(f) = g.plus(h) else {
             return self.note_overflow(false).map(|()| None);
         };
-        if self.max_cost.is_some_and(|max| f.exceeds(max)) {
+        if max_cost.is_some_and(|max| f.exceeds(max)) {
             self.note_drop(StopReason::CostLimit, f.value);
             return Ok(None);
         }
@@ -78,6 +98,14 @@ impl<C: Cost> Evaluator<C> {
             self.dropped = Some(reason);
         }
         lower(&mut self.least_dropped, f);
+    }
+
+    #[cfg(feature = "parallel")]
+    pub fn add_drops_of(&mut self, other: &Self) {
+        match (other.dropped, other.least_dropped) {
+            (Some(reason), Some(f)) => self.note_drop(reason, f),
+            _ => self.dropped = self.dropped.or(other.dropped),
+        }
     }
 
     pub fn least_dropped(&self) -> Option<C> {

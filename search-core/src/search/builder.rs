@@ -48,6 +48,8 @@ pub struct Search<'a, P: SearchProblem> {
     pub(super) scanning: Option<(Unranking<P>, Scanning<P>)>,
     /// Set by [`prune_dominated`](Self::prune_dominated).
     pub(super) pruned: Option<PrunedSearch<P>>,
+    /// The bytes for IDA*'s transposition table.
+    pub(super) transpositions: usize,
     pub(super) starts: Option<Vec<P::State>>,
     pub(super) max_cost: Option<P::Cost>,
     pub(super) limits: Limits<'a, P::Cost>,
@@ -70,6 +72,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
             packing: None,
             scanning: None,
             pruned: None,
+            transpositions: 0,
             starts: None,
             max_cost: None,
             limits: Limits::default(),
@@ -87,6 +90,29 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// ```
     pub fn starts(mut self, starts: impl IntoIterator<Item = P::State>) -> Self {
         self.starts = Some(starts.into_iter().collect());
+        self
+    }
+
+    /// Lets [`ida_star`](Self::ida_star) remember states in up to `bytes`, and skip the other paths to
+    /// them. Other searches ignore it.
+    ///
+    /// Use it where many paths lead to one state, as on a grid. The path stays cheapest at any size: a
+    /// full table forgets its deepest states, and the search only takes longer. The table grows as it is
+    /// needed, to at most three quarters of the [memory limit](Self::memory_limit). Its states are hashed
+    /// and kept as they are, whatever the storage.
+    ///
+    /// ```
+    /// use search_core::{Search, from_fn};
+    ///
+    /// // A wall stands between the start and the goal.
+    /// let is_open = |&(x, y): &(i32, i32)| x != 5 || y.abs() > 20;
+    /// let steps = |&(x, y): &(i32, i32)| [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)];
+    /// let field = from_fn((0, 0), |at| steps(at).into_iter().filter(is_open).map(|to| (to, 1)), |&at| at == (10, 0));
+    /// let report = Search::new(field).transpositions(1 << 20).ida_star(|&(x, y)| (x - 10).abs() + y.abs());
+    /// assert_eq!(report.path().unwrap().cost(), 52);
+    /// ```
+    pub fn transpositions(mut self, bytes: usize) -> Self {
+        self.transpositions = bytes;
         self
     }
 

@@ -3,8 +3,11 @@
 use super::builder::Search;
 use super::workspace::Algorithm;
 use crate::breadth_first::parallel::ManyThreads;
+use crate::depth_first::ida_star::IdaStar;
+use crate::depth_first::ida_star::parallel::Team;
 use crate::distances::table::DistanceTable;
 use crate::engine::threads::Threads;
+use crate::problem::estimate::Estimate;
 use crate::problem::traits::{Reversible, SearchProblem};
 use crate::report::exploration::Exploration;
 use crate::report::outcome::Report;
@@ -72,6 +75,24 @@ where
     {
         let threads = self.threads(threads);
         self.distances_with(threads)
+    }
+
+    /// [`ida_star`](Self::ida_star) on several threads.
+    ///
+    /// With [`transpositions`](Self::transpositions), each thread has a table of its share of the bytes,
+    /// and the path may be another of the cheapest.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// assert_eq!(Search::new(&Line).parallel_ida_star(2, |&at| 9 - at).path().unwrap().cost(), 9);
+    /// ```
+    pub fn parallel_ida_star<E: Into<Estimate<P::Cost>>>(
+        mut self,
+        threads: usize,
+        heuristic: impl Fn(&P::State) -> E + Sync,
+    ) -> Report<P::State, P::Action, P::Cost> {
+        let team = Team::new(self.threads(threads), move |state: &_| heuristic(state).into());
+        self.solve::<IdaStar<_, _>, _>((team, self.transpositions))
     }
 
     fn threads(&mut self, count: usize) -> Threads {

@@ -5,7 +5,7 @@ use super::workspace::Algorithm;
 use crate::best_first::beam::Beam;
 use crate::best_first::priorities::{Custom, Greedy, Weighted};
 use crate::breadth_first::batch::OneThread;
-use crate::depth_first::ida_star::IdaStar;
+use crate::depth_first::ida_star::{self, IdaStar};
 use crate::engine::evaluator::{Evaluation, blind};
 use crate::problem::cost::ScalableCost;
 use crate::problem::direction::Forward;
@@ -234,8 +234,12 @@ impl<P: SearchProblem> Search<'_, P> {
     /// Iterative-deepening A*: a cheapest path, in memory that grows only with its length.
     ///
     /// It never visits a state twice on one path, so it ends in any finite space, but it visits a
-    /// state again for every other path to it. It suits spaces with few short cycles and few
-    /// distinct costs. Tie keys are ignored.
+    /// state again for every other path to it. Where those are many, add
+    /// [`transpositions`](Self::transpositions). Tie keys are ignored.
+    ///
+    /// If integer or float costs have so many distinct totals that each iteration adds little, it takes
+    /// larger steps. It may then meet a dearer path first, which is [`Stop::closest`](crate::Stop::closest)
+    /// until the cheapest is proved.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -245,7 +249,10 @@ impl<P: SearchProblem> Search<'_, P> {
         mut self,
         heuristic: impl FnMut(&P::State) -> E,
     ) -> Report<P::State, P::Action, P::Cost> {
-        self.solve::<IdaStar<_, _>, _>(estimates(heuristic))
+        self.solve::<IdaStar<_, _>, _>((
+            ida_star::OneThread(estimates(heuristic)),
+            self.transpositions,
+        ))
     }
 
     /// Depth-first branch and bound: a cheapest path, in memory that grows only with the length of

@@ -40,6 +40,15 @@ impl<T> Buffer<T> {
         Ok(Self { items, owned: 0, charge })
     }
 
+    /// Exactly `len` items from `make`.
+    pub fn filled(len: usize, make: impl FnMut() -> T, meter: &Meter) -> Result<Self, StopReason> {
+        let (mut charge, mut items) = (Charge::new(meter), Vec::new());
+        charge
+            .allocate(len.saturating_mul(size_of::<T>()), || items.try_reserve_exact(len).ok())?;
+        items.resize_with(len, make);
+        Ok(Self { items, owned: 0, charge })
+    }
+
     pub fn meter(&self) -> &Meter {
         self.charge.meter()
     }

@@ -8,10 +8,16 @@ use std::hash::{Hash, Hasher};
 /// high bits would share their low ones. Folding the high half down and multiplying again cures it.
 #[inline]
 pub(crate) fn hash_of<T: Hash + ?Sized>(value: &T) -> u64 {
+    let raw = quick_hash_of(value);
+    (raw ^ (raw >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// A hash of which only the highest bits are good.
+#[inline]
+pub(crate) fn quick_hash_of<T: Hash + ?Sized>(value: &T) -> u64 {
     let mut hasher = fxhash::FxHasher64::default();
     value.hash(&mut hasher);
-    let raw = hasher.finish();
-    (raw ^ (raw >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    hasher.finish()
 }
 
 pub(crate) type Set<T> = fxhash::FxHashSet<Key<T>>;

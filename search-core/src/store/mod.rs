@@ -29,3 +29,4 @@ pub(crate) mod shared;
 pub(crate) mod successor;
 mod tags;
 pub(crate) mod trail;
+pub(crate) mod transpositions;

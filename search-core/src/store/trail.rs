@@ -4,7 +4,8 @@ use std::borrow::Borrow;
 use std::hash::Hash;
 
 use super::buffer::Buffer;
-use super::hash::hash_of;
+use super::hash::quick_hash_of;
+use super::id_table::home;
 use super::meter::Meter;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
@@ -51,7 +52,7 @@ impl<S: Eq + Hash> Trail<S> {
     }
 
     /// Returns false, and drops `state`, if it is on the trail already.
-    #[inline]
+    #[inline(always)]
     pub fn push<P: SearchProblem<State = S>>(
         &mut self,
         problem: &P,
@@ -90,15 +91,14 @@ impl<S: Eq + Hash> Trail<S> {
 }
 
 /// `None` if `state` is among `steps`.
-#[inline]
+#[inline(always)]
 fn free_slot<S: Eq + Hash>(steps: &[Step<S>], depths: &[usize], state: &S) -> Option<usize> {
-    let mut slot = (hash_of(state) >> 32) as usize;
+    let mut slot = home(quick_hash_of(state), depths.len());
     loop {
-        slot &= depths.len() - 1;
         // Clamping a stale depth spares a branch that cannot be predicted.
-        match steps.get(depths[slot].min(steps.len().saturating_sub(1))) {
+        match steps.get(depths[slot].min(steps.len().wrapping_sub(1))) {
             Some(step) if step.slot == slot && step.state == *state => return None,
-            Some(step) if step.slot == slot => slot += 1,
+            Some(step) if step.slot == slot => slot = (slot + 1) % depths.len(),
             _ => return Some(slot),
         }
     }
