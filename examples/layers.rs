@@ -1,6 +1,8 @@
-//! Counts the states at each distance from the goal, at a bit a state plus two layers.
+//! Counts the states at each distance from the goal, at a bit a state plus two layers, or with `--scan`
+//! at two bits a state.
 //!
-//! `cargo run --release --example layers -- pancakes 10`, or `-- tiles 5x2`. Add `--threads 0`
+//! `cargo run --release --example layers -- pancakes 10`, or `-- tiles 5x2`, or `-- cube-corners --scan`.
+//! Add `--threads 0`
 //! to use every core, or `--cluster` and `--index` to use several machines.
 
 use std::hash::Hash;
@@ -10,8 +12,10 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use clap::{Parser, Subcommand};
-use search_core::{Cluster, ClusterError, Exploration, Ranked, Search};
-use search_examples::{pancakes::Pancakes, shell, tiles::Tiles};
+use search_core::{Cluster, ClusterError, Exploration, Search, Unranked};
+use search_examples::{cube::CubeCorners, pancakes::Pancakes, shell, tiles::Tiles};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 /// Prints the size of each breadth-first layer of a puzzle, one a line.
 #[derive(Parser)]
@@ -24,6 +28,9 @@ struct Args {
     /// Keep every state in a hash table, as for a puzzle that has no ranks
     #[arg(long, global = true)]
     hashed: bool,
+    /// Keep no queue: scan two bits a state for each layer
+    #[arg(long, global = true, conflicts_with_all = ["hashed", "cluster"])]
+    scan: bool,
     /// Search on this many threads; 0 means one for each core
     #[arg(long, global = true, default_value_t = 1, value_name = "N")]
     threads: usize,
@@ -47,6 +54,8 @@ enum Puzzle {
         #[arg(value_name = "WxH")]
         size: Tiles,
     },
+    /// The eight corners of Rubik's cube, where a half turn is one move
+    CubeCorners,
 }
 
 fn main() -> ExitCode {
@@ -57,12 +66,13 @@ fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     match &args.puzzle {
         Puzzle::Pancakes { n } => print_layers(&Pancakes::new(*n)?, args, out),
         Puzzle::Tiles { size } => print_layers(size, args, out),
+        Puzzle::CubeCorners => print_layers(&CubeCorners::new(), args, out),
     }
 }
 
 fn print_layers<P>(puzzle: &P, args: &Args, out: &mut dyn Write) -> Result<()>
 where
-    P: Ranked<State = u64, Cost = u32> + Hash + Sync,
+    P: Unranked<State: Serialize + DeserializeOwned + Send + Sync, Cost = u32> + Hash + Sync,
 {
     ensure!(args.cluster.is_empty() == args.index.is_none(), "--cluster and --index go together");
     ensure!(
@@ -83,10 +93,16 @@ where
 
 fn explore<P>(puzzle: &P, args: &Args) -> Result<Exploration, ClusterError>
 where
-    P: Ranked<State = u64, Cost = u32> + Hash + Sync,
+    P: Unranked<State: Serialize + DeserializeOwned + Send + Sync, Cost = u32> + Hash + Sync,
 {
     let search = Search::new(puzzle).memory_limit(args.memory_limit.saturating_mul(1 << 20));
-    let search = if args.hashed { search } else { search.dense() };
+    let search = if args.hashed {
+        search
+    } else if args.scan {
+        search.scan()
+    } else {
+        search.dense()
+    };
     let Some(index) = args.index else {
         return Ok(search.parallel_explore(args.threads, |_, _| {}));
     };
@@ -120,7 +136,14 @@ mod tests {
 
     #[test]
     fn threads_and_storage_change_nothing() {
-        for options in ["--threads 0", "--threads 7", "--hashed", "--hashed --threads 2"] {
+        for options in [
+            "--threads 0",
+            "--threads 7",
+            "--hashed",
+            "--hashed --threads 2",
+            "--scan",
+            "--scan --threads 3",
+        ] {
             assert_eq!(layers(&format!("pancakes 9 {options}")).unwrap(), NINE_PANCAKES);
         }
     }
@@ -164,11 +187,17 @@ mod tests {
     #[test]
     fn the_plugins_keep_the_contract() {
         for count in [6, 16] {
-            Checker::new(Pancakes::new(count).unwrap()).reversible().ranked().run().unwrap();
+            Checker::new(Pancakes::new(count).unwrap()).reversible().unranked().run().unwrap();
         }
+        Checker::new(CubeCorners::new()).max_states(3000).reversible().unranked().run().unwrap();
         for size in ["3x2", "1x4", "2x5", "4x4"] {
             let tiles: Tiles = size.parse().unwrap();
-            Checker::new(&tiles).reversible().ranked().consistent(tiles.manhattan()).run().unwrap();
+            Checker::new(&tiles)
+                .reversible()
+                .unranked()
+                .consistent(tiles.manhattan())
+                .run()
+                .unwrap();
         }
     }
 
@@ -179,6 +208,9 @@ mod tests {
         for (title, words) in [
             ("# 3x3 sliding", "tiles 3x3"),
             ("# 5x2 sliding", "tiles 5x2"),
+            ("# 5x2 sliding", "tiles 5x2 --scan"),
+            ("# The eight corners", "cube-corners --scan"),
+            ("# 10 pancakes", "pancakes 10 --scan"),
             ("# 9 pancakes", "pancakes 9"),
             ("# 10 pancakes", "pancakes 10"),
         ] {

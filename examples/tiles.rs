@@ -1,10 +1,11 @@
 //! Solves fifteen-puzzles optimally, by IDA* with pattern databases that search-core builds.
 //!
-//! `cargo run --release --example tiles -- FILE`
+//! `cargo run --release --example tiles -- FILE [--tables FILE] [--threads N] [--blank-last]`
 
-use std::io::Write;
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::{self, ExitCode};
 
 use anyhow::{Context, Result};
 use clap::Parser;
@@ -16,39 +17,84 @@ use search_examples::{shell, text};
 /// Prints the id and the fewest moves of each fifteen-puzzle, or -1 if it has no solution.
 #[derive(Parser)]
 struct Args {
-    /// A puzzle a line: an id, then 16 tiles by rows, 0 being the blank. The goal is 0 1 2 ... 15
+    /// A puzzle a line: an id if you like, then 16 tiles by rows, 0 being the blank
     file: PathBuf,
+    /// Load the pattern databases from this file. If there is none, build them and save them there (110 MiB)
+    #[arg(long, value_name = "FILE")]
+    tables: Option<PathBuf>,
+    /// Search on this many threads; 0 means one for each core
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    threads: usize,
+    /// The goal is 1 2 ... 15 0, in place of 0 1 2 ... 15
+    #[arg(long)]
+    blank_last: bool,
 }
 
 fn main() -> ExitCode {
     shell::main(|out| {
-        let file = Args::parse().file;
-        let puzzles = text::read(&file)?;
-        solve_all(&puzzles, &PatternDatabases::build()?, out).context(file.display().to_string())
+        let args = Args::parse();
+        let puzzles = text::read(&args.file)?;
+        let databases = match &args.tables {
+            Some(path) => load_or_build(path).context(path.display().to_string())?,
+            None => PatternDatabases::build(io::sink())?,
+        };
+        solve_all(&puzzles, &databases, &args, out).context(args.file.display().to_string())
     })
 }
 
-fn solve_all(puzzles: &str, databases: &PatternDatabases, out: &mut dyn Write) -> Result<()> {
+fn load_or_build(path: &Path) -> Result<PatternDatabases> {
+    match File::open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        opened => return PatternDatabases::load(opened?),
+    }
+    // The file gets its name last, so that no run ever meets half of it.
+    let draft = path.with_extension(format!("{}.part", process::id()));
+    let built = PatternDatabases::build(File::create_new(&draft)?);
+    let named = built.and_then(|databases| Ok(fs::rename(&draft, path).map(|()| databases)?));
+    named.inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+fn solve_all(
+    puzzles: &str,
+    databases: &PatternDatabases,
+    args: &Args,
+    out: &mut dyn Write,
+) -> Result<()> {
     let fifteen = Tiles::new(4, 4)?;
     for (number, line) in text::lines(puzzles) {
         let (id, board) = parse(&fifteen, line).with_context(|| format!("line {number}"))?;
+        let board = if args.blank_last { with_blank_first(board) } else { board };
         // A search would have to try ten million million boards to prove this.
         if !fifteen.is_solvable(board) {
-            writeln!(out, "{id} -1")?;
+            writeln!(out, "{id}-1")?;
             continue;
         }
-        let report = Search::new(fifteen.starting_at(board)).ida_star(|&it| databases.estimate(it));
-        writeln!(out, "{id} {}", report.path().context("the search ran out of memory")?.cost())?;
+        let search = Search::new(fifteen.starting_at(board));
+        let report = search.parallel_ida_star(args.threads, |&it| databases.estimate(it));
+        writeln!(out, "{id}{}", report.path().context("the search ran out of memory")?.cost())?;
     }
     Ok(())
 }
 
+/// Returns the id and a space, or nothing if the line has no id.
 fn parse(fifteen: &Tiles, line: &str) -> Result<(String, Board)> {
-    let mut fields = line.split_whitespace();
-    let id = fields.next().unwrap_or_default().replace(char::is_control, "\u{fffd}");
-    let tiles = fields.take(16).map(|field| text::number(field, "a tile"));
+    let fields: Vec<&str> = line.split_whitespace().take(17).collect();
+    let is_number = |field: &&str| field.bytes().all(|byte| byte.is_ascii_digit());
+    let (id, tiles) = match fields.split_first() {
+        Some((id, tiles)) if fields.iter().take_while(|it| is_number(it)).count() != 16 => {
+            (id.replace(char::is_control, "\u{fffd}") + " ", tiles)
+        }
+        _ => (String::new(), &fields[..16]),
+    };
+    let tiles = tiles.iter().map(|field| text::number(field, "a tile"));
     let board = tiles.collect::<Result<Vec<u8>>>().and_then(|tiles| fifteen.board(&tiles));
-    Ok((id, board.context("expected an id and the tiles 0 to 15")?))
+    Ok((id, board.context("expected the tiles 0 to 15, with or without an id before them")?))
+}
+
+/// Turns a board half round and numbers its tiles from the other end. That takes the one goal to the
+/// other, and changes no distance.
+fn with_blank_first(board: Board) -> Board {
+    (0..16).fold(0, |turned, cell| turned << 4 | (16 - (board >> (4 * cell) & 15)) & 15)
 }
 
 #[cfg(test)]
@@ -57,10 +103,20 @@ mod tests {
     use std::sync::LazyLock;
 
     static DATABASES: LazyLock<PatternDatabases> =
-        LazyLock::new(|| PatternDatabases::build().unwrap());
+        LazyLock::new(|| PatternDatabases::build(io::sink()).unwrap());
+
+    fn solve_with(options: &str, puzzles: &str) -> Result<String> {
+        let args =
+            Args::try_parse_from(["tiles", "-"].into_iter().chain(options.split_whitespace()))?;
+        shell::output(|out| solve_all(puzzles, &DATABASES, &args, out))
+    }
 
     fn solve(puzzles: &str) -> Result<String> {
-        shell::output(|out| solve_all(puzzles, &DATABASES, out))
+        solve_with("", puzzles)
+    }
+
+    fn line(board: Board) -> String {
+        (0..16).map(|cell| format!("{} ", board >> (4 * cell) & 15)).collect()
     }
 
     #[test]
@@ -69,11 +125,44 @@ mod tests {
         for moves in 0..30 {
             let board = fifteen.scrambled(&mut rng, moves);
             let report = Search::new(fifteen.starting_at(board)).bidirectional_bfs();
-            let tiles: Vec<_> =
-                (0..16).map(|cell| (board >> (4 * cell) & 15).to_string()).collect();
-            let answer = solve(&format!("p {} and a remark", tiles.join(" "))).unwrap();
-            assert_eq!(answer, format!("p {}\n", report.path().unwrap().cost()));
+            let (tiles, fewest) = (line(board), report.path().unwrap().cost());
+            let lines =
+                format!("p {tiles} and a remark\n{tiles}\n3 {tiles} 99\n{tiles} # a remark");
+            let expected = format!("p {fewest}\n{fewest}\n3 {fewest}\n{fewest}\n");
+            assert_eq!(solve_with("--threads 2", &lines).unwrap(), expected);
         }
+    }
+
+    #[test]
+    fn the_blank_may_belong_last() {
+        let (fifteen, mut rng) = (Tiles::new(4, 4).unwrap(), fastrand::Rng::with_seed(1));
+        let goal = fifteen.board(&[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0]).unwrap();
+        for moves in 0..14 {
+            let board = fifteen.starting_at(goal).scrambled(&mut rng, moves);
+            let slides = |&board: &Board| fifteen.slides(board).map(|(_, next)| (next, 1));
+            let report = Search::new(search_core::from_fn(board, slides, |&it| it == goal)).bfs();
+            let answer = solve_with("--blank-last", &line(board)).unwrap();
+            assert_eq!(answer, format!("{}\n", report.path().unwrap().cost()));
+        }
+        let loyd = "1 2 3 4 5 6 7 8 9 10 11 12 13 15 14 0";
+        assert_eq!(solve_with("--blank-last", loyd).unwrap(), "-1\n");
+    }
+
+    #[test]
+    fn tables_are_built_once_and_a_bad_file_is_left_alone() {
+        let path = std::env::temp_dir().join(format!("tiles-{}.tables", process::id()));
+        let (built, loaded) = (
+            load_or_build(&path).unwrap(),
+            PatternDatabases::load(File::open(&path).unwrap()).unwrap(),
+        );
+        let (fifteen, mut rng) = (Tiles::new(4, 4).unwrap(), fastrand::Rng::with_seed(1));
+        for board in (0..300).map(|moves| fifteen.scrambled(&mut rng, moves)) {
+            assert_eq!(loaded.estimate(board), built.estimate(board));
+        }
+        File::options().write(true).open(&path).unwrap().set_len(1000).unwrap();
+        assert_eq!(load_or_build(&path).unwrap_err().to_string(), "the table is cut short");
+        assert_eq!(fs::metadata(&path).unwrap().len(), 1000);
+        fs::remove_file(path).unwrap();
     }
 
     #[test]

@@ -4,6 +4,7 @@ pub mod cube;
 pub mod jump_points;
 pub mod octile;
 pub mod pancakes;
+mod pattern;
 pub mod patterns;
 mod permutation;
 pub mod planning;

@@ -49,6 +49,12 @@ pub fn rank(packed: u64, len: usize) -> usize {
     unrolled!(encode(packed, len))
 }
 
+/// The place of `len` different values below 16, among all such lists.
+#[inline]
+pub fn rank_among_sixteen(packed: u64, len: usize) -> usize {
+    add_digits(0, packed, IN_ORDER, MAX_ITEMS + 1 - len..MAX_ITEMS + 1)
+}
+
 /// The permutation of `len` items that has `rank`.
 #[inline]
 pub fn unrank(rank: usize, len: usize) -> u64 {
