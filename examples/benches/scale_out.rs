@@ -1,23 +1,26 @@
-//! What a second thread does for time, and a second process for memory.
+//! What a second thread does for time, a second process for memory, and a scan or a saved table for both.
 //!
 //! `cargo bench -p search-examples --bench scale_out [-- WORD]` runs the rows whose name has WORD.
 //! Each run is a process of its own. Time is the least wall-clock time of three runs, so the
 //! machine needs two idle cores. Memory is the peak resident size of a whole process.
 
+use std::fs::File;
 use std::hash::Hash;
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
-use search_core::{Cluster, Ranked, Reversible, Search, Stats};
-use search_examples::{pancakes::Pancakes, tiles::Tiles};
+use search_core::{Cluster, Reversible, Search, SearchProblem, Stats, Unranked};
+use search_examples::{cube::CubeCorners, pancakes::Pancakes, tiles::Tiles};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wait4::Wait4;
 
 const RUNS: usize = 3;
 const MIB: f64 = (1 << 20) as f64;
 
-const ON_THREADS: [&str; 7] = [
+const ON_THREADS: [&str; 9] = [
     "dense explore pancakes 11",
     "dense explore tiles 4x3",
     "dense distances pancakes 10",
@@ -25,7 +28,12 @@ const ON_THREADS: [&str; 7] = [
     "hashed explore pancakes 10",
     "hashed explore tiles 5x2",
     "hashed bfs pancakes 10",
+    "scan explore pancakes 11",
+    "hashed ida_star tiles 4x4",
 ];
+/// Each is run once, since the slowest take a minute.
+const SCANS: [&str; 3] = ["explore pancakes 11", "explore cube corners", "distances cube corners"];
+const LOADS: [&str; 2] = ["pancakes 10", "cube corners"];
 const ON_PROCESSES: [&str; 3] =
     ["hashed explore pancakes 11", "hashed bfs pancakes 10", "dense explore pancakes 11"];
 
@@ -76,6 +84,27 @@ fn compare(word: &str) -> Result<()> {
         let ratio = larger / alone.resident_bytes;
         println!("| {row} | {one} | {two} | {ratio:.2}x | {state:.1} | {message:.1} |");
     }
+    println!("\n| Scans | Dense | Scan | Speed |\n|---|---|---|---|");
+    for row in SCANS.into_iter().filter(|row| chosen("scans", row)) {
+        let run = |storage| finish(spawn(&format!("{storage} {row}"), "alone")?);
+        let [dense, scan] = [run("dense")?, run("scan")?];
+        ensure!(dense.stored == scan.stored, "{row}: counts differ");
+        let [a, b] = [&dense, &scan]
+            .map(|it| format!("{:.1} s, {:.0} MiB", it.seconds, it.resident_bytes / MIB));
+        println!("| {row} | {a} | {b} | {:.2}x |", dense.seconds / scan.seconds);
+    }
+    println!("\n| Saved tables | Building by a scan | Loading | Speed |\n|---|---|---|---|");
+    for row in LOADS.into_iter().filter(|row| chosen("saved", row)) {
+        let run =
+            |task| finish(spawn(&format!("scan {task} {row}"), "alone")?).map(|it| it.seconds);
+        let [built, loaded] = [run("distances")?, run("load")?];
+        println!(
+            "| {row} | {:.0} ms | {:.0} ms | {:.0}x |",
+            built * 1e3,
+            loaded * 1e3,
+            built / loaded
+        );
+    }
     Ok(())
 }
 
@@ -109,10 +138,17 @@ fn finish(mut child: Child) -> Result<Measure> {
 fn work(row: &str, mode: &str) -> Result<()> {
     let words: Vec<_> = row.split(' ').collect();
     let stats = match words[..] {
+        [_, "ida_star", "tiles", size] => deepen(&size.parse()?, mode),
+        // With a foreign item no goal can be reached, so a search for one must keep every state.
+        [storage, "bfs", "pancakes", count] => {
+            let pancakes = Pancakes::new(count.parse()?)?;
+            search(&pancakes.clone().starting_at(pancakes.start() | 15), [storage, "bfs", mode])?
+        }
         [storage, task, "pancakes", count] => {
             search(&Pancakes::new(count.parse()?)?, [storage, task, mode])?
         }
         [storage, task, "tiles", size] => search(&size.parse::<Tiles>()?, [storage, task, mode])?,
+        [storage, task, "cube", "corners"] => search(&CubeCorners::new(), [storage, task, mode])?,
         _ => bail!("no such row"),
     };
     let Stats { elapsed, stored, generated, sent_bytes, .. } = stats;
@@ -122,11 +158,16 @@ fn work(row: &str, mode: &str) -> Result<()> {
 
 fn search<P>(puzzle: &P, [storage, task, mode]: [&str; 3]) -> Result<Stats>
 where
-    P: Ranked<State = u64, Cost = u32> + Reversible + Hash + Sync,
+    P: Unranked<State: Serialize + DeserializeOwned + Send + Sync, Cost = u32>
+        + Reversible
+        + Hash
+        + Sync,
 {
-    let search = if storage == "dense" { Search::new(puzzle).dense() } else { Search::new(puzzle) };
-    // With a foreign item no goal can be reached, so a search for one must keep every state.
-    let search = if task == "bfs" { search.starts([puzzle.start() | 15]) } else { search };
+    let search = match storage {
+        "dense" => Search::new(puzzle).dense(),
+        "scan" => Search::new(puzzle).scan(),
+        _ => Search::new(puzzle),
+    };
     Ok(match (task, mode) {
         ("explore", "alone") => search.explore(|_, _| ()).stats,
         ("explore", "threads") => search.parallel_explore(2, |_, _| ()).stats,
@@ -134,9 +175,33 @@ where
         ("bfs", "alone") => search.bfs().stats,
         ("bfs", "threads") => search.parallel_bfs(2).stats,
         ("bfs", index) => search.cluster_bfs(&mut join(index, puzzle)?)?.stats,
+        ("load", _) => {
+            let path = std::env::temp_dir().join(format!("scale_out-{}.table", std::process::id()));
+            search.distances()?.save(File::create_new(&path)?)?;
+            let loaded = Search::new(puzzle).load_distances(File::open(&path)?);
+            std::fs::remove_file(path)?;
+            loaded?.stats()
+        }
         (_, "alone") => search.distances()?.stats(),
         (_, _) => search.parallel_distances(2)?.stats(),
     })
+}
+
+/// Thirty scrambled boards, by the Manhattan distance. It stores next to nothing, so `stored` is the sum
+/// of the answers.
+fn deepen(tiles: &Tiles, mode: &str) -> Stats {
+    let (manhattan, mut rng, mut total) =
+        (tiles.manhattan(), fastrand::Rng::with_seed(1), Stats::default());
+    for _ in 0..30 {
+        let search = Search::new(tiles.starting_at(tiles.scrambled(&mut rng, 60)));
+        let report = match mode {
+            "alone" => search.ida_star(&manhattan),
+            _ => search.parallel_ida_star(2, &manhattan),
+        };
+        total.elapsed += report.stats.elapsed;
+        total.stored += u64::from(report.lower_bound);
+    }
+    total
 }
 
 fn join(index: &str, job: impl Hash) -> Result<Cluster> {

@@ -32,7 +32,8 @@
 //! | every state in range | [`reach`](Search::reach), [`distances`](Search::distances), [`explore`](Search::explore) |
 //! | a fault in your plugin | [`Checker`] |
 //!
-//! A search can be [paused and resumed](Search::resume), and several can share one [`Budget`].
+//! States are hashed, unless you choose [`dense`](Search::dense) or [`scan`](Search::scan) storage, or
+//! pack them. A search can be [paused and resumed](Search::resume), and several can share one [`Budget`].
 //!
 //! # Features
 //!

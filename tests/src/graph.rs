@@ -1,7 +1,7 @@
 //! A search problem given as a list of edges, and random ones.
 
 use fastrand::Rng;
-use search_core::{Path, Ranked, Reversible, ScalableCost, SearchProblem};
+use search_core::{Path, Ranked, Reversible, ScalableCost, SearchProblem, Unranked};
 
 /// A cost that the oracle can read as an `f64`.
 pub trait Weight: ScalableCost + Send + Sync + 'static {
@@ -92,6 +92,14 @@ impl<C: Weight> Graph<C> {
         Self::with_nodes(cells, edges.collect(), vec![0], vec![cells - 1])
     }
 
+    /// The same graph, with a move back for each move.
+    #[must_use]
+    pub fn undirected(self) -> Self {
+        let edges =
+            self.edges.iter().flat_map(|&(from, to, cost)| [(from, to, cost), (to, from, cost)]);
+        Self::with_nodes(self.nodes(), edges.collect(), self.starts, self.goals)
+    }
+
     fn with_nodes(
         nodes: usize,
         edges: Vec<(usize, usize, C)>,
@@ -173,5 +181,23 @@ impl<C: Weight> Ranked for Graph<C> {
 
     fn rank(&self, &node: &usize) -> usize {
         self.nodes() - 1 - node
+    }
+}
+
+impl<C: Weight> Unranked for Graph<C> {
+    fn unrank(&self, rank: usize) -> usize {
+        self.nodes() - 1 - rank
+    }
+
+    /// It always does, but searches must be right either way.
+    fn uses_every_rank(&self) -> bool {
+        !self.edges.len().is_multiple_of(3)
+    }
+
+    fn is_undirected(&self) -> bool {
+        let is_undone = |&(from, to, _): &(usize, usize, C)| {
+            self.outward[to].iter().any(|&back| self.edges[back].1 == from)
+        };
+        self.edges.iter().all(is_undone)
     }
 }

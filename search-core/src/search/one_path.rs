@@ -66,8 +66,8 @@ impl<P: SearchProblem> Search<'_, P> {
 
     /// Dijkstra's algorithm: a cheapest path, with no heuristic.
     ///
-    /// A move takes constant time if costs are integers below about a thousand, and logarithmic
-    /// time otherwise. Memory is linear in the states seen.
+    /// A move takes about constant time if costs are numbers or durations, and logarithmic time at
+    /// worst. Memory is linear in the states seen.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -233,7 +233,7 @@ impl<P: SearchProblem> Search<'_, P> {
 
     /// Iterative-deepening A*: a cheapest path, in memory that grows only with its length.
     ///
-    /// It never visits a state twice on one path, so it ends in any finite space, but it visits a
+    /// It follows no path that repeats a state, so it ends in any finite space, but it visits a
     /// state again for every other path to it. Where those are many, add
     /// [`transpositions`](Self::transpositions). Tie keys are ignored.
     ///
@@ -261,8 +261,9 @@ impl<P: SearchProblem> Search<'_, P> {
     /// It tries the successor of least cost plus estimate first, and turns back where that reaches the
     /// cost of its best path. If a limit stops it, [`Stop::closest`](crate::Stop::closest) is that path.
     ///
-    /// Like [`ida_star`](Self::ida_star), it never visits a state twice on one path, but visits it again
-    /// for every other path. It suits trees of bounded depth with many goals, such as tours and
+    /// Like [`ida_star`](Self::ida_star), it follows no path that repeats a state, but visits a state
+    /// again for every other path to it.
+    /// It suits trees of bounded depth with many goals, such as tours and
     /// schedules. In an infinite space, set [`max_cost`](Self::max_cost), or it may never turn back.
     ///
     /// ```

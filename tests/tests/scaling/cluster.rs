@@ -7,7 +7,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use search_core::{Outcome, Search, SearchProblem, StopReason, from_fn};
 use search_examples::{pancakes::Pancakes, tiles::Tiles};
-use search_tests::{graph::Graph, graph_oracle::Truth, storage::stored};
+use search_tests::{graph::Graph, graph_oracle::Truth, storage::Storage};
 
 use crate::loopback::{members, run};
 use crate::published::{EIGHT_PUZZLE, HARDEST_BOARD, assert_solves_hardest_board};
@@ -20,9 +20,11 @@ pub fn endless_plane() -> impl SearchProblem<State = (u32, u32), Action = (), Co
 fn the_eight_puzzle_has_its_published_layers_and_diameter() {
     let tiles = Tiles::new(3, 3).unwrap();
     let hardest = tiles.starting_at(tiles.board(&HARDEST_BOARD).unwrap());
-    for (count, dense) in [1, 2, 3].into_iter().flat_map(|count| [(count, false), (count, true)]) {
+    for (count, storage) in
+        [1, 2, 3].into_iter().flat_map(|count| Storage::FOR_PATHS.map(|storage| (count, storage)))
+    {
         let results = run(&mut members(count), |_, cluster| {
-            let search = |tiles| stored(tiles, dense);
+            let search = |tiles| storage.search(tiles);
             let mut visited = 0;
             let exploration = search(&tiles).cluster_explore(cluster, |_, _| visited += 1).unwrap();
             assert_eq!((&exploration.layers[..], exploration.stopped), (&EIGHT_PUZZLE[..], None));
@@ -47,9 +49,10 @@ fn random_graphs_match_the_oracle() {
     let mut clusters = [1, 2, 3, 5].map(members);
     for case in 0..40 {
         let nodes = rng.usize(1..150);
-        let (graph, dense) = (Graph::<u32>::random(&mut rng, nodes, 50.0), rng.bool());
+        let (graph, storage) =
+            (Graph::<u32>::random(&mut rng, nodes, 50.0), Storage::nth(rng.u64(..)));
         let truth = Truth::of(&graph);
-        let search = || stored(&graph, dense).starts(graph.starts.clone());
+        let search = || storage.search(&graph).starts(graph.starts.clone());
         let results = run(&mut clusters[case % 4], |_, cluster| {
             let mut visits = Vec::new();
             let visit = |&node: &usize, depth| visits.push((node, depth as f64));

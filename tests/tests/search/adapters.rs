@@ -10,7 +10,7 @@ use search_core::{
 };
 use search_tests::graph::Graph;
 use search_tests::graph_oracle::Truth;
-use search_tests::storage::stored;
+use search_tests::storage::Storage;
 
 use crate::one_path::estimates;
 
@@ -82,7 +82,7 @@ fn petgraph_graphs_are_searched_by_edge_id() {
 fn the_exported_graph_has_every_reachable_move_and_marks_the_path() {
     for seed in 0..300 {
         let graph = Graph::<u32>::random(&mut Rng::with_seed(seed), 10, 10.0);
-        let search = || stored(&graph, seed % 2 == 0).starts(graph.starts.clone());
+        let search = || Storage::nth(seed).search(&graph).starts(graph.starts.clone());
         let report = search().dijkstra();
         let exported = search().state_graph(report.path()).unwrap();
         let (states, actions) =

@@ -1,6 +1,7 @@
 //! Every search for one path as a value, so that one test runs on them all.
 
 use search_core::{Estimate, Report, Reversible, ScalableCost, Search, SearchProblem};
+use search_tests::storage::Storage;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Algorithm {
@@ -10,6 +11,8 @@ pub enum Algorithm {
     Dijkstra,
     Astar,
     IdaStar,
+    /// With so many bytes for transpositions.
+    IdaStarWithTable(usize),
     BidirectionalAstar,
     Weighted(f64),
     Anytime(f64),
@@ -21,13 +24,15 @@ pub enum Algorithm {
 
 use Algorithm::*;
 
-pub const ALL: [Algorithm; 15] = [
+pub const ALL: [Algorithm; 17] = [
     Bfs,
     BidirectionalBfs,
     Dfs,
     Dijkstra,
     Astar,
     IdaStar,
+    IdaStarWithTable(200),
+    IdaStarWithTable(1 << 20),
     BidirectionalAstar,
     Weighted(1.0),
     Weighted(2.5),
@@ -47,12 +52,12 @@ type Heuristic<'a, P> =
 impl Algorithm {
     pub fn finds_cheapest(self) -> bool {
         [Dijkstra, Astar, IdaStar, BidirectionalAstar, Weighted(1.0), BestFirst].contains(&self)
-            || matches!(self, Anytime(_) | BranchAndBound)
+            || matches!(self, Anytime(_) | BranchAndBound | IdaStarWithTable(_))
     }
 
-    /// These keep no table, so a large graph has too many paths for them.
+    /// These keep no whole table, so a large graph has too many paths for them.
     pub fn tries_every_path(self) -> bool {
-        matches!(self, IdaStar | BranchAndBound)
+        matches!(self, IdaStar | IdaStarWithTable(_) | BranchAndBound)
     }
 
     pub fn finds_shortest(self) -> bool {
@@ -60,7 +65,7 @@ impl Algorithm {
     }
 
     pub fn uses_the_workspace(self) -> bool {
-        !matches!(self, IdaStar | Beam(_))
+        !matches!(self, IdaStar | IdaStarWithTable(_) | Beam(_))
     }
 
     pub fn guided<P: Reversible<Cost: ScalableCost>>(
@@ -76,6 +81,7 @@ impl Algorithm {
             Dijkstra => search.dijkstra(),
             Astar => search.astar(to_goal),
             IdaStar => search.ida_star(to_goal),
+            IdaStarWithTable(bytes) => search.transpositions(bytes).ida_star(to_goal),
             BidirectionalAstar => search.bidirectional_astar(to_goal, from_start),
             Weighted(weight) => search.weighted_astar(weight, to_goal),
             Anytime(weight) => search.anytime_astar(weight, to_goal),
@@ -92,7 +98,7 @@ impl Algorithm {
     }
 }
 
-/// Every algorithm, with hashed storage and with dense.
-pub fn every_way() -> impl Iterator<Item = (Algorithm, bool)> {
-    ALL.into_iter().flat_map(|algorithm| [(algorithm, false), (algorithm, true)])
+/// Every algorithm, in each storage.
+pub fn every_way() -> impl Iterator<Item = (Algorithm, Storage)> {
+    ALL.into_iter().flat_map(|algorithm| Storage::FOR_PATHS.map(|storage| (algorithm, storage)))
 }

@@ -4,11 +4,12 @@ use std::hash::Hash;
 
 use fastrand::Rng;
 use search_core::{
-    Checker, Dominance, Fault, Outcome, Ranked, Search, SearchProblem, StopReason, Workspace,
+    Checker, Dominance, Fault, Outcome, Ranked, Search, SearchProblem, StopReason, Unranked,
+    Workspace,
 };
 use search_tests::graph::{Graph, Weight, at_most, same};
 use search_tests::graph_oracle::Truth;
-use search_tests::storage::stored;
+use search_tests::storage::Storage;
 
 use crate::one_path::estimates;
 
@@ -64,6 +65,12 @@ impl<C: Weight> Ranked for Trip<C> {
     }
 }
 
+impl<C: Weight> Unranked for Trip<C> {
+    fn unrank(&self, rank: usize) -> usize {
+        rank
+    }
+}
+
 /// Many places share a hash, so that only `Eq` tells them apart.
 #[derive(PartialEq, Eq)]
 struct Place(usize);
@@ -90,7 +97,7 @@ fn costs_match<C: Weight>(seeds: u64, places: usize, dearest: f64) {
         let trip = Trip::<C>::random(rng, places, dearest);
         let (graph, truth) = (&trip.all, Truth::of(&trip.all));
         let heuristic = estimates::<C>(rng, &truth.to_goal);
-        let plain = || stored(&trip, seed % 2 == 0).starts(graph.starts.clone());
+        let plain = || Storage::nth(seed).search(&trip).starts(graph.starts.clone());
         let guided = plain().prune_dominated().astar(|&state| heuristic[state]);
         let blind = plain().prune_dominated().dijkstra();
         for report in [&guided, &blind] {

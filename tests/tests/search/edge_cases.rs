@@ -7,14 +7,13 @@ use search_core::{
     Estimate, Outcome, Ranked, Reversible, Search, SearchProblem, StopReason, from_fn,
 };
 use search_tests::graph::{Graph, Weight};
-use search_tests::storage::stored;
 
 use crate::algorithm::{Algorithm, every_way};
 
 #[track_caller]
 fn cheapest_takes<C: Weight>(graph: &Graph<C>, edges: &[usize], cost: C) {
-    for (algorithm, is_dense) in every_way().filter(|way| way.0.finds_cheapest()) {
-        let report = algorithm.blind(stored(graph, is_dense));
+    for (algorithm, storage) in every_way().filter(|way| way.0.finds_cheapest()) {
+        let report = algorithm.blind(storage.search(graph));
         let found = report.path().map(|path| (path.actions(), path.cost()));
         assert_eq!(found, Some((edges, cost)), "{algorithm:?}");
     }
@@ -22,8 +21,8 @@ fn cheapest_takes<C: Weight>(graph: &Graph<C>, edges: &[usize], cost: C) {
 
 #[track_caller]
 fn all_stop<C: Weight>(graph: &Graph<C>, reason: StopReason) {
-    for (algorithm, is_dense) in every_way() {
-        let report = algorithm.blind(stored(graph, is_dense));
+    for (algorithm, storage) in every_way() {
+        let report = algorithm.blind(storage.search(graph));
         assert_eq!(report.stop_reason(), Some(reason), "{algorithm:?}");
     }
     assert_eq!(Search::new(graph).distances().err(), Some(reason));
@@ -53,8 +52,8 @@ fn an_inconsistent_heuristic_still_gives_the_cheapest_path() {
     let [s, a, b, g] = [0, 1, 2, 3];
     let graph = Graph::new(&[(s, a, 3_u32), (s, b, 1), (b, a, 1), (a, g, 1)], &[g]);
     let heuristic = |&node: &usize| Estimate::new(if node == b { 2 } else { 0 });
-    for (algorithm, is_dense) in every_way().filter(|way| way.0.finds_cheapest()) {
-        let report = algorithm.guided(stored(&graph, is_dense), &heuristic, &|_| 0.into());
+    for (algorithm, storage) in every_way().filter(|way| way.0.finds_cheapest()) {
+        let report = algorithm.guided(storage.search(&graph), &heuristic, &|_| 0.into());
         assert_eq!(report.path().unwrap().cost(), 3, "{algorithm:?}");
     }
 }
@@ -62,8 +61,8 @@ fn an_inconsistent_heuristic_still_gives_the_cheapest_path() {
 #[test]
 fn the_start_may_be_a_goal() {
     let graph = Graph::new(&[(0, 1, 1_u32), (1, 0, 1)], &[1, 0]);
-    for (algorithm, is_dense) in every_way() {
-        let report = algorithm.blind(stored(&graph, is_dense).max_expansions(0));
+    for (algorithm, storage) in every_way() {
+        let report = algorithm.blind(storage.search(&graph).max_expansions(0));
         assert_eq!(report.path().unwrap().states(), [0], "{algorithm:?}");
         assert!(report.is_proved_cheapest());
     }
@@ -77,20 +76,17 @@ fn the_nearest_of_several_goals_is_found() {
 #[test]
 fn one_way_moves_are_not_taken_backwards() {
     let graph = Graph::new(&[(0, 1, 1_u32), (2, 1, 1), (2, 0, 1)], &[2]);
-    for (algorithm, is_dense) in every_way() {
-        assert_eq!(algorithm.blind(stored(&graph, is_dense)).outcome, Outcome::Unsolvable);
-        assert_eq!(
-            algorithm.blind(stored(&graph, is_dense).starts([])).outcome,
-            Outcome::Unsolvable
-        );
+    for (algorithm, storage) in every_way() {
+        assert_eq!(algorithm.blind(storage.search(&graph)).outcome, Outcome::Unsolvable);
+        assert_eq!(algorithm.blind(storage.search(&graph).starts([])).outcome, Outcome::Unsolvable);
     }
 }
 
 #[test]
 fn of_parallel_moves_the_cheapest_gives_the_label() {
     let graph = Graph::new(&[(0, 1, 7_u32), (0, 1, 2), (0, 1, 4)], &[1]);
-    for (algorithm, is_dense) in every_way() {
-        assert_eq!(algorithm.blind(stored(&graph, is_dense)).path().unwrap().actions(), [1]);
+    for (algorithm, storage) in every_way() {
+        assert_eq!(algorithm.blind(storage.search(&graph)).path().unwrap().actions(), [1]);
     }
 }
 
@@ -99,8 +95,8 @@ fn zero_cost_cycles_end() {
     let edges = [(0, 0, 0_u32), (0, 1, 0), (1, 2, 0), (2, 0, 0), (2, 3, 4)];
     cheapest_takes(&Graph::new(&edges, &[3]), &[1, 2, 4], 4);
     let graph = Graph::new(&edges, &[4]);
-    for (algorithm, is_dense) in every_way() {
-        let report = algorithm.blind(stored(&graph, is_dense));
+    for (algorithm, storage) in every_way() {
+        let report = algorithm.blind(storage.search(&graph));
         assert_eq!(report.outcome, Outcome::Unsolvable);
     }
 }
@@ -126,8 +122,8 @@ fn a_path_of_200_000_states_fits_a_small_stack() {
         let edges: Vec<_> = (0..LAST).map(|node| (node, node + 1, 1_u32)).collect();
         let line = Graph::new(&edges, &[LAST]);
         let exact = |&node: &usize| Estimate::new((LAST - node) as u32);
-        for (algorithm, is_dense) in every_way() {
-            let report = algorithm.guided(stored(&line, is_dense), &exact, &|_| 0.into());
+        for (algorithm, storage) in every_way() {
+            let report = algorithm.guided(storage.search(&line), &exact, &|_| 0.into());
             assert_eq!(line.replay(report.path().unwrap()), LAST);
         }
         let all = Search::new(&line).all_cheapest_paths(exact).unwrap();

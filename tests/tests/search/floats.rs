@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use search_core::{Checker, Estimate, Outcome, PathCount, Search, StopReason, from_fn};
 use search_tests::graph::{Graph, Weight};
-use search_tests::storage::stored;
+use search_tests::storage::Storage;
 
 use crate::algorithm::{Algorithm, every_way};
 
@@ -20,8 +20,8 @@ fn every_detour_is_taken<C: Weight>(first: f64, fork: [f64; 3]) {
     let graph = forks(first, FORKS, fork);
     let least = C::of(first.value() + FORKS as f64 * (fork[1].value() + fork[2].value()));
     let zero = |_: &usize| Estimate::new(C::zero());
-    for is_dense in [false, true] {
-        let search = || stored(&graph, is_dense);
+    for storage in Storage::ALL {
+        let search = || storage.search(&graph);
         let table = search().distances().unwrap();
         assert_eq!(table.get(&0), Some(least));
         assert_eq!(search().parallel_distances(2).unwrap().get(&0), Some(least));
@@ -60,14 +60,14 @@ fn one_last_digit_decides_where_sums_are_exact() {
             [(0, 1, first), (0, 3, first + 3.0), (1, 2, 1.0), (2, 3, 1.0)],
         ] {
             let graph = Graph::new(&edges, &[3]);
-            for (algorithm, is_dense) in every_way() {
-                let report = algorithm.blind(stored(&graph, is_dense));
+            for (algorithm, storage) in every_way() {
+                let report = algorithm.blind(storage.search(&graph));
                 let is_cheapest = report.path().unwrap().cost() == first + 2.0;
                 assert!(report.lower_bound <= first + 2.0, "{algorithm:?}");
                 assert!(
                     is_cheapest || !(algorithm.finds_cheapest() || report.is_proved_cheapest())
                 );
-                let limited = algorithm.blind(stored(&graph, is_dense).max_cost(first + 1.0));
+                let limited = algorithm.blind(storage.search(&graph).max_cost(first + 1.0));
                 assert_eq!(limited.stop_reason(), Some(StopReason::CostLimit), "{algorithm:?}");
             }
         }
@@ -90,8 +90,8 @@ fn ways_that_differ_by_rounding_tie() {
         tenths_tie::<f64>(first);
     }
     let line = Graph::new(&[(0, 1, 0.1), (1, 2, 0.2)], &[2]);
-    for (algorithm, is_dense) in every_way() {
-        assert!(algorithm.blind(stored(&line, is_dense).max_cost(0.3)).path().is_some());
+    for (algorithm, storage) in every_way() {
+        assert!(algorithm.blind(storage.search(&line).max_cost(0.3)).path().is_some());
     }
 }
 
@@ -236,7 +236,7 @@ fn agree_exactly<C: Weight>(is_exact: bool, nearest: fn(i128) -> C, draw: fn(&mu
         graph.edges.iter_mut().for_each(|edge| edge.2 = C::of(draw(rng)));
         let truth = exactly(&graph);
         let least = |node: usize| truth[node].map(|(least, _)| nearest(least));
-        let search = || stored(&graph, seed % 2 == 0);
+        let search = || Storage::nth(seed).search(&graph);
         let table = search().distances().unwrap();
         assert!((0..nodes).all(|node| table.get(&node) == least(node)), "seed {seed}");
 
@@ -245,7 +245,7 @@ fn agree_exactly<C: Weight>(is_exact: bool, nearest: fn(i128) -> C, draw: fn(&mu
         let heuristic = |&at: &usize| least(at).map(|it| C::of(it.value() * shares[at])).into();
         // IDA* tries every path, and makes a pass for each total that a small move can give.
         for (algorithm, _) in
-            every_way().step_by(2).filter(|way| !way.0.tries_every_path() || nodes < 15)
+            every_way().step_by(3).filter(|way| !way.0.tries_every_path() || nodes < 15)
         {
             let report = algorithm
                 .guided(search().max_expansions(1 << 20), &heuristic, &|_| C::zero().into());
@@ -295,9 +295,9 @@ fn a_move_of_infinite_cost_is_no_move() {
     let closed = f64::INFINITY;
     let round = Graph::new(&[(0, 2, closed), (0, 1, closed), (0, 1, 1.0), (1, 2, 1.0)], &[2]);
     let cut = Graph::new(&[(0, 1, 1.0), (1, 2, closed)], &[2]);
-    for (algorithm, is_dense) in every_way() {
-        assert_eq!(algorithm.blind(stored(&round, is_dense)).path().unwrap().actions(), [2, 3]);
-        assert_eq!(algorithm.blind(stored(&cut, is_dense)).outcome, Outcome::Unsolvable);
+    for (algorithm, storage) in every_way() {
+        assert_eq!(algorithm.blind(storage.search(&round)).path().unwrap().actions(), [2, 3]);
+        assert_eq!(algorithm.blind(storage.search(&cut)).outcome, Outcome::Unsolvable);
     }
     assert_eq!(Search::new(&cut).parallel_bfs(2).outcome, Outcome::Unsolvable);
     assert_eq!(Search::new(&cut).explore(|_, _| {}).layers, [1, 1]);

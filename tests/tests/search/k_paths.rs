@@ -7,18 +7,17 @@ use fastrand::Rng;
 use search_core::{PathCount, Search, StopReason, from_fn};
 use search_tests::graph::{Graph, Weight, at_most, same};
 use search_tests::graph_oracle::{Truth, simple_path_costs};
-use search_tests::storage::stored;
 
 use crate::one_path::estimates;
 use crate::whole_space::cases;
 
 fn paths_match<C: Weight>(dearest: f64) {
     let (mut cut_short, mut all_listed) = (0, 0);
-    for (mut rng, graph, is_dense) in cases::<C>(16, dearest) {
+    for (mut rng, graph, storage) in cases::<C>(16, dearest) {
         let heuristic = estimates::<C>(&mut rng, &Truth::of(&graph).to_goal);
         let k = [1, 2, 3, 7, 30, usize::MAX][rng.usize(..6)];
         let max_cost = (rng.u8(..3) == 0).then(|| C::of(dearest * f64::from(rng.u8(..30)) / 10.0));
-        let mut search = stored(&graph, is_dense).starts(graph.starts.clone());
+        let mut search = storage.search(&graph).starts(graph.starts.clone());
         if let Some(cost) = max_cost {
             search = search.max_cost(cost);
         }

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use search_core::{Ranked, Reversible, Search, SearchProblem, StopReason, from_fn};
 use search_tests::graph::Graph;
-use search_tests::storage::stored;
 
 use crate::algorithm::{ALL, Algorithm, every_way};
 
@@ -186,8 +185,8 @@ fn statistics_count_the_work() {
         use Algorithm::{BidirectionalAstar, BidirectionalBfs};
         ![BidirectionalAstar, BidirectionalBfs].contains(&way.0) && !way.0.tries_every_path()
     };
-    for (algorithm, is_dense) in every_way().filter(one_pass) {
-        let stats = algorithm.blind(stored(&diamond, is_dense)).stats;
+    for (algorithm, storage) in every_way().filter(one_pass) {
+        let stats = algorithm.blind(storage.search(&diamond)).stats;
         assert_eq!((stats.expanded, stats.generated, stats.stored), (4, 5, 4), "{algorithm:?}");
         assert!(stats.peak_bytes >= 4 * size_of::<usize>());
     }

@@ -1,8 +1,8 @@
 //! `peak_bytes` and the memory limit, against a counting allocator.
 
 use allocation_counter::measure;
-use search_core::{Ranked, Reversible, Search, SearchProblem, Stats};
-use search_tests::storage::stored;
+use search_core::{Ranked, Reversible, Search, SearchProblem, Stats, Unranked};
+use search_tests::storage::Storage;
 
 use crate::algorithm::every_way;
 
@@ -63,11 +63,17 @@ impl Ranked for Room {
     }
 }
 
+impl Unranked for Room {
+    fn unrank(&self, cell: usize) -> Place {
+        self.place(cell)
+    }
+}
+
 /// Each round after the first is limited to half the memory of the last.
 /// `run` also returns the bytes of the path, which the limit does not count.
 fn check(
     name: &str,
-    is_dense: bool,
+    storage: Storage,
     rounds: usize,
     run: impl Fn(Search<'_, &Room>) -> (Stats, usize),
 ) {
@@ -75,13 +81,14 @@ fn check(
         let mut limit = usize::MAX;
         for _ in 0..rounds {
             let mut result = Default::default();
-            let seen = measure(|| result = run(stored(&room, is_dense).memory_limit(limit)));
+            let seen = measure(|| result = run(storage.search(&room).memory_limit(limit)));
             let (counted, seen) = (result.0.peak_bytes, seen.bytes_max as usize);
             let case =
-                format!("{name}, {is_dense}, {}: counted {counted}, saw {seen}", room.ballast);
+                format!("{name}, {storage:?}, {}: counted {counted}, saw {seen}", room.ballast);
             // While a buffer grows this allocator holds the old one too, which a real one need not.
-            // That is little beside what heavy states own.
-            let slack = if room.ballast == 0 { counted * 9 / 10 } else { counted / 8 };
+            // That is little beside what heavy states own, unless they are packed into the buffer.
+            let is_in_buffers = room.ballast == 0 || storage == Storage::Packed;
+            let slack = if is_in_buffers { counted * 9 / 10 } else { counted / 8 };
             assert!(seen <= counted + slack + result.1 + 5000, "{case}");
             // A batch of successors, at most a layer here, counts twice while it is being stored.
             let batch = 2 * SIDE * room.ballast;
@@ -93,8 +100,8 @@ fn check(
 
 #[test]
 fn searches_for_one_path_count_what_the_allocator_sees() {
-    for (algorithm, is_dense) in every_way() {
-        check(&format!("{algorithm:?}"), is_dense, 2, |search| {
+    for (algorithm, storage) in every_way() {
+        check(&format!("{algorithm:?}"), storage, 2, |search| {
             let patience = if algorithm.tries_every_path() { 20_000 } else { u64::MAX };
             let report = algorithm.blind(search.max_expansions(patience));
             let states = report.path().map_or(&[][..], |path| path.states());
@@ -105,12 +112,12 @@ fn searches_for_one_path_count_what_the_allocator_sees() {
 
 #[test]
 fn searches_of_a_whole_space_count_what_the_allocator_sees() {
-    for is_dense in [false, true] {
-        check("explore", is_dense, 2, |search| (search.explore(|_, _| ()).stats, 0));
-        check("reach", is_dense, 2, |search| (search.reach().stats(), 0));
+    for storage in Storage::ALL {
+        check("explore", storage, 2, |search| (search.explore(|_, _| ()).stats, 0));
+        check("reach", storage, 2, |search| (search.reach().stats(), 0));
         // These two give no statistics when they stop.
-        check("distances", is_dense, 1, |search| (search.distances().unwrap().stats(), 0));
-        check("all paths", is_dense, 1, |search| {
+        check("distances", storage, 1, |search| (search.distances().unwrap().stats(), 0));
+        check("all paths", storage, 1, |search| {
             (search.all_cheapest_paths(|_| 0).unwrap().stats(), 0)
         });
     }

@@ -4,7 +4,6 @@ use fastrand::Rng;
 use search_core::{Estimate, Outcome, StopReason, Workspace};
 use search_tests::graph::{Graph, Weight, at_most, same};
 use search_tests::graph_oracle::Truth;
-use search_tests::storage::stored;
 
 use crate::algorithm::{Algorithm, ReportOf, every_way};
 
@@ -114,7 +113,7 @@ fn try_graphs<C: Weight>(
         let (ahead, behind) = (estimates(rng, &truth.to_goal), estimates(rng, &truth.from_start));
         let may_overflow = 2.0 * dearest * nodes as f64 > C::LARGEST;
         let ways = every_way().filter(|way| nodes < 15 || !way.0.tries_every_path());
-        for (algorithm, is_dense) in ways {
+        for (algorithm, storage) in ways {
             let scale = if truth.cost.is_finite() { truth.cost } else { 3.0 * dearest };
             let drawn = Limits {
                 expansions: (rng.u8(..3) == 0).then(|| rng.u64(..nodes as u64)),
@@ -122,7 +121,8 @@ fn try_graphs<C: Weight>(
                 cost: rng.bool().then(|| C::of(scale * [0.5, 0.9, 1.0, 1.3][rng.usize(..4)])),
             };
             for limits in [Limits { expansions: None, memory: None, cost: None }, drawn] {
-                let mut search = stored(graph, is_dense)
+                let mut search = storage
+                    .search(graph)
                     .max_expansions(limits.expansions.unwrap_or(u64::MAX))
                     .memory_limit(limits.memory.unwrap_or(usize::MAX));
                 if let Some(cost) = limits.cost {
@@ -137,7 +137,7 @@ fn try_graphs<C: Weight>(
                 let report = algorithm.guided(search, &|&at| ahead[at], &|&at| behind[at]);
                 let trial = Trial { graph, truth, algorithm, limits, may_overflow };
                 if let Err(promise) = trial.judge(&report) {
-                    let case = (seed, algorithm, is_dense, limits, truth.cost);
+                    let case = (seed, algorithm, storage, limits, truth.cost);
                     panic!("broken: {promise}\n{case:?}\n{report:?}");
                 }
                 outcomes[match report.outcome {
@@ -173,6 +173,8 @@ fn graphs_large_enough_for_buckets_and_batches() {
     agree_with_the_oracle::<u32>(40, 1000..6000, 10.0);
     agree_with_the_oracle::<u32>(40, 1000..6000, 1500.0);
     agree_with_the_oracle::<u64>(20, 1000..3000, 1e9);
+    agree_with_the_oracle::<u64>(6, 9000..20_000, 1e9);
+    agree_with_the_oracle::<f64>(6, 9000..20_000, 1.0);
 }
 
 #[test]

@@ -374,3 +374,106 @@ fn more_questions() -> Result<(), StopReason> {
     assert!(!matches!(checked, Err(Fault::FalseDominance { first: 0_u8, second: 0_u8, .. })));
     Ok(())
 }
+
+/// A one-way road of `len` stops, whose n-th stretch from the end costs `cost(n)`.
+struct Road<C> {
+    len: u16,
+    cost: fn(u16) -> C,
+}
+
+impl<C: Cost> SearchProblem for Road<C> {
+    type State = u16;
+    type Action = ();
+    type Cost = C;
+
+    fn start(&self) -> u16 {
+        self.len - 1
+    }
+    fn is_goal(&self, &stop: &u16) -> bool {
+        stop == 0
+    }
+    fn successors(&self, &stop: &u16, mut emit: impl FnMut((), u16, C)) {
+        (1..self.len).contains(&stop).then(|| emit((), stop - 1, (self.cost)(stop)));
+    }
+}
+
+impl<C: Cost> Reversible for Road<C> {
+    fn goals(&self) -> impl IntoIterator<Item = u16> {
+        [0]
+    }
+    fn predecessors(&self, &stop: &u16, mut emit: impl FnMut(u16, C)) {
+        (stop + 1 < self.len).then(|| emit(stop + 1, (self.cost)(stop + 1)));
+    }
+}
+
+/// The last rank is that of a stop off the road.
+impl<C: Cost> Ranked for Road<C> {
+    fn rank_count(&self) -> usize {
+        usize::from(self.len) + 1
+    }
+    fn rank(&self, &stop: &u16) -> usize {
+        stop.into()
+    }
+}
+
+impl<C: Cost> search_core::Unranked for Road<C> {
+    fn unrank(&self, rank: usize) -> u16 {
+        rank as u16
+    }
+    fn uses_every_rank(&self) -> bool {
+        true
+    }
+    fn is_undirected(&self) -> bool {
+        false
+    }
+}
+
+#[test]
+fn storage_and_deepening() -> Result<(), Box<dyn Error + Send + Sync>> {
+    use search_core::TableError;
+
+    let road = Road::<u32> { len: 4, cost: |_| 1 };
+    let search = || -> Search<'_, &Road<u32>> { Search::new(&road) };
+    for search in [search().packed(), search().scan(), search().transpositions(1000_usize)] {
+        let report: Report<u16, (), u32> = search.parallel_ida_star::<u32>(2_usize, |_: &u16| 0);
+        assert_eq!(report.lower_bound, 3);
+    }
+    let checked: Result<Coverage, Fault<u16, u32>> = Checker::new(&road).packed().unranked().run();
+    assert!(!matches!(
+        checked,
+        Err(Fault::WrongUnrank { state: 0_u16, rank: 0_usize, .. }
+            | Fault::OneWayMove { from: 0_u16, to: 0_u16, .. }
+            | Fault::NotPackable { state: 0_u16, .. })
+    ));
+    let mut file = Vec::new();
+    let saved: Result<(), TableError> = search().scan().distances()?.save(&mut file);
+    saved?;
+    let table: DistanceTable<&Road<u32>> = search().load_distances(&file[..])?;
+    assert_eq!(table.get(&3), Some(3));
+    let errors: [TableError; 2] =
+        [StopReason::PackingFailed.into(), std::io::Error::other("").into()];
+    assert!(matches!(errors, [TableError::Stopped(_), TableError::Io(_)]));
+    assert!(!matches!(
+        &errors[0],
+        TableError::Unsupported
+            | TableError::NotATable
+            | TableError::NewerVersion(0_u32)
+            | TableError::CutShort
+            | TableError::Damaged
+            | TableError::OtherProblem { difference: String { .. }, .. }
+    ));
+    let _: for<'a> fn(Workspace<&'static str, u32>, &'a ()) -> Workspace<&'a str, u32> = |it, _| it;
+    Ok(())
+}
+
+#[test]
+fn stored_distance_tables_open() {
+    let mut file = &include_bytes!("../../../halloween/tests/stored/roads.distances")[..];
+    let short =
+        Search::new(Road::<u32> { len: 10, cost: u32::from }).load_distances(&mut file).unwrap();
+    assert!((0..10).all(|stop| short.get(&stop) == Some(u32::from(stop * (stop + 1) / 2))));
+    let long =
+        Search::new(Road::<f64> { len: 300, cost: |_| 0.25 }).load_distances(&mut file).unwrap();
+    assert!((0..300).all(|stop| long.get(&stop) == Some(f64::from(stop) / 4.0)));
+    assert_eq!((short.get(&10), long.get(&300), file), (None, None, &[][..]));
+}

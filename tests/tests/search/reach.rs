@@ -3,18 +3,18 @@
 use search_core::{Search, StopReason, from_fn};
 use search_tests::graph::{Graph, Weight, at_most, same};
 use search_tests::graph_oracle::Truth;
-use search_tests::storage::stored;
+use search_tests::storage::Storage;
 
 use crate::whole_space::cases;
 
 fn ranges_match<C: Weight>(dearest: f64) {
     let mut partial = 0;
-    for (mut rng, graph, is_dense) in cases::<C>(6000, dearest) {
+    for (mut rng, graph, storage) in cases::<C>(6000, dearest) {
         let (truth, nodes) = (Truth::of(&graph).from_start, graph.nodes());
         let max_cost = rng.bool().then(|| C::of(dearest * f64::from(rng.u8(..30)) / 10.0));
         let expansions = if rng.u8(..4) == 0 { rng.u64(..nodes as u64) } else { u64::MAX };
         let memory = if rng.u8(..4) == 0 { rng.usize(..6000 + 60 * nodes) } else { usize::MAX };
-        let mut search = stored(&graph, is_dense).starts(graph.starts.clone());
+        let mut search = storage.search(&graph).starts(graph.starts.clone());
         if let Some(cost) = max_cost {
             search = search.max_cost(cost);
         }
@@ -69,7 +69,7 @@ fn a_dense_search_that_fills_its_memory_keeps_what_it_found() {
     let edges: Vec<_> = (0..99_999).map(|node| (node, node + 1, 1_u32)).collect();
     let line = Graph::new(&edges, &[]);
     for limit in (5..25).map(|step| step * 100_000) {
-        let reach = stored(&line, true).memory_limit(limit).reach();
+        let reach = Storage::Dense.search(&line).memory_limit(limit).reach();
         assert_eq!(reach.stopped(), Some(StopReason::MemoryLimit));
         assert_eq!(reach.cost_to(&1000), Some(1000));
     }

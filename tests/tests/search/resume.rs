@@ -7,12 +7,12 @@ use fastrand::Rng;
 use search_core::{Estimate, Outcome, Search, StopReason, Workspace, from_fn};
 use search_tests::graph::{Graph, Weight, at_most};
 use search_tests::graph_oracle::Truth;
-use search_tests::storage::stored;
+use search_tests::storage::Storage;
 
 use crate::algorithm::{Algorithm, ReportOf, every_way};
 use crate::one_path::estimates;
 
-fn resumable() -> impl Iterator<Item = (Algorithm, bool)> {
+fn resumable() -> impl Iterator<Item = (Algorithm, Storage)> {
     every_way().filter(|way| way.0.uses_the_workspace() && !way.0.tries_every_path())
 }
 
@@ -29,13 +29,13 @@ fn slice_at_random<C: Weight>(seeds: u64, make: impl Fn(&mut Rng) -> Graph<C>) -
         let graph = &make(rng);
         let truth = Truth::of(graph);
         let (ahead, behind) = (estimates(rng, &truth.to_goal), estimates(rng, &truth.from_start));
-        let if_small = (graph.nodes() < 20).then_some((Algorithm::BranchAndBound, false));
-        for (algorithm, is_dense) in resumable().chain(if_small) {
-            let case = format!("seed {seed}, {algorithm:?}, dense: {is_dense}");
+        let if_small = (graph.nodes() < 20).then_some((Algorithm::BranchAndBound, Storage::Hashed));
+        for (algorithm, storage) in resumable().chain(if_small) {
+            let case = format!("seed {seed}, {algorithm:?}, {storage:?}");
             let max_cost = C::of(truth.cost.min(99.0) * [0.9, 1.2][rng.usize(..2)]);
             let has_max_cost = rng.u8(..4) == 0;
             let search = || {
-                let search = stored(graph, is_dense).starts(graph.starts.clone());
+                let search = storage.search(graph).starts(graph.starts.clone());
                 if has_max_cost { search.max_cost(max_cost) } else { search }
             };
             let run = |search: Search<'_, _>| {
@@ -142,10 +142,10 @@ fn grid() -> Graph<u32> {
 #[test]
 fn a_smaller_memory_limit_stops_it_at_once_and_loses_nothing() {
     let grid = grid();
-    for (algorithm, is_dense) in resumable() {
+    for (algorithm, storage) in resumable() {
         let mut workspace = Workspace::new();
         let mut slice = |expansions, memory| {
-            let search = stored(&grid, is_dense).resume(&mut workspace);
+            let search = storage.search(&grid).resume(&mut workspace);
             algorithm.blind(search.max_expansions(expansions).memory_limit(memory))
         };
         let first = slice(20, usize::MAX).stats;
@@ -216,10 +216,10 @@ fn another_problem_gets_a_real_path_or_a_stop_and_spoils_nothing() {
             graph
         });
         let noise: Vec<_> = (0..80).map(|_| Estimate::new(rng.u32(..20))).collect();
-        for (algorithm, is_dense) in resumable() {
-            let search = stored(&first, is_dense).resume(&mut workspace);
+        for (algorithm, storage) in resumable() {
+            let search = storage.search(&first).resume(&mut workspace);
             _ = algorithm.blind(search.max_expansions(rng.u64(..12)));
-            let search = stored(&second, is_dense).resume(&mut workspace);
+            let search = storage.search(&second).resume(&mut workspace);
             let report = algorithm.guided(search, &|&at| noise[at], &|&at| noise[79 - at]);
             match &report.outcome {
                 Outcome::Solved(path) => assert!(second.goals.contains(&second.replay(path))),
@@ -229,8 +229,8 @@ fn another_problem_gets_a_real_path_or_a_stop_and_spoils_nothing() {
                     missing_moves += 1;
                 }
             }
-            let after = algorithm.blind(stored(&second, is_dense).resume(&mut workspace));
-            assert_eq!(after.outcome, algorithm.blind(stored(&second, is_dense)).outcome);
+            let after = algorithm.blind(storage.search(&second).resume(&mut workspace));
+            assert_eq!(after.outcome, algorithm.blind(storage.search(&second)).outcome);
         }
     }
     assert!(missing_moves > 50);
@@ -284,11 +284,11 @@ fn a_paused_search_can_move_to_another_thread() {
 fn a_path_that_finds_no_room_is_given_under_a_larger_limit() {
     let edges: Vec<_> = (0..99_999).map(|node| (node, node + 1, 1_u32)).collect();
     let line = Graph::new(&edges, &[99_999]);
-    for (algorithm, is_dense) in resumable() {
-        let whole = algorithm.blind(stored(&line, is_dense));
+    for (algorithm, storage) in resumable() {
+        let whole = algorithm.blind(storage.search(&line));
         let mut workspace = Workspace::new();
         let mut slice = |limit| {
-            algorithm.blind(stored(&line, is_dense).resume(&mut workspace).memory_limit(limit))
+            algorithm.blind(storage.search(&line).resume(&mut workspace).memory_limit(limit))
         };
         let (mut expanded, limits) = (0, (1..400).map(|step| step * 100_000));
         let mut slices = limits.map(&mut slice).inspect(|it| expanded = it.stats.expanded);
@@ -316,9 +316,9 @@ fn the_starts_are_compared_as_a_set() {
 fn polling_the_clock_changes_no_count() {
     for seed in 0..20 {
         let graph = Graph::<u32>::random(&mut Rng::with_seed(seed), 3000, 10.0);
-        for (algorithm, is_dense) in resumable() {
-            let polled = stored(&graph, is_dense).on_progress(Duration::ZERO, |_| ());
-            let [polled, plain] = [polled, stored(&graph, is_dense)].map(|it| algorithm.blind(it));
+        for (algorithm, storage) in resumable() {
+            let polled = storage.search(&graph).on_progress(Duration::ZERO, |_| ());
+            let [polled, plain] = [polled, storage.search(&graph)].map(|it| algorithm.blind(it));
             assert_eq!(polled.stats.expanded, plain.stats.expanded, "seed {seed}, {algorithm:?}");
         }
     }

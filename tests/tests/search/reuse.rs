@@ -4,7 +4,7 @@ use allocation_counter::measure;
 use fastrand::Rng;
 use search_core::{Outcome, StopReason, Workspace};
 use search_tests::graph::Graph;
-use search_tests::storage::stored;
+use search_tests::storage::Storage;
 
 use crate::algorithm::{Algorithm, every_way};
 
@@ -12,16 +12,16 @@ fn grid() -> Graph<u32> {
     Graph::grid(&mut Rng::with_seed(1), 200, 1)
 }
 
-fn uses_the_workspace(way: &(Algorithm, bool)) -> bool {
+fn uses_the_workspace(way: &(Algorithm, Storage)) -> bool {
     way.0.uses_the_workspace() && !way.0.tries_every_path()
 }
 
 #[test]
 fn a_repeated_query_allocates_only_its_path_and_gives_the_same_one() {
     let grid = grid();
-    for (algorithm, is_dense) in every_way().filter(uses_the_workspace) {
+    for (algorithm, storage) in every_way().filter(uses_the_workspace) {
         let mut workspace = Workspace::new();
-        let mut query = || algorithm.blind(stored(&grid, is_dense).reuse(&mut workspace)).outcome;
+        let mut query = || algorithm.blind(storage.search(&grid).reuse(&mut workspace)).outcome;
         // The queue's buffers take a few rounds to reach their sizes.
         let first = [(); 4].map(|()| query());
         let allocated = measure(|| assert_eq!(query(), first[0]));
@@ -34,11 +34,11 @@ fn a_repeated_query_allocates_only_its_path_and_gives_the_same_one() {
 #[test]
 fn a_large_workspace_does_not_fail_a_small_limit() {
     let (large, small) = (grid(), Graph::new(&[(0, 1, 1)], &[1]));
-    for (algorithm, is_dense) in every_way().filter(uses_the_workspace) {
+    for (algorithm, storage) in every_way().filter(uses_the_workspace) {
         let mut workspace = Workspace::new();
-        let kept = algorithm.blind(stored(&large, is_dense).reuse(&mut workspace)).stats.peak_bytes;
+        let kept = algorithm.blind(storage.search(&large).reuse(&mut workspace)).stats.peak_bytes;
         for limit in [kept + 100, kept, kept * 3 / 4, kept / 2, 20_000] {
-            let search = stored(&small, !is_dense).reuse(&mut workspace).memory_limit(limit);
+            let search = other(storage).search(&small).reuse(&mut workspace).memory_limit(limit);
             assert!(algorithm.blind(search).path().is_some(), "{algorithm:?} within {limit}");
         }
     }
@@ -47,16 +47,16 @@ fn a_large_workspace_does_not_fail_a_small_limit() {
 #[test]
 fn ida_star_does_not_allocate_for_each_node() {
     let grid = grid();
-    let search = || stored(&grid, false).max_expansions(200_000).ida_star(|_| 0);
+    let search = || Storage::Hashed.search(&grid).max_expansions(200_000).ida_star(|_| 0);
     assert!(measure(|| assert_eq!(search().stats.expanded, 200_000)).count_total < 30);
 }
 
 #[test]
 fn a_workspace_survives_a_panic_in_the_plugin() {
     let grid = grid();
-    for (algorithm, is_dense) in every_way().filter(uses_the_workspace) {
+    for (algorithm, storage) in every_way().filter(uses_the_workspace) {
         let mut workspace = Workspace::new();
-        let search = stored(&grid, is_dense).reuse(&mut workspace);
+        let search = storage.search(&grid).reuse(&mut workspace);
         let search = search.on_progress(std::time::Duration::ZERO, |progress| {
             if progress.stats.expanded > 100 {
                 std::panic::resume_unwind(Box::new(()));
@@ -65,9 +65,14 @@ fn a_workspace_survives_a_panic_in_the_plugin() {
         let doomed = std::panic::AssertUnwindSafe(|| algorithm.blind(search));
         assert!(std::panic::catch_unwind(doomed).is_err());
         // A search of another kind comes between, which cannot clear what the panic left.
-        let between = stored(&grid, !is_dense).reuse(&mut workspace).max_expansions(0).dijkstra();
+        let between =
+            other(storage).search(&grid).reuse(&mut workspace).max_expansions(0).dijkstra();
         assert_eq!(between.stop_reason(), Some(StopReason::ExpansionLimit));
-        let after = algorithm.blind(stored(&grid, is_dense).reuse(&mut workspace));
-        assert_eq!(after.outcome, algorithm.blind(stored(&grid, is_dense)).outcome);
+        let after = algorithm.blind(storage.search(&grid).reuse(&mut workspace));
+        assert_eq!(after.outcome, algorithm.blind(storage.search(&grid)).outcome);
     }
+}
+
+fn other(storage: Storage) -> Storage {
+    Storage::FOR_PATHS[(storage as usize + 1) % 3]
 }

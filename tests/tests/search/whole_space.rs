@@ -4,28 +4,29 @@ use fastrand::Rng;
 use search_core::{PathCount, Search, StopReason, from_fn};
 use search_tests::graph::{Graph, Weight, same};
 use search_tests::graph_oracle::Truth;
-use search_tests::storage::stored;
+use search_tests::storage::Storage;
 
 use crate::one_path::estimates;
 
-/// Random graphs, each with hashed storage and then with dense. Every hundredth is `largest`.
+/// Random graphs, each in every storage. Every hundredth is `largest`.
 pub fn cases<C: Weight>(
     largest: usize,
     dearest: f64,
-) -> impl Iterator<Item = (Rng, Graph<C>, bool)> {
-    (0..3000).map(move |case| {
-        let mut rng = Rng::with_seed(case / 2);
-        let nodes = if case % 200 < 2 { largest } else { rng.usize(1..13) };
+) -> impl Iterator<Item = (Rng, Graph<C>, Storage)> {
+    (0..6000).map(move |case| {
+        let mut rng = Rng::with_seed(case / 4);
+        let nodes = if case % 400 < 4 { largest } else { rng.usize(1..13) };
         let graph = Graph::random(&mut rng, nodes, dearest);
-        (rng, graph, case % 2 == 1)
+        (rng, graph, Storage::nth(case))
     })
 }
 
 #[test]
 fn exploring_visits_each_state_once_at_its_depth() {
-    for (mut rng, graph, is_dense) in cases::<u32>(20_000, 10.0) {
+    for (mut rng, graph, storage) in cases::<u32>(20_000, 10.0) {
+        let graph = if rng.bool() { graph.undirected() } else { graph };
         let truth = Truth::of(&graph);
-        let search = || stored(&graph, is_dense).starts(graph.starts.clone());
+        let search = || storage.search(&graph).starts(graph.starts.clone());
         let (mut depths, mut deepest) = (vec![f64::INFINITY; graph.nodes()], 0);
         let whole = search().explore(|&node, depth| {
             assert!(depths[node].is_infinite() && depth >= deepest);
@@ -35,19 +36,20 @@ fn exploring_visits_each_state_once_at_its_depth() {
         assert_eq!((&whole.layers, whole.stopped), (&truth.layers(), None));
         assert_eq!(whole.stats.stored, whole.layers.iter().sum::<u64>());
 
-        let part = search().max_expansions(rng.u64(..whole.stats.expanded)).explore(|_, _| {});
-        assert_eq!(part.stopped, Some(StopReason::ExpansionLimit));
+        let part =
+            search().max_expansions(rng.u64(..whole.stats.expanded.max(1))).explore(|_, _| {});
+        assert_eq!(part.stopped, (whole.stats.expanded > 0).then_some(StopReason::ExpansionLimit));
         assert!(whole.layers.starts_with(&part.layers));
     }
 }
 
 fn tables_match<C: Weight>(dearest: f64) {
-    for (mut rng, graph, is_dense) in cases::<C>(3000, dearest) {
+    for (mut rng, graph, storage) in cases::<C>(9000, dearest) {
         let truth = Truth::of(&graph);
         let finite = || truth.to_goal.iter().copied().filter(|distance| distance.is_finite());
         let farthest = finite().fold(0.0, f64::max);
         let most = if rng.bool() { C::of(C::LARGEST) } else { C::of(rng.f64() * 2.0 * farthest) };
-        match stored(&graph, is_dense).max_cost(most).distances() {
+        match storage.search(&graph).max_cost(most).distances() {
             Ok(table) => {
                 for (node, &distance) in truth.to_goal.iter().enumerate() {
                     assert!(same(table.get(&node).map_or(f64::INFINITY, C::value), distance));
@@ -72,8 +74,8 @@ fn distance_tables_are_exact_or_refused() {
 fn a_table_widens_past_255_and_65535_distances() {
     let edges: Vec<_> = (0..70_000).map(|node| (node + 1, node, 3_u32)).collect();
     let line = Graph::new(&edges, &[0]);
-    for is_dense in [false, true] {
-        let table = stored(&line, is_dense).distances().unwrap();
+    for storage in Storage::ALL {
+        let table = storage.search(&line).distances().unwrap();
         assert!((0..=70_000).all(|node| table.get(&node) == Some(3 * node as u32)));
     }
 }
@@ -82,19 +84,19 @@ fn a_table_widens_past_255_and_65535_distances() {
 fn dense_tables_take_a_byte_a_state_and_exploring_a_bit() {
     let edges: Vec<_> = (0..400_000).map(|node| (node, node + 1, 0_u32)).collect();
     let line = Graph::new(&edges, &[400_000]);
-    assert!(stored(&line, true).distances().unwrap().stats().peak_bytes < 410_000);
+    assert!(Storage::Dense.search(&line).distances().unwrap().stats().peak_bytes < 410_000);
     // Fifty layers, of up to 64 states.
     let edges: Vec<_> = (0..3200).map(|node| (node / 64 * 64, node + 64, 1_u32)).collect();
     let combs = Graph::new(&edges, &[8_000_000 / 20]);
-    assert!(stored(&combs, true).explore(|_, _| {}).stats.peak_bytes < 60_000);
+    assert!(Storage::Dense.search(&combs).explore(|_, _| {}).stats.peak_bytes < 60_000);
 }
 
 fn paths_match<C: Weight>(dearest: f64) {
     let (mut endless, mut several) = (0, 0);
-    for (mut rng, graph, is_dense) in cases::<C>(12, dearest) {
+    for (mut rng, graph, storage) in cases::<C>(12, dearest) {
         let truth = Truth::of(&graph);
         let heuristic = estimates::<C>(&mut rng, &truth.to_goal);
-        let search = stored(&graph, is_dense).starts(graph.starts.clone());
+        let search = storage.search(&graph).starts(graph.starts.clone());
         let all = search.all_cheapest_paths(|&node| heuristic[node]).unwrap();
         assert!(same(all.cost().map_or(f64::INFINITY, C::value), truth.cost));
         assert!(all.paths().all(|path| graph.goals.contains(&graph.replay(&path))));

@@ -122,8 +122,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Dive<S, C> {
             }
             let is_goal = problem.is_goal(&node.state);
             if is_goal || context.batch_size(1).is_err() {
-                self.stack.push(problem, (node, g))?;
-                return if is_goal { Ok(Pause::AtGoal) } else { Err(POLL) };
+                return self.pause_at(problem, (node, g), is_goal);
             }
             let Node { state, h, depth, .. } = node;
             if !IS_PLAIN
@@ -134,7 +133,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Dive<S, C> {
             }
             let waiting = self.stack.nodes.len();
             self.expand::<P, IS_PLAIN>(context, &state, (g, depth), heuristic)?;
-            // About half of all nodes lead nowhere. Those are spared the look for a cycle.
+            // A node that leads nowhere is spared the look for a cycle.
             if self.stack.nodes.len() > waiting || self.closest.is_beaten_by(h) {
                 if !self.step_onto(problem, state, depth)? {
                     self.stack.truncate(problem, waiting);
@@ -144,6 +143,25 @@ impl<S: Clone + Eq + Hash, C: Cost> Dive<S, C> {
             }
         }
         Ok(Pause::Finished)
+    }
+
+    /// Puts back a node that is a goal, or that may not be expanded now.
+    #[inline(never)]
+    fn pause_at<P: SearchProblem<State = S>>(
+        &mut self,
+        problem: &P,
+        (node, g): (Node<S, C>, Sum<C>),
+        is_goal: bool,
+    ) -> Result<Pause, StopReason> {
+        // The search may be about to stop, and this is as far as it has got.
+        if !is_goal
+            && self.closest.is_beaten_by(node.h)
+            && self.step_onto(problem, node.state.clone(), node.depth)?
+        {
+            self.closest.copy(problem, &self.trail, node.h)?;
+        }
+        self.stack.push(problem, (node, g))?;
+        if is_goal { Ok(Pause::AtGoal) } else { Err(POLL) }
     }
 
     /// After [`Pause::AtGoal`]. Returns the cost of the path.
