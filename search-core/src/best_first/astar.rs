@@ -84,7 +84,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
         order: &mut O,
     ) -> Result<(), StopReason> {
         // The loop below copies the node's state, and waits for each look-up in turn.
-        let is_packed = context.domain.packing.is_some();
+        let is_packed = self.nodes.registry.packed().is_some();
         if (needs_drop::<S>() && !is_packed) || !self.nodes.fits_in_cache() {
             return self.expand_batch::<P, Forward, _>(context, heuristic, order);
         }

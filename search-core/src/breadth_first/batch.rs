@@ -13,6 +13,7 @@ use crate::problem::direction::Direction;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
+use crate::store::packing::may_pack;
 use crate::store::successor::Successor;
 
 /// Enough that the wait for the first successors' slots is a small part of a batch.
@@ -37,7 +38,7 @@ impl<P: SearchProblem, D: Direction<P>> Expander<P> for OneThread<D> {
             tree.batch_end = tree.unexpanded.end.min(first + size);
         }
         let end = first + context.batch_size(tree.batch_end - first)?;
-        if let Some(packing) = context.domain.packing {
+        if let Some(packing) = context.domain.packing.filter(|_| may_pack::<P::State>()) {
             return packed::expand::<P, D>(tree, context, packing, end);
         }
         // Only the last loop skips the move back to the parent, which pays where moves are few.

@@ -25,7 +25,8 @@ pub(super) fn expand<P: SearchProblem, D: Direction<P>>(
     packing: &Packing<P::State>,
     end: usize,
 ) -> Result<(), StopReason> {
-    let (states, meter) = (tree.registry.packed_mut(), context.meter);
+    let (states, meter) =
+        (tree.registry.packed_mut().expect("the storage is packed"), context.meter);
     let empty =
         || Box::new(PackedSuccessors { records: Records::new(meter), edges: Buffer::new(meter) });
     let PackedSuccessors { records, edges } = &mut **tree.packed.get_or_insert_with(empty);

@@ -61,7 +61,8 @@ impl<P: SearchProblem> Search<'_, P> {
     /// Stores states as bytes, all in one arena. Needs the feature `serde`.
     ///
     /// For states that own a `Vec` or a `String`, that takes a fraction of the memory, and usually
-    /// less time. A small state that owns nothing is better left as it is. A stored state takes its
+    /// less time. A state of up to 16 bytes that owns nothing could not gain, and may be left as it is.
+    /// A stored state takes its
     /// size in the postcard format plus five bytes, and eight more if sizes vary. It serves every
     /// search but IDA* and branch and bound, and gives the result that hashing would.
     ///
@@ -86,7 +87,8 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P::State: serde::Serialize + serde::de::DeserializeOwned,
     {
-        self.packing = Some(crate::store::packing::Packing::postcard());
+        use crate::store::packing::{Packing, may_pack};
+        self.packing = may_pack::<P::State>().then(Packing::postcard);
         (self.ranking, self.scanning) = (None, None);
         self
     }

@@ -14,6 +14,14 @@ pub(crate) struct Packing<S> {
     pub unpack_into: fn(&[u8], &mut S) -> bool,
 }
 
+/// Whether packing `S` could pay. If not, searches are compiled without it. A debug build packs every
+/// state, so that tests on small ones run this code.
+#[inline(always)]
+pub(crate) const fn may_pack<S>() -> bool {
+    cfg!(feature = "serde")
+        && (cfg!(debug_assertions) || std::mem::needs_drop::<S>() || size_of::<S>() > 16)
+}
+
 pub(crate) type Unpack<S> = fn(&[u8]) -> Option<S>;
 
 #[cfg_attr(not(feature = "serde"), expect(dead_code))]

@@ -12,7 +12,7 @@ use super::hash::hash_of;
 use super::id_table::{IdTable, Vacancy};
 use super::meter::Meter;
 use super::packed_states::PackedStates;
-use super::packing::Packing;
+use super::packing::{Packing, may_pack};
 use super::rank_table::{DenseIndex, RankArray, RankTable};
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
@@ -24,15 +24,15 @@ const CACHED_BITMAP_BYTES: usize = 2 << 20;
 /// Adding a state takes two calls, [`reserve`](Self::reserve) and [`insert`](Self::insert). Only
 /// the first can fail, so a search can make room in all its tables before it changes any.
 pub(crate) struct Registry<S, D = RankTable> {
-    /// Empty if they are packed.
+    /// These two are empty if the states are packed.
     pub(super) states: Buffer<S>,
-    pub(super) index: Index<S, D>,
+    pub(super) index: Index<D>,
+    pub(super) packed: Option<Box<PackedStates<S>>>,
 }
 
-pub(super) enum Index<S, D> {
+pub(super) enum Index<D> {
     Hashed(IdTable),
     Dense(D),
-    Packed(Box<PackedStates<S>>),
 }
 
 /// A stored state: a reference to it, or else one that was unpacked.
@@ -42,28 +42,29 @@ impl<S, D> Registry<S, D> {
     /// It must be [reset](Self::reset) before use.
     #[inline]
     pub fn new(meter: &Meter) -> Self {
-        Self { states: Buffer::new(meter), index: Index::Hashed(IdTable::default()) }
+        Self { states: Buffer::new(meter), index: Index::Hashed(IdTable::default()), packed: None }
     }
 
     /// Every state, by its id. Only for a registry that is not packed.
     #[inline]
     pub fn states(&self) -> &[S] {
-        debug_assert!(!matches!(self.index, Index::Packed(_)));
+        debug_assert!(self.packed.is_none());
         &self.states
     }
 
-    /// Only for a registry that is packed.
-    pub fn packed_mut(&mut self) -> &mut PackedStates<S> {
-        let Index::Packed(packed) = &mut self.index else { unreachable!("the storage is packed") };
-        packed
+    #[inline(always)]
+    pub fn packed(&self) -> Option<&PackedStates<S>> {
+        self.packed.as_deref().filter(|_| may_pack::<S>())
+    }
+
+    #[inline(always)]
+    pub fn packed_mut(&mut self) -> Option<&mut PackedStates<S>> {
+        self.packed.as_deref_mut().filter(|_| may_pack::<S>())
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        match &self.index {
-            Index::Packed(packed) => packed.records.len(),
-            _ => self.states.len(),
-        }
+        self.packed().map_or(self.states.len(), |packed| packed.records.len())
     }
 }
 
@@ -84,48 +85,53 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
     ) -> Result<(), StopReason> {
         let len = self.states.len();
         self.states.clear();
-        match (&mut self.index, ranks, packing) {
-            (Index::Hashed(table), None, None) => table.reset(self.states.meter())?,
-            (Index::Dense(index), Some(ranks), _) if index.fits(ranks) => index.clear(len),
-            (Index::Packed(packed), None, Some(_)) => packed.reset()?,
+        if let Some(packing) = packing.filter(|_| may_pack::<S>()) {
+            return self.reset_packed(packing);
+        }
+        self.packed = None;
+        match (&mut self.index, ranks) {
+            (Index::Hashed(table), None) => table.reset(self.states.meter())?,
+            (Index::Dense(index), Some(ranks)) if index.fits(ranks) => index.clear(len),
             _ => {
                 // The old index is freed before the new one is charged.
                 self.index = Index::Hashed(IdTable::default());
-                let meter = self.states.meter().clone();
-                if let Some(ranks) = ranks {
-                    self.index = Index::Dense(D::new(ranks, &meter)?);
-                } else if let Some(packing) = packing {
-                    self.states = Buffer::new(&meter);
-                    self.index = Index::Packed(Box::new(PackedStates::new(packing, &meter)));
+                match ranks {
+                    Some(ranks) => self.index = Index::Dense(D::new(ranks, self.states.meter())?),
+                    None => self.reset_to(None, None)?,
                 }
-                self.reset_to(ranks, packing)?;
             }
         }
         Ok(())
     }
 
+    fn reset_packed(&mut self, packing: &Packing<S>) -> Result<(), StopReason> {
+        let meter = self.states.meter().clone();
+        let packed =
+            self.packed.take().unwrap_or_else(|| Box::new(PackedStates::new(packing, &meter)));
+        *self = Self::new(&meter);
+        self.packed.insert(packed).reset()
+    }
+
     #[inline(always)]
     pub fn state(&self, id: usize) -> Stored<'_, S> {
-        match (self.states.get(id), &self.index) {
-            (Some(state), _) => Ok(Cow::Borrowed(state)),
-            (None, Index::Packed(packed)) => packed.state(id),
-            _ => unreachable!("every id has a state"),
+        match self.packed() {
+            Some(packed) => packed.state(id),
+            None => Ok(Cow::Borrowed(&self.states[id])),
         }
     }
 
     /// State `id`, unless it would have to be unpacked.
-    #[inline]
+    #[inline(always)]
     pub fn plain_state(&self, id: usize) -> Option<&S> {
-        self.states.get(id)
+        self.packed().is_none().then(|| &self.states[id])
     }
 
     /// [`state`](Self::state) for an inner loop: it allocates nothing, and asking again is free.
     #[inline(always)]
     pub fn focus(&mut self, packing: Option<&Packing<S>>, id: usize) -> Result<&S, StopReason> {
-        match (self.states.get(id), &mut self.index, packing) {
-            (Some(state), ..) => Ok(state),
-            (None, Index::Packed(packed), Some(packing)) => packed.focus(packing, id),
-            _ => unreachable!("every id has a state"),
+        match (&mut self.packed, packing) {
+            (Some(packed), Some(packing)) if may_pack::<S>() => packed.focus(packing, id),
+            _ => Ok(&self.states[id]),
         }
     }
 
@@ -148,52 +154,63 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
     /// A copy of state `id`, to be read while the registry grows, and then [given back](Self::give_back).
     #[inline(always)]
     pub fn lend(&mut self, packing: Option<&Packing<S>>, id: usize) -> Result<S, StopReason> {
-        match (self.states.get(id), &mut self.index, packing) {
-            (Some(state), ..) => Ok(state.clone()),
-            (None, Index::Packed(packed), Some(packing)) => packed.lend(packing, id),
-            _ => unreachable!("every id has a state"),
+        match self.packed_mut().zip(packing) {
+            Some((packed, packing)) => packed.lend(packing, id),
+            None => Ok(self.states[id].clone()),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn give_back(&mut self, id: usize, state: S) {
-        if let Index::Packed(packed) = &mut self.index {
+        if let Some(packed) = self.packed_mut() {
             packed.give_back(id, state);
         }
     }
 
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        match &self.index {
-            Index::Hashed(table) => table.prefetch(key),
-            Index::Dense(index) => index.prefetch(key),
-            Index::Packed(packed) => packed.prefetch(key),
+        match (self.packed(), &self.index) {
+            (Some(packed), _) => packed.prefetch(key),
+            (None, Index::Hashed(table)) => table.prefetch(key),
+            (None, Index::Dense(index)) => index.prefetch(key),
         }
     }
 
     #[inline]
     pub fn prefetch_state(&self, id: usize) {
-        match &self.index {
-            Index::Packed(packed) => packed.records.prefetch(id),
-            _ => prefetch_index(self.states(), id),
+        match self.packed() {
+            Some(packed) => packed.records.prefetch(id),
+            None => prefetch_index(self.states(), id),
         }
     }
 
     /// Fetches the state that a look-up will compare with. Best some time after a prefetch.
     #[inline]
     pub fn prefetch_match(&self, key: u64) {
-        if let Index::Hashed(table) = &self.index {
-            prefetch_index(self.states(), table.guess(key));
+        if let Some(table) = self.table() {
+            self.prefetch_state(table.guess(key));
+        }
+    }
+
+    /// `None` if the storage is dense.
+    #[inline(always)]
+    pub(super) fn table(&self) -> Option<&IdTable> {
+        match (self.packed(), &self.index) {
+            (Some(packed), _) => Some(&packed.table),
+            (None, Index::Hashed(table)) => Some(table),
+            (None, Index::Dense(_)) => None,
         }
     }
 
     /// Where `state` belongs, or `None` if it is known.
     #[inline(always)]
     pub fn vacancy(&self, packing: Option<&Packing<S>>, key: u64, state: &S) -> Option<Vacancy> {
+        if let Some(packed) = self.packed() {
+            return packed.find(packing, key, state).err();
+        }
         match &self.index {
             Index::Hashed(table) => table.find_in(&self.states, key, state).err(),
             Index::Dense(index) => (!index.contains(key)).then_some(Vacancy(0)),
-            Index::Packed(packed) => packed.find(packing, key, state).err(),
         }
     }
 
@@ -205,6 +222,9 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
         mut vacancy: Vacancy,
         (key, state): (u64, &S),
     ) -> Result<Vacancy, StopReason> {
+        if let Some(packed) = self.packed_mut() {
+            return packed.reserve(domain.packing, vacancy, (key, state));
+        }
         match &mut self.index {
             Index::Hashed(table) if self.states.len() >= table.capacity => {
                 let states = &self.states[..];
@@ -213,7 +233,6 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
             Index::Dense(_) if self.states.len() >= D::MAX_STATES => {
                 return Err(StopReason::OutOfResources);
             }
-            Index::Packed(packed) => return packed.reserve(domain.packing, vacancy, (key, state)),
             _ => {}
         }
         self.states.reserve_state(domain.problem, state)?;
@@ -242,13 +261,15 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
     /// Adds the state for which room was just [reserved](Self::reserve).
     #[inline(always)]
     pub fn insert(&mut self, vacancy: Vacancy, key: u64, state: S) {
+        if let Some(packed) = self.packed_mut() {
+            return packed.insert(vacancy, key);
+        }
         let id = self.states.len();
+        self.states.push_reserved(state);
         match &mut self.index {
             Index::Hashed(table) => table.insert(vacancy, key, id),
             Index::Dense(index) => index.insert(key, id),
-            Index::Packed(packed) => return packed.insert(vacancy, key),
         }
-        self.states.push_reserved(state);
     }
 }
 
@@ -256,10 +277,12 @@ impl<S: Clone + Eq + Hash> Registry<S, RankTable> {
     /// The id of `state`, or where it belongs.
     #[inline(always)]
     pub fn find(&self, packing: Option<&Packing<S>>, key: u64, state: &S) -> Result<u32, Vacancy> {
+        if let Some(packed) = self.packed() {
+            return packed.find(packing, key, state);
+        }
         match &self.index {
             Index::Hashed(table) => table.find_in(&self.states, key, state),
             Index::Dense(table) => table.get(key).ok_or(Vacancy(0)),
-            Index::Packed(packed) => packed.find(packing, key, state),
         }
     }
 
@@ -300,7 +323,6 @@ impl<S: Clone + Eq + Hash> Registry<S, Bitmap> {
     pub fn fits_in_cache(&self) -> bool {
         match &self.index {
             Index::Hashed(table) => table.live_bytes() <= CACHED_TABLE_BYTES,
-            Index::Packed(packed) => packed.table.live_bytes() <= CACHED_TABLE_BYTES,
             Index::Dense(bitmap) => size_of_val(&*bitmap.words) <= CACHED_BITMAP_BYTES,
         }
     }

@@ -225,9 +225,8 @@ impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
                     (id > last) | may_be_below(it.edge.rough_g, infos[id.min(last)].g)
                 });
             }
-            (Index::Hashed(table), _)
-                if successors.len() > FEW_SUCCESSORS && !self.fits_in_cache() =>
-            {
+            _ if successors.len() > FEW_SUCCESSORS && !self.fits_in_cache() => {
+                let Some(table) = self.registry.table() else { return };
                 successors.iter().for_each(|it| self.prefetch_node(table.guess(it.key)));
             }
             _ => {}

@@ -41,7 +41,7 @@ enum Index<'a> {
 
 impl<S: Eq + Hash> Registry<S, Bitmap> {
     /// Call [`grow_table`](Self::grow_table) first, since only a table of groups can be shared.
-    /// `None` if states are packed, or the allocator did not align the memory for atomic words.
+    /// `None` if the allocator did not align the memory for atomic words.
     pub fn share(&mut self) -> Option<Shared<'_, S>> {
         let states = &self.states;
         let mut room = states.spare();
@@ -52,7 +52,6 @@ impl<S: Eq + Hash> Registry<S, Bitmap> {
                 let words = <[AtomicU64]>::mut_from_bytes(bytes).ok()?;
                 Index::Hashed(&words.as_chunks().0[..table.len])
             }
-            registry::Index::Packed(_) => return None,
             registry::Index::Dense(bitmap) => {
                 let bytes = bytemuck::cast_slice_mut(&mut bitmap.words[..]);
                 Index::Dense(<[AtomicU64]>::mut_from_bytes(bytes).ok()?)
@@ -71,7 +70,9 @@ impl<S: Eq + Hash> Registry<S, Bitmap> {
     where
         S: Sync,
     {
-        let Self { states, index: registry::Index::Hashed(table) } = self else { return Ok(()) };
+        let Self { states, index: registry::Index::Hashed(table), .. } = self else {
+            return Ok(());
+        };
         if table.len > 0 && states.len() + more <= table.capacity {
             return Ok(());
         }
