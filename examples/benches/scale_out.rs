@@ -66,7 +66,9 @@ fn compare(word: &str) -> Result<()> {
             ensure!(alone.stored == paired.stored, "{row}: counts differ");
             (one, two, states) = (one.min(alone.seconds), two.min(paired.seconds), alone.stored);
         }
-        println!("| {row} | {:.1}M | {one:.2} s | {two:.2} s | {:.2}x |", states / 1e6, one / two);
+        let states =
+            if row.contains("ida_star") { "-".into() } else { format!("{:.1}M", states / 1e6) };
+        println!("| {row} | {states} | {one:.2} s | {two:.2} s | {:.2}x |", one / two);
     }
     println!(
         "\n| Processes | One | Larger of two | Memory | Bytes a state | Bytes a message |\n\

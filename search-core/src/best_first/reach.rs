@@ -20,7 +20,6 @@ use crate::store::buffer::Buffer;
 use crate::store::hash::hash_of;
 use crate::store::id_table::IdTable;
 use crate::store::meter::Charge;
-use crate::store::packing::Packing;
 use crate::store::search_space::SearchSpace;
 use crate::store::successor::{Edge, Successor};
 
@@ -31,7 +30,6 @@ use crate::store::successor::{Edge, Successor};
 #[must_use]
 pub struct Reach<S, A, C> {
     nodes: SearchSpace<S, C>,
-    packing: Option<Packing<S>>,
     /// The last action on the way to each node. `None` for a start.
     actions: Buffer<Option<A>>,
     /// The closed nodes, cheapest first. The costs of the others are not final.
@@ -80,7 +78,7 @@ impl<S: Clone + Eq + Hash, A, C: Cost> Reach<S, A, C> {
     }
 
     fn id(&self, state: &S) -> Option<u32> {
-        let id = self.nodes.registry.find(self.packing.as_ref(), hash_of(state), state).ok()?;
+        let id = self.nodes.registry.find(None, hash_of(state), state).ok()?;
         self.nodes.is_closed(id).then_some(id)
     }
 
@@ -114,15 +112,7 @@ pub(crate) fn find<P: SearchProblem>(
     // Ranks need the problem, so the result looks states up by their hashes.
     drop(tree.index_room);
     let indexed = nodes.registry.freeze_hashed().inspect_err(|_| settled.clear());
-    let packing = driver.context.domain.packing.copied();
-    Reach {
-        nodes,
-        packing,
-        actions,
-        settled,
-        stopped: ended.and(indexed).err(),
-        stats: Stats::default(),
-    }
+    Reach { nodes, actions, settled, stopped: ended.and(indexed).err(), stats: Stats::default() }
 }
 
 /// A search that keeps its actions, since the problem will not be there to list them again.

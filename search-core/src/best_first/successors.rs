@@ -68,6 +68,8 @@ fn list_hashed<P: SearchProblem, D: Direction<P>>(
     successors: &mut Successors<P::State, P::Cost>,
 ) -> Result<(), StopReason> {
     let domain = context.domain;
+    let packed_came_from =
+        nodes.registry.packed().map(|it| it.record(came_from as usize)).zip(domain.packing);
     let (g, came_from) = (nodes.g(id).value, nodes.registry.plain_state(came_from as usize));
     context.expand_or_discard::<D>(
         &*nodes.state(id)?,
@@ -81,6 +83,10 @@ fn list_hashed<P: SearchProblem, D: Direction<P>>(
                 return note_overflow(domain, nodes, &state, evaluator);
             };
             let key = hash_of(&state);
+            if packed_came_from.is_some_and(|(record, packing)| record.is_of(packing, key, &state))
+            {
+                return Ok(());
+            }
             nodes.registry.prefetch(key);
             successors.push_state(domain.problem, Successor { state, key, edge })
         },

@@ -47,7 +47,7 @@ pub(super) fn expand<P: SearchProblem, D: Direction<P>>(
             |_, state, cost| {
                 lower(&mut tree.cheapest_move, cost);
                 let hash = hash_of(&state);
-                if came_from.has_hash(hash) && (packing.matches)(&state, came_from.bytes) {
+                if came_from.is_of(packing, hash, &state) {
                     return Ok(());
                 }
                 states.prefetch(hash);

@@ -34,7 +34,9 @@ pub(crate) fn audit<P: Reversible>(
     let mut before: Vec<_> = domain.problem.goals().into_iter().take(NEAREST_STATES + 1).collect();
     let has_all_goals = before.len() <= NEAREST_STATES;
     for id in 0..=NEAREST_STATES {
-        for state in before.drain(..) {
+        while nearest.len() <= NEAREST_STATES
+            && let Some(state) = before.pop()
+        {
             nearest.add(hashed, hash_of(&state), state)?;
         }
         match nearest.states().get(id) {

@@ -35,7 +35,7 @@ struct Dijkstra<S, C> {
     /// The ranks that are yet to be scanned for that distance, and whether by looking back.
     unscanned: Range<usize>,
     looks_back: bool,
-    /// About how many states have left the queue.
+    /// How many states have left the queue.
     settled: usize,
     predecessors: Predecessors<S, C>,
     /// Whether some state's distance was ever improved, which leaves it in two buckets.
@@ -109,7 +109,9 @@ impl<P: Reversible, X: Expander<P>> Engine<P, (X, Option<&Scanning<P>>)>
             let ranks = context.domain.rank_count().filter(|_| states.is_empty()).unwrap_or(0);
             let distance = self.entries.distances[code as usize - 1];
             self.settled += len;
-            self.looks_back = ranks.saturating_sub(self.settled) / LOOK_BACK_GAIN < len;
+            // Where distances have been improved, the counts include states that have moved on.
+            self.looks_back =
+                !self.may_be_stale && ranks.saturating_sub(self.settled) / LOOK_BACK_GAIN < len;
             (self.distance, self.code, self.unscanned) = (distance, code, 0..ranks);
             (self.layer, self.expanded) = (states, 0);
             context.prove(distance.value);

@@ -20,7 +20,8 @@ use crate::report::stop_reason::StopReason;
 ///
 /// At any count the result is that of the one-thread search, path included; only the statistics,
 /// and so the point at which a limit strikes, may differ. So may the outcome if the problem fails,
-/// or gives an invalid cost, a little past the goal. A panic in the problem reaches the caller.
+/// or gives a cost that is invalid or overflows, a little past the goal.
+/// A panic in the problem reaches the caller.
 ///
 /// The problem's methods run on new threads, whose stacks are smaller than the main thread's: 2 MiB
 /// unless `RUST_MIN_STACK` says otherwise. Raise it if they recurse deeply or keep large arrays.

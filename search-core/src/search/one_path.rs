@@ -66,7 +66,7 @@ impl<P: SearchProblem> Search<'_, P> {
 
     /// Dijkstra's algorithm: a cheapest path, with no heuristic.
     ///
-    /// A move takes about constant time if costs are numbers or durations, and logarithmic time at
+    /// A move takes about constant time if costs are numbers, and logarithmic time at
     /// worst. Memory is linear in the states seen.
     ///
     /// ```

@@ -34,8 +34,8 @@ impl<P: SearchProblem> Search<'_, P> {
     /// queue. They scan their array for each layer, and [make its states again](Unranked).
     ///
     /// `explore` then takes two bits a rank, and visits the states of a layer in another order.
-    /// `distances` takes its table alone. The results are the same for any moves and costs, and a deep
-    /// space takes no longer, since a layer with less than one state in 2,048 ranks is queued after all.
+    /// `distances` takes its table alone. The results are the same for any moves and costs. Time stays
+    /// linear in a deep space, since a layer with less than one state in 2,048 ranks is queued after all.
     /// So are the ends of free moves. On a cluster this is the same as `dense`.
     ///
     /// ```
@@ -60,17 +60,16 @@ impl<P: SearchProblem> Search<'_, P> {
 
     /// Stores states as bytes, all in one arena. Needs the feature `serde`.
     ///
-    /// For states that own a `Vec` or a `String`, that takes a fraction of the memory, and usually
-    /// less time. A state of up to 16 bytes that owns nothing could not gain, and may be left as it is.
-    /// A stored state takes its
-    /// size in the postcard format plus five bytes, and eight more if sizes vary. It serves every
-    /// search but IDA* and branch and bound, and gives the result that hashing would.
+    /// For states that own a `Vec` or a `String`, that takes a fraction of the memory, and usually less
+    /// time. A stored state takes its size in the postcard format plus five bytes, and eight more if sizes
+    /// vary. One of up to 16 bytes that owns nothing could not gain, and may be left as it is. This serves
+    /// every search but IDA* and branch and bound, and gives the result that hashing would.
     ///
-    /// Each state must come back equal to what it was, or the search stops with
-    /// [`PackingFailed`](crate::StopReason::PackingFailed). So no field that matters may be skipped.
-    /// The format does not describe itself, which rules out serde's `untagged`, `flatten` and
-    /// `skip_serializing_if`. [`Checker::packed`](crate::Checker::packed) finds such a state. Equal
-    /// states may have different bytes, as sets do, but are then slower to recognise.
+    /// Each state must come back equal to what it was, so no field that matters may be skipped. The format
+    /// does not describe itself, which rules out serde's `untagged`, `flatten` and `skip_serializing_if`.
+    /// If serde fails, or a state comes back with another hash, the search stops with
+    /// [`PackingFailed`](crate::StopReason::PackingFailed). [`Checker::packed`](crate::Checker::packed)
+    /// compares whole states. Equal ones may have different bytes, as sets do, but are then slower to find.
     ///
     /// ```
     /// use search_core::{Search, from_fn};

@@ -11,6 +11,9 @@ use super::rank_table::RankArray;
 use super::tags::equal_mask;
 use crate::report::stop_reason::StopReason;
 
+/// A search compares so many codes at once.
+const RUN: usize = 64;
+
 pub(crate) enum Codes {
     One(Buffer<u8>),
     Two(Buffer<u16>),
@@ -72,16 +75,24 @@ impl Codes {
         range: Range<usize>,
         mut take: impl FnMut(usize) -> bool,
     ) -> usize {
-        let (mut next, bytes) =
-            (range.start, self.bytes().map_or(&[][..], |it| &it[range.clone()]));
-        for &sixteen in bytes.as_chunks().0 {
-            let alike = ones(equal_mask(sixteen, code as u8).into());
-            if let Some(refused) = alike.map(|place| next + place).find(|&index| !take(index)) {
+        let mut first = range.start;
+        while range.end - first >= RUN {
+            let alike = match self {
+                Self::One(bytes) => (0..RUN / 16).fold(0, |alike, part| {
+                    let sixteen = bytes[first..][..RUN].as_chunks().0[part];
+                    alike | u64::from(equal_mask(sixteen, code as u8)) << (16 * part)
+                }),
+                Self::Two(array) => places_of(&array[first..][..RUN], code as u16),
+                Self::Four(array) => places_of(&array[first..][..RUN], code),
+            };
+            if let Some(refused) =
+                ones(alike).map(|place| first + place).find(|&index| !take(index))
+            {
                 return refused;
             }
-            next += sixteen.len();
+            first += RUN;
         }
-        (next..range.end)
+        (first..range.end)
             .find(|&index| self.get(index) == code && !take(index))
             .unwrap_or(range.end)
     }
@@ -101,6 +112,15 @@ impl Codes {
         }
         Ok(())
     }
+}
+
+/// A bit for each of `run` that is `code`. Most runs have none, which a few vector comparisons show.
+#[inline]
+fn places_of<T: Copy + Eq>(run: &[T], code: T) -> u64 {
+    if !run.iter().fold(false, |has, &it| has | (it == code)) {
+        return 0;
+    }
+    run.iter().rev().fold(0, |places, &it| places << 1 | u64::from(it == code))
 }
 
 fn widen<N: Copy + Default + Eq, W: From<N> + Zeroable>(

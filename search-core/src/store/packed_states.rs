@@ -41,6 +41,7 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
         self.records.get(id)
     }
 
+    /// Without `packing` it must unpack to compare, which is slower.
     #[inline(never)]
     pub fn find(&self, packing: Option<&Packing<S>>, hash: u64, state: &S) -> Result<u32, Vacancy> {
         self.table.find(

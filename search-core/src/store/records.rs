@@ -4,7 +4,7 @@ use prefetch_index::prefetch_index;
 
 use super::buffer::Buffer;
 use super::meter::Meter;
-use super::packing::PackError;
+use super::packing::{PackError, Packing};
 use crate::report::stop_reason::StopReason;
 
 /// A record begins with the bytes of its state's hash that the table uses. The table can then grow
@@ -35,6 +35,12 @@ impl Record<'_> {
     #[inline]
     pub fn has_hash(self, hash: u64) -> bool {
         (self.hash ^ hash) >> (64 - 8 * HASH_BYTES) == 0
+    }
+
+    /// True only if this is the record of `state`, which has `hash`.
+    #[inline]
+    pub fn is_of<S>(self, packing: &Packing<S>, hash: u64, state: &S) -> bool {
+        self.has_hash(hash) && (packing.matches)(state, self.bytes)
     }
 }
 

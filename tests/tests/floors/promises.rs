@@ -222,3 +222,11 @@ fn first_plans_and_gaps() {
         assert_ne!(solution.stop_reason(), Some(StopReason::GoodEnough));
     }
 }
+
+#[test]
+fn terrain() -> Result<(), halloween::ReadError> {
+    let terrain: halloween::Terrain = halloween::read_terrain(&b"height 1\nwidth 2\nmap\n.W"[..])?;
+    let (floor, water): (Floor, Cell) = (terrain.land_and_water(), Cell::new(1, 0));
+    assert!(terrain.is_water(water) && floor.is_corridor(water));
+    Ok(())
+}

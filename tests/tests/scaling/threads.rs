@@ -1,7 +1,7 @@
 //! Several threads give exactly what one gives.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
@@ -195,6 +195,28 @@ fn ida_star_on_threads_keeps_to_the_order_of_goals_and_to_the_limits() {
         |&n: &u64| if n == 500_000 { Err("no") } else { Ok([(2 * n, 1), (2 * n + 1, 1)]) };
     let report = Search::new(try_from_fn(1, failing, |_| false)).parallel_ida_star(2, |_| 0);
     assert_eq!(report.stop_reason(), Some(StopReason::ProblemFailed));
+}
+
+/// Each state of a long line has a dead end beside it, and those wait until the line is finished.
+#[test]
+fn ida_star_on_threads_copies_a_deep_path_only_now_and_then() {
+    static CLONES: AtomicU64 = AtomicU64::new(0);
+    #[derive(Debug, PartialEq, Eq, Hash)]
+    struct Counted(u32);
+    impl Clone for Counted {
+        fn clone(&self) -> Self {
+            CLONES.fetch_add(1, Relaxed);
+            Self(self.0)
+        }
+    }
+    let moves = |&Counted(n): &Counted| {
+        let onward =
+            (n % 2 == 0 && n < 200_000).then(|| [(Counted(n + 1), 0), (Counted(n + 2), 0)]);
+        onward.into_iter().flatten()
+    };
+    let report = Search::new(from_fn(Counted(0), moves, |_| false)).parallel_ida_star(2, |_| 0);
+    assert_eq!(report.outcome, Outcome::Unsolvable);
+    assert!(CLONES.load(Relaxed) < 100 * report.stats.expanded, "{CLONES:?}");
 }
 
 #[test]

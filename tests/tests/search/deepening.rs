@@ -73,10 +73,11 @@ fn a_step_that_overshoots_is_given_up() {
         (_, 0) => vec![((at + 1, 0), 1)],
         _ => vec![((0, bush.wrapping_mul(2) | 1 << 63), 0), ((0, bush.wrapping_mul(2) | 1), 0)],
     };
-    let report = Search::new(from_fn((0, 0), moves, |it| it.0 == 1000))
-        .max_expansions(200_000)
-        .ida_star(|_| 0);
+    let line = from_fn((0, 0), moves, |it| it.0 == 1000);
+    let polled = Search::new(&line).on_progress(std::time::Duration::ZERO, |_| ()).ida_star(|_| 0);
+    let report = Search::new(&line).max_expansions(200_000).ida_star(|_| 0);
     assert_eq!(report.path().map(|path| path.cost()), Some(1000));
+    assert_eq!(polled.stats.expanded, report.stats.expanded);
 }
 
 fn tables_keep_the_answer<C: Weight>(dearest: f64) {
@@ -132,4 +133,10 @@ fn a_table_keeps_to_its_bytes_and_to_the_memory_limit() {
     }
     let near = Search::new(&plane).starts([(19, 19)]).transpositions(usize::MAX).ida_star(|_| 0);
     assert!(near.stats.peak_bytes < 100_000);
+}
+
+#[test]
+fn a_cycle_adds_no_cost_that_could_pass_a_limit() {
+    let ring = Graph::new(&[(0, 1, 1_u32), (1, 2, 1), (2, 0, 1)], &[]);
+    assert_eq!(Search::new(&ring).max_cost(3).ida_star(|_| 0).outcome, Outcome::Unsolvable);
 }

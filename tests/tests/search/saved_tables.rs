@@ -155,6 +155,12 @@ impl Read for Broken {
 }
 
 #[test]
+fn testing_a_table_of_many_moves_takes_little_memory() {
+    let star = Graph::new(&(1..200_000).map(|node| (node, 0, 1_u32)).collect::<Vec<_>>(), &[0]);
+    assert!(Search::new(&star).memory_limit(1 << 20).load_distances(&saved(&star)[..]).is_ok());
+}
+
+#[test]
 fn limits_and_failures_are_passed_on() {
     let (line, file) = (line(5000), saved(&line(5000)));
     let search = || Search::new(&line);

@@ -121,3 +121,18 @@ fn the_checker_finds_a_wrong_unrank_and_false_claims() {
         Err(Fault::OneWayMove { from: 0, to: 1, .. })
     ));
 }
+
+/// Each state is first reached by its dearest move, so most that leave the queue have left it before.
+#[test]
+fn improved_distances_cause_no_looking_back() {
+    let (lanes, len) = (40, 100);
+    let moves = |node: usize| {
+        [(1, 1), (2, 3), (3, 5_u32)]
+            .map(|(back, cost)| (node, node.saturating_sub(back * lanes), cost))
+    };
+    let edges: Vec<_> = (lanes..lanes * len).flat_map(moves).chain([(0, 0, 1)]).collect();
+    let graph = Graph::new(&edges, &(0..lanes).collect::<Vec<_>>());
+    assert!(graph.uses_every_rank());
+    let table = Search::new(&graph).scan().distances().unwrap();
+    assert_eq!(table.stats().expanded, graph.nodes() as u64);
+}

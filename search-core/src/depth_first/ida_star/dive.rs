@@ -82,7 +82,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Dive<S, C> {
             (threshold, None, iteration);
     }
 
-    /// Expands up to about `count` nodes.
+    /// Expands up to `count` nodes.
     #[inline]
     pub(super) fn run<P: SearchProblem<State = S, Cost = C>>(
         &mut self,
@@ -131,15 +131,11 @@ impl<S: Clone + Eq + Hash, C: Cost> Dive<S, C> {
             {
                 continue;
             }
-            let waiting = self.stack.nodes.len();
-            self.expand::<P, IS_PLAIN>(context, &state, (g, depth), heuristic)?;
-            // A node that leads nowhere is spared the look for a cycle.
-            if self.stack.nodes.len() > waiting || self.closest.is_beaten_by(h) {
-                if !self.step_onto(problem, state, depth)? {
-                    self.stack.truncate(problem, waiting);
-                } else if self.closest.is_beaten_by(h) {
+            if self.step_onto(problem, state, depth)? {
+                if self.closest.is_beaten_by(h) {
                     self.closest.copy(problem, &self.trail, h)?;
                 }
+                self.expand::<P, IS_PLAIN>(context, (g, depth), heuristic)?;
             }
         }
         Ok(Pause::Finished)
@@ -191,14 +187,13 @@ impl<S: Clone + Eq + Hash, C: Cost> Dive<S, C> {
     fn expand<P: SearchProblem<State = S, Cost = C>, const IS_PLAIN: bool>(
         &mut self,
         context: &mut Context<'_, P>,
-        state: &S,
         (g, depth): (Sum<C>, usize),
         heuristic: &mut impl Heuristic<S, C>,
     ) -> Result<(), StopReason> {
         let problem = context.domain.problem;
-        let came_from = depth.checked_sub(1).map_or(state, |before| self.trail.get(before));
+        let came_from = self.trail.get(depth.saturating_sub(1));
         context.expand_or_discard::<Forward>(
-            state,
+            self.trail.get(depth),
             #[inline(always)]
             |_, state, cost| {
                 if state == *came_from {
@@ -247,12 +242,6 @@ impl<S, C: Cost> Stack<S, C> {
             self.roundings.push(g.rounding)?;
         }
         self.nodes.push_state(problem, node)
-    }
-
-    #[cold]
-    fn truncate<P: SearchProblem<State = S>>(&mut self, problem: &P, len: usize) {
-        self.nodes.truncate_states(problem, len);
-        self.roundings.truncate(len);
     }
 
     /// The depth of the next node.

@@ -44,10 +44,12 @@ pub(crate) type DiveOf<P> = Dive<<P as SearchProblem>::State, <P as SearchProble
 pub(crate) trait Diver<P: SearchProblem> {
     fn heuristic(&mut self) -> impl Heuristic<P::State, P::Cost>;
 
+    /// Expands `count` nodes, or more if threads help.
     fn advance(
         &mut self,
         dive: &mut DiveOf<P>,
         context: &mut Context<'_, P>,
+        count: usize,
     ) -> Result<Pause, StopReason>;
 
     /// Drops what is left of an iteration.
@@ -72,8 +74,9 @@ impl<P: SearchProblem, H: Heuristic<P::State, P::Cost>> Diver<P> for OneThread<H
         &mut self,
         dive: &mut DiveOf<P>,
         context: &mut Context<'_, P>,
+        count: usize,
     ) -> Result<Pause, StopReason> {
-        dive.run(context, &mut self.0, SLICE)
+        dive.run(context, &mut self.0, count)
     }
 }
 
@@ -87,9 +90,11 @@ impl<P: SearchProblem, D: Diver<P>> Engine<P, (D, usize)> for IdaStar<P::State, 
         (diver, _): &mut (D, usize),
     ) -> Result<Step<Found>, StopReason> {
         let (dive, thresholds) = (&mut self.dive, &mut self.thresholds);
-        let threshold = match diver.advance(dive, context)? {
+        // A slice ends at the budget, so that the work done does not depend on when the clock is read.
+        let count = thresholds.budget_left(context.work().expanded).min(SLICE as u64) as usize;
+        let threshold = match diver.advance(dive, context, count)? {
             Pause::AtGoal => return self.take_goal(context),
-            Pause::Unfinished if thresholds.is_over_budget(context.work().expanded) => {
+            Pause::Unfinished if thresholds.budget_left(context.work().expanded) == 0 => {
                 thresholds.after_giving_up(context.work().expanded)
             }
             Pause::Unfinished => return Ok(Step::Continue),

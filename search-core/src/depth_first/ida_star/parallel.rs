@@ -36,6 +36,8 @@ pub(crate) struct Team<P: SearchProblem, H> {
     helpers: Vec<DiveOf<P>>,
     /// The last is next.
     tasks: Option<Tasks<P>>,
+    /// The path of the task that the caller's thread last took alone.
+    loaded: Option<Arc<Buffer<P::State>>>,
 }
 
 struct Task<S, C> {
@@ -64,7 +66,7 @@ struct Round<'a, P: SearchProblem, H> {
 
 impl<P: SearchProblem, H> Team<P, H> {
     pub fn new(threads: Threads, heuristic: H) -> Self {
-        Self { heuristic, threads, helpers: Vec::new(), tasks: None }
+        Self { heuristic, threads, helpers: Vec::new(), tasks: None, loaded: None }
     }
 }
 
@@ -83,15 +85,16 @@ where
         &mut self,
         dive: &mut DiveOf<P>,
         context: &mut Context<'_, P>,
+        count: usize,
     ) -> Result<Pause, StopReason> {
         let (problem, meter) = (context.domain.problem, context.meter);
         let tasks = self.tasks.get_or_insert_with(|| Buffer::new(meter));
         if dive.stack.depth().is_none() {
             let Some(task) = tasks.pop_state(problem) else { return Ok(Pause::Finished) };
-            load(problem, dive, task, &mut None)?;
+            load(problem, dive, task, &mut self.loaded)?;
         }
         // Sharing out a deep path takes time, which this much work pays for.
-        match dive.run(context, &mut &self.heuristic, SLICE + dive.trail.len())? {
+        match dive.run(context, &mut &self.heuristic, count + dive.trail.len())? {
             Pause::AtGoal => return Ok(Pause::AtGoal),
             Pause::Finished => return Ok(Pause::Unfinished),
             Pause::Unfinished => {}
@@ -103,6 +106,7 @@ where
             && let Some(pool) = self.threads.pool_for(quota, meter)?
         {
             unload(problem, dive, tasks)?;
+            self.loaded = None;
             self.helpers.resize_with(count - 1, || helper_of(dive, context));
             let (is_over, horizon) = (false.into(), 0.into());
             let round = Round {
@@ -119,6 +123,7 @@ where
 
     fn clear(&mut self) {
         self.tasks.iter_mut().for_each(Buffer::clear);
+        self.loaded = None;
     }
 
     fn dives(&self) -> usize {

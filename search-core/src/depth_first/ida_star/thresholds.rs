@@ -32,8 +32,8 @@ impl<C: Cost> Thresholds<C> {
         Self { bound, last_work: 0, current, step: 0.0, began_at: 0, budget: u64::MAX }
     }
 
-    pub fn is_over_budget(&self, expanded: u64) -> bool {
-        expanded > self.budget
+    pub fn budget_left(&self, expanded: u64) -> u64 {
+        self.budget.saturating_sub(expanded)
     }
 
     pub fn after_giving_up(&mut self, expanded: u64) -> C {
