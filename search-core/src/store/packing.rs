@@ -50,8 +50,8 @@ mod in_postcard {
     impl<S: Serialize + DeserializeOwned> Packing<S> {
         pub fn postcard() -> Self {
             Self {
-                pack: |state, room| match postcard::to_slice(state, room) {
-                    Ok(used) => Ok(used.len()),
+                pack: |state, room| match postcard::serialize_with_flavor(state, Fill(room)) {
+                    Ok(left) => Ok(room.len() - left),
                     Err(Error::SerializeBufferFull) => Err(PackError::NoRoom),
                     Err(_) => Err(PackError::Unsupported),
                 },
@@ -67,6 +67,34 @@ mod in_postcard {
 
         pub fn round_trip(self, state: &S) -> Option<S> {
             (self.unpack)(&postcard::to_stdvec(state).ok()?)
+        }
+    }
+
+    /// An output that fills a slice, and tells how much of it is left.
+    struct Fill<'a>(&'a mut [u8]);
+
+    impl Flavor for Fill<'_> {
+        type Output = usize;
+
+        #[inline(always)]
+        fn try_push(&mut self, byte: u8) -> Result<(), Error> {
+            *self.0.split_off_first_mut().ok_or(Error::SerializeBufferFull)? = byte;
+            Ok(())
+        }
+
+        /// Most numbers take one byte, for which postcard's own output would call `memcpy`.
+        #[inline(always)]
+        fn try_extend(&mut self, bytes: &[u8]) -> Result<(), Error> {
+            if let &[byte] = bytes {
+                return self.try_push(byte);
+            }
+            let room = self.0.split_off_mut(..bytes.len()).ok_or(Error::SerializeBufferFull)?;
+            room.copy_from_slice(bytes);
+            Ok(())
+        }
+
+        fn finalize(self) -> Result<usize, Error> {
+            Ok(self.0.len())
         }
     }
 
