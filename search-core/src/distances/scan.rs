@@ -4,6 +4,7 @@
 //! Once such a layer outnumbers the states that are left, it is cheaper to ask each of those for a move
 //! into the layer. That is direction-optimizing search (Beamer, Asanović and Patterson, 2012).
 
+use std::num::NonZero;
 use std::ops::Range;
 
 use super::entries::{Entries, PredecessorsOf};
@@ -57,8 +58,24 @@ impl<'a> Frontier<'a> {
         })
     }
 
-    pub fn first_beyond(&self, mut ranks: Range<usize>) -> Option<usize> {
-        ranks.find(|&rank| self.is_beyond[usize::from(self.codes[rank])])
+    pub fn first_beyond(&self, ranks: Range<usize>) -> Option<usize> {
+        self.beyond(ranks).next()
+    }
+
+    /// The states among `ranks` that are beyond the layer. A mask for 64 at a time spares a branch
+    /// for each, which could not be predicted.
+    #[inline]
+    fn beyond(&self, ranks: Range<usize>) -> impl Iterator<Item = usize> {
+        let blocks = ranks.clone().step_by(64).zip(self.codes[ranks].chunks(64));
+        blocks.flat_map(|(first, codes)| {
+            let bits = codes.iter().rev().map(|&code| u64::from(self.is_beyond[usize::from(code)]));
+            let mut mask = bits.fold(0, |mask, bit| mask << 1 | bit);
+            std::iter::from_fn(move || {
+                let offset = NonZero::new(mask)?.trailing_zeros();
+                mask &= mask - 1;
+                Some(first + offset as usize)
+            })
+        })
     }
 }
 
@@ -69,8 +86,8 @@ fn look_back<P: Unranked>(
     ranks: Range<usize>,
     predecessors: &mut PredecessorsOf<P>,
 ) -> Result<(), StopReason> {
-    let (problem, &Frontier { codes, code, ref is_beyond }) = (context.domain.problem, frontier);
-    for rank in ranks.filter(|&rank| is_beyond[usize::from(codes[rank])]) {
+    let (problem, &Frontier { codes, code, .. }) = (context.domain.problem, frontier);
+    for rank in frontier.beyond(ranks) {
         let (state, mut cheapest) = (problem.unrank(rank), None);
         context.expand_or_discard::<Forward>(
             &state,
