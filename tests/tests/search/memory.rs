@@ -86,9 +86,13 @@ fn check(
             let case =
                 format!("{name}, {storage:?}, {}: counted {counted}, saw {seen}", room.ballast);
             // While a buffer grows this allocator holds the old one too, which a real one need not.
-            // That is little beside what heavy states own, unless they are packed into the buffer.
-            let is_in_buffers = room.ballast == 0 || storage == Storage::Packed;
-            let slack = if is_in_buffers { counted * 9 / 10 } else { counted / 8 };
+            let slack = match (room.ballast, storage) {
+                (0, _) => counted * 9 / 10,
+                // One buffer is nearly all the memory, and near the limit it grows by a 64th.
+                (_, Storage::Packed) => counted * 64 / 65,
+                // The old buffer is little beside what the states own.
+                _ => counted / 8,
+            };
             assert!(seen <= counted + slack + result.1 + 5000, "{case}");
             // A batch of successors, at most a layer here, counts twice while it is being stored.
             let batch = 2 * SIDE * room.ballast;
