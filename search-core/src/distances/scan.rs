@@ -4,7 +4,6 @@
 //! Once such a layer outnumbers the states that are left, it is cheaper to ask each of those for a move
 //! into the layer. That is direction-optimizing search (Beamer, Asanović and Patterson, 2012).
 
-use std::num::NonZero;
 use std::ops::Range;
 
 use super::entries::{Entries, PredecessorsOf};
@@ -12,6 +11,7 @@ use crate::engine::context::Context;
 use crate::problem::direction::Forward;
 use crate::problem::traits::{SearchProblem, Unranked};
 use crate::report::stop_reason::StopReason;
+use crate::store::bits::ones;
 use crate::store::successor::Successor;
 
 /// What this search needs of [`Unranked`], as a value.
@@ -69,12 +69,7 @@ impl<'a> Frontier<'a> {
         let blocks = ranks.clone().step_by(64).zip(self.codes[ranks].chunks(64));
         blocks.flat_map(|(first, codes)| {
             let bits = codes.iter().rev().map(|&code| u64::from(self.is_beyond[usize::from(code)]));
-            let mut mask = bits.fold(0, |mask, bit| mask << 1 | bit);
-            std::iter::from_fn(move || {
-                let offset = NonZero::new(mask)?.trailing_zeros();
-                mask &= mask - 1;
-                Some(first + offset as usize)
-            })
+            ones(bits.fold(0, |mask, bit| mask << 1 | bit)).map(move |place| first + place)
         })
     }
 }

@@ -2,7 +2,7 @@
 //! is left as it was when that refuses.
 
 pub(crate) mod bitmap;
-mod bits;
+pub(crate) mod bits;
 pub(crate) mod buffer;
 mod calendar;
 pub(crate) mod codes;
