@@ -30,7 +30,7 @@ impl PatternDatabases {
     /// If memory runs out, or writing fails.
     pub fn build(mut file: impl Write) -> Result<Self> {
         Self::from_tables(|pattern| {
-            let table = Search::new(pattern).dense().distances()?;
+            let table = search(pattern).dense().distances()?;
             table.save(&mut file)?;
             Ok(table)
         })
@@ -42,7 +42,7 @@ impl PatternDatabases {
     ///
     /// If reading fails, or the file is not those tables, whole.
     pub fn load(mut file: impl Read) -> Result<Self> {
-        Self::from_tables(|pattern| Ok(Search::new(pattern).load_distances(&mut file)?))
+        Self::from_tables(|pattern| Ok(search(pattern).load_distances(&mut file)?))
     }
 
     fn from_tables(mut get: impl FnMut(Pattern) -> Result<DistanceTable<Pattern>>) -> Result<Self> {
@@ -81,6 +81,12 @@ impl PatternDatabases {
         let [near, right, bottom] = &self.tables;
         u32::from(near[placing(0)] + right[placing(1)] + bottom[placing(2)])
     }
+}
+
+/// A change to [`Pattern`]'s moves or ranks needs a new name here, or old files would be trusted.
+fn search(pattern: Pattern) -> Search<'static, Pattern> {
+    let key = ("fifteen-puzzle pattern", pattern.tiles);
+    Search::new(pattern).identified_by(key)
 }
 
 /// Swaps row and column, which leaves the goal as it is.

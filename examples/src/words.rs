@@ -80,10 +80,6 @@ impl SearchProblem for Ladder<'_> {
     fn successors(&self, word: &String, mut emit: impl FnMut((), String, u32)) {
         self.dictionary.neighbours(word).for_each(|next| emit((), next.to_owned(), 1));
     }
-
-    fn heap_bytes(&self, word: &String) -> usize {
-        word.capacity()
-    }
 }
 
 impl Reversible for Ladder<'_> {

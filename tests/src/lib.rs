@@ -1,5 +1,6 @@
 //! Naive oracles and random inputs for the black-box tests.
 
+pub mod boxed;
 pub mod floor_oracle;
 pub mod graph;
 pub mod graph_oracle;
@@ -24,3 +25,7 @@ mod readme {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/halloween.md")]
 mod puzzle {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/changelog.md")]
+mod changelog {}

@@ -1,16 +1,16 @@
 //! Problems from petgraph graphs.
 
-use std::any::type_name;
 use std::fmt;
 use std::hash::Hash;
 use std::sync::OnceLock;
 
-use petgraph::Direction::Incoming;
-use petgraph::visit::{EdgeRef, GraphBase, IntoEdges, IntoEdgesDirected, NodeIndexable};
+use petgraph::Direction::{Incoming, Outgoing};
+use petgraph::visit::{EdgeRef, IntoEdges, IntoEdgesDirected, NodeIndexable};
 
-use crate::problem::cost::Cost;
+use super::graph_kinds::{Matrix, is_built_on, is_directed};
+use crate::problem::cost::{Cost, is_valid, may_be_negative};
 use crate::problem::traits::{Ranked, Reversible, SearchProblem};
-use crate::store::hash::{Key, Map};
+use crate::store::hash::{Key, Map, Set};
 
 /// The problem of getting from `start` to any of `goals` in a petgraph graph. Needs the feature
 /// `petgraph`.
@@ -18,9 +18,11 @@ use crate::store::hash::{Key, Map};
 /// States are node ids and actions are edge ids. The problem is [`Reversible`] if the graph can
 /// list incoming edges, and [`Ranked`] if its nodes have indices.
 ///
-/// `edge_cost` sees each edge as the graph's `edges` gives it, in a backward search too. That takes
-/// a scan of one row for each edge of a `MatrixGraph`, whose incoming edges face the wrong way.
-/// Under petgraph's own adapters, such as `Reversed`, that graph's costs should read weights alone.
+/// `edge_cost` sees each edge facing the way in which it is travelled, in a backward search too.
+///
+/// Unless costs are unsigned integers, the first search reads every edge. If one is negative or NaN,
+/// all searches stop with [`InvalidCost`](crate::StopReason::InvalidCost). For many small queries on a
+/// large graph, keep the problem and pass [`starts`](crate::Search::starts), or use unsigned costs.
 ///
 /// A start or goal that is not in the graph counts as a node with no edges. With a `Csr` or a
 /// `List`, this call reads the edges up to the start's to find out. Other nodes that you name, as
@@ -41,6 +43,8 @@ pub fn from_graph<G: IntoEdges, C, F: Fn(G::EdgeRef) -> C>(
     goals: impl IntoIterator<Item = G::NodeId>,
     edge_cost: F,
 ) -> FromGraph<G, F> {
+    // No trait of petgraph says whether a graph has a node, and these two panic when asked about one
+    // that they lack.
     let is_at_start = |edge: G::EdgeRef| edge.source() == start || edge.target() == start;
     let is_start_isolated = (is_built_on::<G>("::csr::") || is_built_on::<G>("::adj::"))
         && !graph.edge_references().any(is_at_start);
@@ -51,28 +55,26 @@ pub fn from_graph<G: IntoEdges, C, F: Fn(G::EdgeRef) -> C>(
         goals: goals.into_iter().collect(),
         goal_set: OnceLock::new(),
         spare_ranks: OnceLock::new(),
+        has_invalid_cost: OnceLock::new(),
+        matrix: Matrix::of::<G>(),
         edge_cost,
     }
-}
-
-/// No trait of petgraph says whether a graph has a node, and some of its types panic when asked
-/// about one that they lack. Finding out takes a scan, which the other types are spared.
-fn is_built_on<G>(module: &str) -> bool {
-    type_name::<G>().contains(module)
 }
 
 /// The problem that [`from_graph`] makes.
 #[derive(Clone)]
 #[must_use]
-pub struct FromGraph<G: GraphBase, F> {
+pub struct FromGraph<G: IntoEdges, F> {
     graph: G,
     start: G::NodeId,
     is_start_isolated: bool,
     goals: Vec<G::NodeId>,
-    // These two are made on first use, since `from_graph` does not ask for `Hash`.
+    // The rest is made on first use, since `from_graph` does not ask for `Hash`.
     goal_set: OnceLock<Map<G::NodeId, ()>>,
     /// Ranks for the start and the goals that have no index.
     spare_ranks: OnceLock<Map<G::NodeId, usize>>,
+    has_invalid_cost: OnceLock<bool>,
+    matrix: Option<Matrix<G::NodeId, G::EdgeRef>>,
     edge_cost: F,
 }
 
@@ -102,9 +104,25 @@ where
         if self.is_start_isolated && node == self.start {
             return;
         }
-        for edge in self.graph.edges(node) {
-            emit(edge.id(), far_end(edge, node), (self.edge_cost)(edge));
+        let emit = |edge: G::EdgeRef| emit(edge.id(), far_end(edge, node), (self.edge_cost)(edge));
+        match self.matrix.as_ref().filter(|matrix| matrix.is_turned) {
+            Some(matrix) => matrix.edges(self.graph, node, Outgoing).for_each(emit),
+            None => self.graph.edges(node).for_each(emit),
         }
+    }
+
+    fn has_invalid_cost(&self) -> bool {
+        let is_invalid = |edge| !is_valid((self.edge_cost)(edge));
+        let scan = || {
+            if is_directed::<G>() {
+                return self.graph.edge_references().any(is_invalid);
+            }
+            // The list of all edges has each in one direction, and the other may cost less.
+            let ends = self.graph.edge_references().flat_map(|edge| [edge.source(), edge.target()]);
+            let nodes: Set<_> = ends.map(Key).collect();
+            nodes.into_iter().any(|Key(node)| self.graph.edges(node).any(is_invalid))
+        };
+        may_be_negative::<C>() && *self.has_invalid_cost.get_or_init(scan)
     }
 }
 
@@ -119,14 +137,10 @@ where
     }
 
     fn predecessors(&self, &node: &G::NodeId, mut emit: impl FnMut(G::NodeId, C)) {
-        for edge in self.graph.edges_directed(node, Incoming) {
-            let previous = far_end(edge, node);
-            let forward = if edge.target() == node {
-                Some(edge)
-            } else {
-                self.graph.edges(previous).find(|&edge| far_end(edge, previous) == node)
-            };
-            forward.into_iter().for_each(|edge| emit(previous, (self.edge_cost)(edge)));
+        let emit = |edge| emit(far_end(edge, node), (self.edge_cost)(edge));
+        match &self.matrix {
+            Some(matrix) => matrix.edges(self.graph, node, Incoming).for_each(emit),
+            None => self.graph.edges_directed(node, Incoming).for_each(emit),
         }
     }
 }
@@ -171,7 +185,7 @@ fn far_end<E: EdgeRef<NodeId: PartialEq>>(edge: E, near: E::NodeId) -> E::NodeId
     if edge.source() == near { edge.target() } else { edge.source() }
 }
 
-impl<G: GraphBase<NodeId: fmt::Debug>, F> fmt::Debug for FromGraph<G, F> {
+impl<G: IntoEdges<NodeId: fmt::Debug>, F> fmt::Debug for FromGraph<G, F> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("FromGraph");
         fields.field("start", &self.start).field("goals", &self.goals).finish_non_exhaustive()

@@ -3,3 +3,5 @@
 pub(crate) mod closures;
 #[cfg(feature = "petgraph")]
 pub(crate) mod graph;
+#[cfg(feature = "petgraph")]
+mod graph_kinds;

@@ -1,14 +1,15 @@
 //! Anytime repairing A* (ARA*; Likhachev, Gordon and Thrun, 2003).
 //!
-//! It is weighted A* in rounds, each with a smaller weight and the nodes of the last. A round ends at
-//! a goal, or when no open node's priority is below the best cost. The last round is A* itself.
+//! It is weighted A* in rounds, each with a smaller weight and the nodes of the last. A round expands
+//! a node at most once, and ends at a goal, or when no open node's priority is below the best cost. The
+//! last round is A* itself.
 
 use std::hash::Hash;
 
 use super::priorities::Weighted;
 use super::suboptimal::Suboptimal;
 use crate::engine::context::{Context, POLL};
-use crate::engine::evaluator::Heuristic;
+use crate::engine::evaluator::{Heuristic, NegativeEstimates};
 use crate::engine::{Engine, PathSearch, Step};
 use crate::problem::cost::ScalableCost;
 use crate::problem::sum::Sum;
@@ -26,7 +27,7 @@ const REQUEUE_STRIDE: u32 = 1024;
 
 pub(crate) struct Anytime<S, C> {
     search: Suboptimal<S, C>,
-    weight: f64,
+    weighted: Weighted,
     /// A copy of the best path, since the tree that it came from keeps changing, and its cost.
     best: Option<(Buffer<S>, Sum<C>)>,
     /// The closest node that has been tested for being a goal.
@@ -35,7 +36,7 @@ pub(crate) struct Anytime<S, C> {
     requeued: Option<u32>,
 }
 
-impl<P, H> Engine<P, (H, f64)> for Anytime<P::State, P::Cost>
+impl<P, H> Engine<P, (H, Weighted)> for Anytime<P::State, P::Cost>
 where
     P: SearchProblem<Cost: ScalableCost>,
     H: Heuristic<P::State, P::Cost>,
@@ -47,7 +48,7 @@ where
     fn step(
         &mut self,
         context: &mut Context<'_, P>,
-        (heuristic, _): &mut (H, f64),
+        (heuristic, _): &mut (H, Weighted),
     ) -> Result<Step<()>, StopReason> {
         // A stop shows the path to the closest node. If that is a goal it counts as found, so that a
         // later stop never shows a worse path.
@@ -71,7 +72,7 @@ where
                 context.prove(least);
             }
         }
-        match self.search.step(context, &mut (heuristic, Weighted(self.weight)))? {
+        match self.search.step(context, &mut (heuristic, self.weighted))? {
             Step::Continue => Ok(Step::Continue),
             Step::Exhausted => Ok(Step::Exhausted),
             Step::Goal(goal) => {
@@ -114,13 +115,15 @@ impl<S: Clone + Eq + Hash, C: ScalableCost> Anytime<S, C> {
     ) -> Step<()> {
         if !self.search.is_astar() {
             self.search.prove_least_f(context);
+            self.search.prove_promise(context, cost.value, &self.weighted);
         }
         if self.search.is_astar() || cost.meets(context.lower_bound()) {
             context.prove(cost.value);
             return Step::Goal(());
         }
-        self.weight = (0.5 + self.weight / 2.0).min(LARGEST_LATER_WEIGHT);
-        self.search.begin_round(self.weight < SMALLEST_WEIGHT);
+        let weight = (0.5 + self.weighted.weight / 2.0).min(LARGEST_LATER_WEIGHT);
+        self.weighted = Weighted::for_round(weight);
+        self.search.begin_round(weight < SMALLEST_WEIGHT);
         self.requeued = Some(0);
         Step::Continue
     }
@@ -136,14 +139,14 @@ impl<S: Clone + Eq + Hash, C: ScalableCost> Anytime<S, C> {
         let len = self.search.search.nodes.len();
         for id in (first..len).take(REQUEUE_STRIDE as usize) {
             self.requeued = Some(id);
-            self.search.requeue_if_below(id, best, heuristic, &mut Weighted(self.weight))?;
+            self.search.requeue_if_below(id, best, heuristic, &mut self.weighted)?;
         }
         self.requeued = Some(first + REQUEUE_STRIDE).filter(|&next| next < len);
         Err(POLL)
     }
 }
 
-impl<P, H> PathSearch<P, (H, f64)> for Anytime<P::State, P::Cost>
+impl<P, H> PathSearch<P, (H, Weighted)> for Anytime<P::State, P::Cost>
 where
     P: SearchProblem<Cost: ScalableCost>,
     H: Heuristic<P::State, P::Cost>,
@@ -151,7 +154,7 @@ where
     fn new(meter: &Meter) -> Self {
         Self {
             search: Suboptimal::empty(meter),
-            weight: 1.0,
+            weighted: Weighted::for_round(1.0),
             best: None,
             tested: None,
             requeued: None,
@@ -161,14 +164,22 @@ where
     fn start(
         &mut self,
         context: &mut Context<'_, P>,
-        (heuristic, weight): &mut (H, f64),
+        (heuristic, first): &mut (H, Weighted),
     ) -> Result<(), StopReason> {
-        (self.weight, self.best, self.tested, self.requeued) = (*weight, None, None, None);
-        self.search.start(context, &mut (heuristic, Weighted(*weight)))
+        self.weighted = Weighted::for_round(first.weight);
+        (self.best, self.tested, self.requeued) = (None, None, None);
+        self.search.start(context, &mut (heuristic, self.weighted))
     }
 
     fn path(&self, context: &Context<'_, P>, (): ()) -> Result<Vec<P::State>, StopReason> {
         context.copy_states(self.best.as_ref().map_or(&[], |(states, _)| states))
+    }
+
+    fn negative_estimates<'g>(
+        &self,
+        (heuristic, _): &'g mut (H, Weighted),
+    ) -> Option<NegativeEstimates<'g, P::State, P::Cost>> {
+        self.search.search.evaluator.negative_estimates(heuristic)
     }
 
     fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {

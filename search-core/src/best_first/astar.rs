@@ -14,7 +14,7 @@ use super::batch::{Batch, came_from};
 use super::order::{LeastF, Order};
 use super::successors::note_overflow;
 use crate::engine::context::Context;
-use crate::engine::evaluator::{Closest, Evaluator, Heuristic};
+use crate::engine::evaluator::{Closest, Evaluator, Heuristic, NegativeEstimates};
 use crate::engine::{Engine, PathSearch, Step};
 use crate::problem::cost::Cost;
 use crate::problem::direction::Forward;
@@ -155,7 +155,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BestFirst<S, C> {
                 order.on_edge(edge, id);
             }
         }
-        self.closest.update(id, evaluation.h);
+        self.closest.update(id, (evaluation.h, g.value));
         order.on_record(&mut self.nodes, id, key)
     }
 
@@ -243,6 +243,13 @@ where
 
     fn path(&self, context: &Context<'_, P>, goal: u32) -> Result<Vec<P::State>, StopReason> {
         self.path_to(context, goal)
+    }
+
+    fn negative_estimates<'g>(
+        &self,
+        heuristic: &'g mut H,
+    ) -> Option<NegativeEstimates<'g, P::State, P::Cost>> {
+        self.evaluator.negative_estimates(heuristic)
     }
 
     fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {

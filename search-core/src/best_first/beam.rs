@@ -6,7 +6,7 @@ use std::iter;
 
 use super::successors::{Successors, list};
 use crate::engine::context::Context;
-use crate::engine::evaluator::{Closest, Evaluator, Heuristic};
+use crate::engine::evaluator::{Closest, Evaluator, Heuristic, NegativeEstimates};
 use crate::engine::{Engine, PathSearch, Step};
 use crate::problem::cost::{Cost, Ordered, lower};
 use crate::problem::direction::Forward;
@@ -128,7 +128,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Beam<S, C> {
                 ) {
                     Err(vacancy) if width > 0 => {
                         let id = self.nodes.add(context.domain, vacancy, successor)?;
-                        self.closest.update(id, h);
+                        self.closest.update(id, (h, self.nodes.g(id).value));
                         width -= 1;
                     }
                     Err(_) => self.evaluator.note_drop(StopReason::BeamExhausted, f),
@@ -173,6 +173,13 @@ where
 
     fn path(&self, context: &Context<'_, P>, goal: u32) -> Result<Vec<P::State>, StopReason> {
         context.copy_path(self.nodes.ancestry(goal), iter::empty())
+    }
+
+    fn negative_estimates<'g>(
+        &self,
+        (_, heuristic): &'g mut (usize, H),
+    ) -> Option<NegativeEstimates<'g, P::State, P::Cost>> {
+        self.evaluator.negative_estimates(heuristic)
     }
 
     fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {

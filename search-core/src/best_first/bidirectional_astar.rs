@@ -9,7 +9,7 @@ use std::hash::Hash;
 use super::astar::BestFirst;
 use super::order::Order;
 use crate::engine::context::Context;
-use crate::engine::evaluator::{Evaluation, Heuristic, pass_overflow};
+use crate::engine::evaluator::{Evaluation, Heuristic, NegativeEstimates, pass_overflow};
 use crate::engine::{Engine, PathSearch, Step};
 use crate::problem::cost::{Cost, larger, smaller};
 use crate::problem::direction::{Backward, Forward};
@@ -183,6 +183,14 @@ where
     fn path(&self, context: &Context<'_, P>, ids: [u32; 2]) -> Result<Vec<P::State>, StopReason> {
         let half = |side: usize| self.sides[side].nodes.ancestry(ids[side]);
         context.copy_path(half(FORWARD), half(BACKWARD).skip(1))
+    }
+
+    fn negative_estimates<'g>(
+        &self,
+        (to_goal, _): &'g mut (F, B),
+    ) -> Option<NegativeEstimates<'g, P::State, P::Cost>> {
+        let sides = self.sides.iter().filter_map(|side| side.evaluator.least_unclamped());
+        Some(NegativeEstimates { least_f: sides.reduce(smaller)?, heuristic: Box::new(to_goal) })
     }
 
     fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {

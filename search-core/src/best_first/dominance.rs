@@ -7,7 +7,7 @@
 use super::astar::BestFirst;
 use super::order::Order;
 use crate::engine::context::Context;
-use crate::engine::evaluator::Heuristic;
+use crate::engine::evaluator::{Heuristic, NegativeEstimates};
 use crate::engine::{Engine, PathSearch, Step};
 use crate::problem::cost::Cost;
 use crate::problem::sum::Sum;
@@ -108,6 +108,13 @@ where
 
     fn path(&self, context: &Context<'_, P>, goal: u32) -> Result<Vec<P::State>, StopReason> {
         self.search.path_to(context, goal)
+    }
+
+    fn negative_estimates<'g>(
+        &self,
+        heuristic: &'g mut H,
+    ) -> Option<NegativeEstimates<'g, P::State, P::Cost>> {
+        self.search.evaluator.negative_estimates(heuristic)
     }
 
     fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {

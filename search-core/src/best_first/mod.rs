@@ -13,5 +13,6 @@ pub(crate) mod k_paths;
 mod order;
 pub(crate) mod priorities;
 pub(crate) mod reach;
+pub(crate) mod rewards;
 pub(crate) mod suboptimal;
 mod successors;

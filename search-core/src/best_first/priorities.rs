@@ -1,12 +1,12 @@
 //! Priorities other than f: those of weighted A*, of greedy search, and of the caller.
 
 use crate::engine::evaluator::Evaluation;
-use crate::problem::cost::{Primitive, ScalableCost, larger};
+use crate::problem::cost::{Cost, ScalableCost, larger};
 use crate::problem::sum::Sum;
 
 /// A priority, and what a search by it promises of its path.
 pub(crate) trait Priority<S, C> {
-    /// Whether the promise rests on [`is_consistent`](Self::is_consistent) edges.
+    /// Whether the promise holds with no reopening, if the heuristic is consistent.
     const CHECKS_EDGES: bool = false;
 
     /// The priority and the tie key of a path, or `None` to drop it.
@@ -25,14 +25,8 @@ pub(crate) trait Priority<S, C> {
         true
     }
 
-    /// The same for an edge, given h before it, its cost, and h after it.
-    fn is_consistent(&self, _before: C, _cost: C, _after: C) -> bool {
-        true
-    }
-
-    /// A lower bound that holds without any reopening, once a goal of `cost` leaves the open list of
-    /// a search that has dropped nothing and has seen only consistent edges.
-    fn bound_without_reopening(&self, _cost: C) -> Option<C> {
+    /// The lower bound that the promise gives for a path of `cost`.
+    fn bound_from(&self, _cost: C) -> Option<C> {
         None
     }
 }
@@ -65,14 +59,40 @@ impl<S, C, F: FnMut(&S, Evaluation<C>) -> Option<(C, u32)>> Priority<S, C> for C
     }
 }
 
-/// Weighted A* (Pohl, 1970): the least g + weight × h first. The weight is finite, and at least 1.
-pub(crate) struct Weighted(pub f64);
+/// Weighted A* (Pohl, 1970): the least g + weight × h first.
+///
+/// Under a consistent heuristic it keeps its bound with no reopening (Likhachev, Gordon and Thrun,
+/// 2003), but only if that order is exact. So a weight has few binary places, and the fraction that a
+/// whole-number priority loses goes into the top bits of the tie key.
+#[derive(Clone, Copy)]
+pub(crate) struct Weighted {
+    pub weight: f64,
+    /// Whether the search must go on until its path is within the weight of the least cost.
+    is_promised: bool,
+}
+
+const WEIGHT_PLACES: u32 = 10;
+const UNIT: f64 = (1 << WEIGHT_PLACES) as f64;
+/// An infinite weight times a zero estimate would be NaN.
+const LARGEST_WEIGHT: f64 = (1_u64 << 40) as f64;
 
 impl Weighted {
-    /// `None` for a weight of 1 or less, and for NaN.
+    /// `None` if `weight` rounds down to 1 or less, and for NaN.
     pub fn above_one(weight: f64) -> Option<Self> {
-        // An infinite weight times a zero estimate would be NaN.
-        (weight > 1.0).then_some(Self(weight.min(f64::MAX)))
+        let weighted = Self { is_promised: true, ..Self::for_round(weight) };
+        (weighted.weight > 1.0).then_some(weighted)
+    }
+
+    /// For a round of anytime A*, which leaves any reopening to the next.
+    pub fn for_round(weight: f64) -> Self {
+        let weight = (weight.clamp(1.0, LARGEST_WEIGHT) * UNIT).floor() / UNIT;
+        Self { weight, is_promised: false }
+    }
+
+    /// The weight times `h` exactly, with [`WEIGHT_PLACES`] binary places, if `h` is a whole number.
+    #[inline]
+    fn product<C: Cost>(&self, h: C) -> Option<u128> {
+        Some(h.bucket()? as u128 * u128::from((self.weight * UNIT) as u64))
     }
 }
 
@@ -82,8 +102,14 @@ impl<S, C: ScalableCost> Priority<S, C> for Weighted {
     #[inline]
     fn of(&mut self, _: &S, it: Evaluation<C>) -> Option<(C, u32)> {
         // Any priority from f up to the weighted sum keeps the guarantee, so f stands in on overflow.
-        let priority = it.g.plus(it.h.scaled(self.0)).unwrap_or(it.f);
-        Some((larger(priority.value, it.f.value), it.tie))
+        let priority = it.g.plus(it.h.scaled(self.weight)).unwrap_or(it.f);
+        let tie = match self.product(it.h).filter(|_| self.weight.fract() > 0.0) {
+            Some(product) => {
+                (product as u32) << (32 - WEIGHT_PLACES) | it.tie.min(u32::MAX >> WEIGHT_PLACES)
+            }
+            None => it.tie,
+        };
+        Some((larger(priority.value, it.f.value), tie))
     }
 
     fn requeues(&self, is_closed: bool) -> bool {
@@ -91,36 +117,32 @@ impl<S, C: ScalableCost> Priority<S, C> for Weighted {
     }
 
     fn is_good_enough(&self, cost: C, least: C) -> bool {
-        cost <= least.scaled(self.0)
+        !self.is_promised || cost <= least.scaled(self.weight)
     }
 
     #[inline]
     fn is_exact(&self, it: Evaluation<C>) -> bool {
-        it.g.plus(it.h.scaled(self.0)).is_some()
+        let weighted = it.h.scaled(self.weight);
+        let has_lost_nothing = match self.product(it.h) {
+            Some(product) => {
+                weighted.bucket().map(|it| it as u128) == Some(product >> WEIGHT_PLACES)
+            }
+            None => weighted.scaled(UNIT) == it.h.scaled(self.weight * UNIT),
+        };
+        has_lost_nothing && it.g.plus(weighted).is_some()
     }
 
-    /// Along an edge f must not fall, and the priority must rise by at most the weight times f's
-    /// rise. The second follows from the first, but for the rounding down of weighted integers.
-    #[inline]
-    fn is_consistent(&self, before: C, cost: C, after: C) -> bool {
-        let Some(Primitive { to_f64, precision, .. }) = C::PRIMITIVE else { return false };
-        let rise = |before, after| to_f64(cost) + to_f64(after) - to_f64(before);
-        let priority_rise = rise(before.scaled(self.0), after.scaled(self.0));
-        let through = Sum::zero().plus(cost).and_then(|sum| sum.plus(after));
-        let falls = through.zip(Sum::zero().plus(before)).is_some_and(|(through, before)| {
-            let error_bound = through.rounding.error_bound + before.rounding.error_bound;
-            before.gap_to(through).map_or(through < before, |gap| gap > error_bound)
-        });
-        !falls && (precision.is_some() || priority_rise <= self.0 * rise(before, after))
+    fn bound_from(&self, cost: C) -> Option<C> {
+        cost.unscaled(self.weight)
     }
+}
 
-    /// `cost` divided by the weight, rounded up.
-    fn bound_without_reopening(&self, cost: C) -> Option<C> {
-        let Primitive { to_f64, from_f64, precision, .. } = C::PRIMITIVE?;
-        let cost = to_f64(cost);
-        let share = to_f64(from_f64(cost / self.0));
-        let next = precision.map_or(share + 1.0, |it| share * (1.0 + it.epsilon));
-        let is_held_exactly = precision.is_some() || cost < 1.0 / f64::EPSILON;
-        is_held_exactly.then(|| from_f64(if share * self.0 < cost { next } else { share }))
-    }
+/// Whether the estimate falls by no more than `cost` on an edge, but for rounding.
+#[inline]
+pub(super) fn is_consistent<C: Cost>(before: C, cost: C, after: C) -> bool {
+    let through = Sum::zero().plus(cost).and_then(|sum| sum.plus(after));
+    through.zip(Sum::zero().plus(before)).is_none_or(|(through, before)| {
+        let error_bound = through.rounding.error_bound + before.rounding.error_bound;
+        before.gap_to(through).map_or(through >= before, |gap| gap <= error_bound)
+    })
 }

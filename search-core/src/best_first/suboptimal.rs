@@ -2,15 +2,16 @@
 //!
 //! Such a search often reaches a state by a costly path first, so reopening at once would repeat much of
 //! its work. As in ARA* (Likhachev, Gordon and Thrun, 2003), a closed node that gets a cheaper path
-//! is only listed as inconsistent. It is reopened if the result turns out to depend on it.
+//! is only listed as inconsistent. If the result turns out to depend on such nodes, the search goes on
+//! from them in A*'s order, as in optimistic search (Thayer and Ruml, 2008).
 
 use std::hash::Hash;
 
 use super::astar::BestFirst;
 use super::order::Order;
-use super::priorities::{Greedy, Priority};
+use super::priorities::{Greedy, Priority, is_consistent};
 use crate::engine::context::Context;
-use crate::engine::evaluator::{Evaluation, Heuristic};
+use crate::engine::evaluator::{Evaluation, Heuristic, NegativeEstimates};
 use crate::engine::{Engine, PathSearch, Step};
 use crate::problem::cost::{Cost, Ordered, is_nan};
 use crate::problem::sum::Sum;
@@ -19,11 +20,14 @@ use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
 use crate::store::meter::Meter;
 use crate::store::queue_entry::Entry;
+use crate::store::search_space::SearchSpace;
 use crate::store::successor::Edge;
 
 pub(crate) struct Suboptimal<S, C> {
     pub(super) search: BestFirst<S, C>,
     records: Records<C>,
+    /// A goal whose path is not yet known to keep the promise.
+    incumbent: Option<u32>,
     /// How many nodes there were when the lower bound was last worked out.
     nodes_at_last_bound: u32,
 }
@@ -33,7 +37,9 @@ struct Records<C> {
     estimates: Buffer<C>,
     /// Closed nodes that have got a cheaper path since. One may be listed several times.
     inconsistent: Buffer<u32>,
-    /// Whether all that was seen is as [`Priority::bound_without_reopening`] needs it.
+    /// For anytime A*: whether each node was closed in an earlier round, and so may be expanded again.
+    was_closed: Buffer<bool>,
+    /// Whether every priority so far was exact, and every edge consistent.
     is_provable: bool,
     /// Whether the search has gone over to A*'s order.
     is_astar: bool,
@@ -76,7 +82,9 @@ impl<S, C: Cost, Y: Priority<S, C>> Order<S, C> for PriorityOrder<'_, C, Y> {
 
     #[inline]
     fn requeues(&mut self, id: u32, is_closed: bool) -> Result<bool, StopReason> {
-        let requeues = self.priority.requeues(is_closed) || self.records.is_astar;
+        let requeues = self.priority.requeues(is_closed)
+            || self.records.is_astar
+            || self.records.was_closed.get(id as usize) == Some(&true);
         if is_closed && !requeues {
             self.records.inconsistent.push(id)?;
         }
@@ -87,8 +95,16 @@ impl<S, C: Cost, Y: Priority<S, C>> Order<S, C> for PriorityOrder<'_, C, Y> {
     fn on_edge(&mut self, edge: Edge<C>, id: u32) {
         if let Some(parent) = edge.parent().filter(|_| Y::CHECKS_EDGES) {
             let [before, after] = [parent, id].map(|id| self.records.estimates[id as usize]);
-            self.records.is_provable &= self.priority.is_consistent(before, edge.cost, after);
+            self.records.is_provable &= is_consistent(before, edge.cost, after);
         }
+    }
+
+    #[inline]
+    fn on_record(&mut self, _: &mut SearchSpace<S, C>, id: u32, _: u64) -> Result<(), StopReason> {
+        if let Some(was_closed) = self.records.was_closed.get_mut(id as usize) {
+            *was_closed = false;
+        }
+        Ok(())
     }
 }
 
@@ -108,8 +124,13 @@ where
     ) -> Result<Step<u32>, StopReason> {
         // A*'s order begins with every inconsistent node open, and lists no more of them.
         if self.records.is_astar && !self.records.inconsistent.is_empty() {
-            self.reopen_inconsistent(heuristic, priority, |_, _| true)?;
-            self.records.inconsistent.clear();
+            self.reopen_inconsistent(heuristic, priority)?;
+        }
+        if let Some(goal) = self.incumbent
+            && let cost = self.search.nodes.g(goal).value
+            && self.least_priority().is_none_or(|f| priority.is_good_enough(cost, f))
+        {
+            return Ok(Step::Goal(goal));
         }
         let order = &mut PriorityOrder { records: &mut self.records, priority };
         match self.search.advance(context, heuristic, order) {
@@ -134,9 +155,14 @@ where
 
 impl<S: Clone + Eq + Hash, C: Cost> Suboptimal<S, C> {
     pub(super) fn empty(meter: &Meter) -> Self {
-        let (estimates, inconsistent) = (Buffer::new(meter), Buffer::new(meter));
-        let records = Records { estimates, inconsistent, is_provable: true, is_astar: false };
-        Self { search: BestFirst::empty(meter), records, nodes_at_last_bound: 0 }
+        let records = Records {
+            estimates: Buffer::new(meter),
+            inconsistent: Buffer::new(meter),
+            was_closed: Buffer::new(meter),
+            is_provable: true,
+            is_astar: false,
+        };
+        Self { search: BestFirst::empty(meter), records, incumbent: None, nodes_at_last_bound: 0 }
     }
 
     #[inline]
@@ -155,8 +181,8 @@ impl<S: Clone + Eq + Hash, C: Cost> Suboptimal<S, C> {
         self.search.open.clear();
         self.search.batch.clear();
         self.records.inconsistent.drain_with(|ids| ids.for_each(|id| self.search.nodes.reopen(id)));
-        // The edges were checked under the first priority.
-        (self.records.is_provable, self.records.is_astar) = (false, is_astar);
+        self.records.was_closed.clear();
+        self.records.is_astar = is_astar;
     }
 
     /// Queues node `id` if it is open and may lead to a path below the `best` cost.
@@ -167,13 +193,31 @@ impl<S: Clone + Eq + Hash, C: Cost> Suboptimal<S, C> {
         heuristic: &mut impl Heuristic<S, C>,
         priority: &mut impl Priority<S, C>,
     ) -> Result<(), StopReason> {
-        if self.search.nodes.is_closed(id) || self.f(id).is_none_or(|f| best.meets(f)) {
+        let is_closed = self.search.nodes.is_closed(id);
+        self.records.was_closed.truncate(id as usize);
+        self.records.was_closed.push(is_closed)?;
+        if is_closed || self.f(id).is_none_or(|f| best.meets(f)) {
             return Ok(());
         }
         self.reopen(id, heuristic, priority)
     }
 
-    /// Returns `goal` if its path keeps the promise, and else reopens the nodes that might beat it.
+    /// Whether the priority's promise holds for a path of `cost`, with no reopening. No open node may
+    /// have a priority below that cost.
+    pub(super) fn prove_promise<P: SearchProblem<Cost = C>, Y: Priority<S, C>>(
+        &self,
+        context: &mut Context<'_, P>,
+        cost: C,
+        priority: &Y,
+    ) -> bool {
+        let holds = self.records.is_provable && self.search.evaluator.has_kept_all();
+        if let Some(bound) = priority.bound_from(cost).filter(|_| holds) {
+            context.prove(bound);
+        }
+        holds
+    }
+
+    /// Returns `goal` if its path keeps the promise, and else goes over to A*'s order.
     #[cold]
     fn accept<P: SearchProblem<Cost = C>, Y: Priority<S, C>>(
         &mut self,
@@ -183,33 +227,30 @@ impl<S: Clone + Eq + Hash, C: Cost> Suboptimal<S, C> {
         priority: &mut Y,
     ) -> Result<Step<u32>, StopReason> {
         let cost = self.search.nodes.g(goal).value;
-        let is_provable = self.records.is_provable && self.search.evaluator.has_kept_all();
-        if let Some(bound) = priority.bound_without_reopening(cost).filter(|_| is_provable) {
-            context.prove(bound);
-            return Ok(Step::Goal(goal));
-        }
-        self.reopen_inconsistent(heuristic, priority, |it, f| !it.is_good_enough(cost, f))?;
-        if self.records.inconsistent.iter().all(|&id| self.search.nodes.is_closed(id)) {
+        let is_harmless = |&id: &u32| self.f(id).is_none_or(|f| priority.is_good_enough(cost, f));
+        if self.prove_promise(context, cost, priority)
+            || self.records.inconsistent.iter().all(is_harmless)
+        {
             return Ok(Step::Goal(goal));
         }
         self.reopen(goal, heuristic, priority)?;
         self.search.put_back();
-        self.records.inconsistent.retain(|&id| self.search.nodes.is_closed(id));
+        (self.incumbent, self.records.is_astar) = (Some(goal), true);
         Ok(Step::Continue)
     }
 
-    fn reopen_inconsistent<Y: Priority<S, C>>(
+    fn reopen_inconsistent(
         &mut self,
         heuristic: &mut impl Heuristic<S, C>,
-        priority: &mut Y,
-        is_due: impl Fn(&Y, C) -> bool,
+        priority: &mut impl Priority<S, C>,
     ) -> Result<(), StopReason> {
         for index in 0..self.records.inconsistent.len() {
             let id = self.records.inconsistent[index];
-            if self.search.nodes.is_closed(id) && self.f(id).is_some_and(|f| is_due(priority, f)) {
+            if self.search.nodes.is_closed(id) {
                 self.reopen(id, heuristic, priority)?;
             }
         }
+        self.records.inconsistent.clear();
         Ok(())
     }
 
@@ -280,13 +321,22 @@ where
         let records = &mut self.records;
         records.estimates.clear();
         records.inconsistent.clear();
-        (records.is_provable, records.is_astar, self.nodes_at_last_bound) = (true, false, 0);
+        records.was_closed.clear();
+        (records.is_provable, records.is_astar) = (true, false);
+        (self.incumbent, self.nodes_at_last_bound) = (None, 0);
         let order = &mut PriorityOrder { records, priority };
         self.search.start_from(context, context.starts(), heuristic, order)
     }
 
     fn path(&self, context: &Context<'_, P>, goal: u32) -> Result<Vec<P::State>, StopReason> {
         self.search.path_to(context, goal)
+    }
+
+    fn negative_estimates<'g>(
+        &self,
+        (heuristic, _): &'g mut (H, Y),
+    ) -> Option<NegativeEstimates<'g, P::State, P::Cost>> {
+        self.search.evaluator.negative_estimates(heuristic)
     }
 
     fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {

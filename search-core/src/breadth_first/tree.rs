@@ -157,6 +157,7 @@ pub(super) fn add_if_new<P: SearchProblem>(
     Successor { state, key, edge: parent }: Successor<P::State, usize>,
 ) -> Result<(), StopReason> {
     if let Some(vacancy) = registry.vacancy(domain.packing, key, &state) {
+        let state = registry.shrunk(state);
         let vacancy = registry.reserve(domain, vacancy, (key, &state))?;
         if let Some(parents) = parents {
             parents

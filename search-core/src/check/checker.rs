@@ -102,7 +102,8 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     }
 
     /// Also checks that no state dominates one that has a better way to a goal. The check must see that
-    /// way, and rule out as good a one for the other state, so give it a small instance.
+    /// way, and rule out as good a one for the other state, so give it a small instance. If it sees no way
+    /// to a goal in a part of the space, the fault is [`Untested`](Fault::Untested).
     ///
     /// [`prune_dominated`](crate::Search::prune_dominated) has an example.
     pub fn dominance(mut self) -> Self
@@ -114,7 +115,8 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     }
 
     /// Also checks that `heuristic` never overestimates, on states from which the check sees a path
-    /// to a goal. In a large space, add [`reversible`](Self::reversible) so that there are some.
+    /// to a goal. If there are none near the start, it follows the heuristic for as many states again.
+    /// If it still has none, and has not seen the whole space, the fault is [`Untested`](Fault::Untested).
     pub fn admissible<E: Into<Estimate<P::Cost>>>(
         self,
         heuristic: impl FnMut(&P::State) -> E + 'a,
@@ -122,14 +124,20 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
         self.with_heuristic(heuristic, heuristics::admissibility)
     }
 
-    /// Also checks that `heuristic` is admissible, and never falls by more than a move costs.
+    /// Also checks that `heuristic` never falls by more than a move costs, and that it is
+    /// [admissible](Self::admissible).
     pub fn consistent<E: Into<Estimate<P::Cost>>>(
         self,
         heuristic: impl FnMut(&P::State) -> E + 'a,
     ) -> Self {
         self.with_heuristic(heuristic, |problem, sample, heuristic| {
-            heuristics::admissibility(problem, sample, heuristic)?;
-            heuristics::consistency(problem, sample, heuristic)
+            match heuristics::admissibility(problem, sample, heuristic) {
+                // A counterexample says more than that none could be looked for.
+                Err(untested @ Fault::Untested { .. }) => {
+                    heuristics::consistency(problem, sample, heuristic).and(Err(untested))
+                }
+                result => result.and_then(|()| heuristics::consistency(problem, sample, heuristic)),
+            }
         })
     }
 
@@ -137,13 +145,16 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     ///
     /// # Errors
     ///
-    /// The first counterexample found.
+    /// The first counterexample found, or that a check could test nothing.
     pub fn run(self) -> Result<Coverage, Fault<P::State, P::Cost>> {
         let problem = &self.problem;
         let mut sample = Sample::new();
         sample.spread([problem.start()], self.max_states, |state| successors(problem, state))?;
         if let Some(spread) = self.spread_from_goals {
             spread(problem, &mut sample, self.max_states)?;
+        }
+        if sample.states.is_empty() {
+            return Err(Fault::Untested { states: 0 });
         }
         states::hashing(&sample)?;
         states::determinism(problem, &sample)?;

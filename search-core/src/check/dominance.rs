@@ -12,7 +12,9 @@ use crate::store::hash::hash_of;
 /// The dominated state must have a real path within the sample. The other gets the benefit of the
 /// doubt: for it, leaving the sample counts as reaching a goal. So every counterexample is a true one.
 pub(super) fn claims<P: Dominance>(problem: &P, sample: &Sample<P>) -> Result<(), FaultOf<P>> {
-    let SampleGraph { outward, inward, goals, exits } = SampleGraph::of(problem, sample)?;
+    let graph = SampleGraph::of(problem, sample)?;
+    graph.require_way(sample)?;
+    let SampleGraph { outward, inward, goals, exits } = graph;
     let real: HashMap<_, _> = cheapest_ways(&inward, goals.clone()).collect();
     let hoped: HashMap<_, _> = cheapest_ways(&inward, goals.into_iter().chain(exits)).collect();
     let arrivals: Vec<_> = cheapest_ways(&outward, sample.id(&problem.start())).collect();

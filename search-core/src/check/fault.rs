@@ -144,6 +144,14 @@ pub enum Fault<S, C> {
         /// The state at fault.
         state: S,
     },
+    /// A check could not have failed, since it saw no state, or no move on the way to a goal. Check a
+    /// smaller instance, add [`reversible`](crate::Checker::reversible), or raise
+    /// [`max_states`](crate::Checker::max_states).
+    #[non_exhaustive]
+    Untested {
+        /// How many states were looked at.
+        states: usize,
+    },
 }
 
 impl<S: fmt::Debug, C: fmt::Debug> fmt::Display for Fault<S, C> {
@@ -204,6 +212,11 @@ impl<S: fmt::Debug, C: fmt::Debug> fmt::Display for Fault<S, C> {
             Self::NotPackable { state } => {
                 write!(out, "{state:?} does not come back unchanged from being packed")
             }
+            Self::Untested { states } => write!(
+                out,
+                "nothing was tested, since {states} states hold no way to a goal: \
+                 check a smaller instance, add reversible(), or raise max_states"
+            ),
             Self::FalseDominance { first, second } => {
                 write!(
                     out,

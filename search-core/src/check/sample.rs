@@ -48,7 +48,8 @@ impl<P: SearchProblem> Sample<P> {
         Ok(())
     }
 
-    fn add(&mut self, state: P::State, budget: usize) {
+    /// Adds `state` if it is new, and there are fewer than `budget`.
+    pub fn add(&mut self, state: P::State, budget: usize) {
         if self.ids.contains_key(&state) {
             return;
         }

@@ -9,7 +9,7 @@ use std::hash::Hash;
 
 use super::closest::ClosestPath;
 use crate::engine::context::Context;
-use crate::engine::evaluator::{Evaluation, Evaluator, Heuristic};
+use crate::engine::evaluator::{Evaluation, Evaluator, Heuristic, NegativeEstimates};
 use crate::engine::{Engine, PathSearch, Step};
 use crate::problem::cost::{Cost, Ordered, smaller};
 use crate::problem::direction::Forward;
@@ -81,12 +81,12 @@ where
         if is_cut || !self.trail.push(problem, state.clone())? {
             self.stack.nodes.pop_state(problem);
         } else if context.is_goal(state) {
-            self.closest.copy(problem, &self.trail, P::Cost::zero())?;
+            self.closest.copy_goal(problem, &self.trail)?;
             (self.best, context.best_cost) = (Some((g, depth)), Some(g.value));
             self.stack.nodes.pop_state(problem);
         } else {
-            if self.closest.is_beaten_by(h) {
-                self.closest.copy(problem, &self.trail, h)?;
+            if self.closest.is_beaten_by((h, g.value)) {
+                self.closest.copy(problem, &self.trail, (h, g.value))?;
             }
             self.expand(context, g, heuristic)?;
         }
@@ -195,6 +195,13 @@ where
 
     fn path(&self, context: &Context<'_, P>, (): ()) -> Result<Vec<P::State>, StopReason> {
         context.copy_states(&self.closest.states)
+    }
+
+    fn negative_estimates<'g>(
+        &self,
+        heuristic: &'g mut H,
+    ) -> Option<NegativeEstimates<'g, P::State, P::Cost>> {
+        self.stack.evaluator.negative_estimates(heuristic)
     }
 
     fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {

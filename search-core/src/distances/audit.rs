@@ -1,62 +1,78 @@
-//! Tests a loaded table against its problem, by Bellman's equation: a state's distance is the least,
-//! over its moves, of the move's cost plus the distance after it.
-//!
-//! Testing every state would take as long as building the table. So it tests those nearest the goals,
-//! and then those on random walks.
+//! Tests a loaded table against its problem.
 
 use std::hash::Hash;
 
-use super::entries::Entries;
+use super::entries::EntriesOf;
 use super::error::TableError;
-use crate::engine::context::Context;
 use crate::engine::driver::Driver;
-use crate::problem::cost::{Cost, lower};
+use crate::problem::cost::{Cost, as_float, lower};
 use crate::problem::direction::{Backward, Direction, Forward};
-use crate::problem::traits::Reversible;
+use crate::problem::sum::Sum;
+use crate::problem::traits::{Reversible, SearchProblem};
 use crate::report::stop_reason::StopReason;
-use crate::store::bitmap::Bitmap;
-use crate::store::domain::Domain;
 use crate::store::hash::hash_of;
-use crate::store::registry::Registry;
 
-const NEAREST_STATES: usize = 10_000;
-/// The walks take one step for so many of the table's states.
+/// A spot check takes one step for so many of the table's states, and a few more.
 const STATES_A_STEP: usize = 4096;
+const FEWEST_STEPS: usize = 16;
+const MOST_GOALS: usize = 1000;
+/// So many entries are compared between two looks at the limits.
+const RANKS_A_POLL: usize = 1 << 16;
 
-pub(crate) fn audit<P: Reversible>(
+/// Compares every entry of the `saved` table with that of one that was `built` just now.
+pub(crate) fn compare<P: SearchProblem>(
     driver: &mut Driver<'_, '_, P>,
-    entries: &Entries<P::State, P::Cost>,
+    [saved, built]: [&EntriesOf<P>; 2],
+    ranks: usize,
 ) -> Result<(), TableError> {
-    let Context { domain, meter, .. } = driver.context;
-    let hashed = Domain { ranking: None, ..domain };
-    let mut nearest = Registry::<_, Bitmap>::new(meter);
-    nearest.reset(hashed)?;
-    let mut before: Vec<_> = domain.problem.goals().into_iter().take(NEAREST_STATES + 1).collect();
-    let has_all_goals = before.len() <= NEAREST_STATES;
-    for id in 0..=NEAREST_STATES {
-        while nearest.len() <= NEAREST_STATES
-            && let Some(state) = before.pop()
-        {
-            nearest.add(hashed, hash_of(&state), state)?;
+    for rank in 0..ranks {
+        if rank % RANKS_A_POLL == 0 {
+            driver.poll()?;
         }
-        match nearest.states().get(id) {
-            Some(state) => audit_state(driver, entries, state, &mut before)?,
-            None if id == entries.len || !has_all_goals => return Ok(()),
-            None => return Err(differs("it has distances for states that reach no goal")),
+        match [saved, built].map(|entries| entries.distance(entries.codes.get(rank))) {
+            [None, None] => {}
+            [Some(saved), Some(built)] if is_same(saved, built) => {}
+            [Some(_), None] => {
+                return Err(differs("it has distances for states that reach no goal"));
+            }
+            _ => return Err(misfit()),
         }
-    }
-    let mut state = nearest.states()[NEAREST_STATES].clone();
-    for step in 0..entries.len / STATES_A_STEP {
-        audit_state(driver, entries, &state, &mut before)?;
-        state = pick(&before, step).or(pick(nearest.states(), step)).unwrap_or(&state).clone();
     }
     Ok(())
 }
 
-/// `state` must be able to reach a goal. Its predecessors are left in `before`.
-fn audit_state<P: Reversible>(
+/// Another machine or release may have rounded a float's last digit the other way.
+#[inline]
+fn is_same<C: Cost>(a: Sum<C>, b: Sum<C>) -> bool {
+    let Some((primitive, precision)) = as_float() else { return a == b };
+    let [a, b] = [a.value, b.value].map(primitive.to_f64);
+    (a - b).abs() <= b * precision.epsilon
+}
+
+/// Tests the goals, and the states on a random walk from them. A key that leaves out a part of the
+/// problem often shows there.
+pub(crate) fn spot_check<P: Reversible>(
     driver: &mut Driver<'_, '_, P>,
-    entries: &Entries<P::State, P::Cost>,
+    entries: &EntriesOf<P>,
+) -> Result<(), TableError> {
+    let goals: Vec<_> =
+        driver.context.domain.problem.goals().into_iter().take(MOST_GOALS).collect();
+    let mut before = Vec::new();
+    goals.iter().try_for_each(|goal| check_state(driver, entries, goal, &mut before))?;
+    for step in 0..FEWEST_STEPS + entries.len / STATES_A_STEP {
+        let Some(state) = pick(&before, step).or(pick(&goals, step)).cloned() else { break };
+        check_state(driver, entries, &state, &mut before)?;
+    }
+    Ok(())
+}
+
+/// Bellman's equation: a state's distance is the least, over its moves, of the move's cost plus the
+/// distance after it.
+///
+/// `state` must be able to reach a goal. Its predecessors are left in `before`.
+fn check_state<P: Reversible>(
+    driver: &mut Driver<'_, '_, P>,
+    entries: &EntriesOf<P>,
     state: &P::State,
     before: &mut Vec<P::State>,
 ) -> Result<(), TableError> {
@@ -75,12 +91,16 @@ fn audit_state<P: Reversible>(
     }
     match (distance(state), least) {
         (Some(a), Some(b)) if !a.is_clearly_below(b) && !b.is_clearly_below(a) => Ok(()),
-        _ => Err(differs("its distances do not fit this one's moves and goals")),
+        _ => Err(misfit()),
     }
 }
 
 fn pick<S>(states: &[S], seed: impl Hash) -> Option<&S> {
     states.get((hash_of(&hash_of(&seed)) >> 32) as usize % states.len().max(1))
+}
+
+fn misfit() -> TableError {
+    differs("its distances do not fit this one's moves and goals")
 }
 
 fn differs(difference: &str) -> TableError {

@@ -19,6 +19,8 @@ pub(crate) type Predecessors<S, C> = Buffer<Successor<S, C>>;
 pub(crate) type PredecessorsOf<P> =
     Predecessors<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
 
+pub(crate) type EntriesOf<P> = Entries<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
+
 /// A state's entry is not its distance but a code for it, counting from 1. Few distinct distances
 /// occur, so a byte is usually enough, whatever the cost type.
 pub(crate) struct Entries<S, C> {

@@ -5,16 +5,19 @@ use std::io::{self, ErrorKind, Read, Write};
 use bytemuck::Pod;
 use crc32fast::Hasher;
 
-use super::entries::Entries;
+use super::entries::{Entries, EntriesOf};
 use super::error::TableError;
 use crate::engine::driver::Driver;
 use crate::problem::cost::{Cost, Saved};
+use crate::problem::identity::Identity;
 use crate::problem::sum::Sum;
 use crate::problem::traits::SearchProblem;
 use crate::store::codes::Codes;
 
 const MAGIC: [u8; 8] = *b"distable";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// It has no identity.
+const FIRST_VERSION: u32 = 1;
 /// Few enough to be checked while they are in the cache.
 const CHUNK_BYTES: usize = 1 << 17;
 
@@ -24,6 +27,7 @@ struct Checked<T>(T, Hasher);
 pub(super) fn write<S, C: Cost>(
     entries: &Entries<S, C>,
     ranks: usize,
+    identity: Option<Identity>,
     writer: impl Write,
 ) -> Result<(), TableError> {
     let Saved { name, to_bits, .. } = C::PRIMITIVE.ok_or(TableError::Unsupported)?.saved;
@@ -34,6 +38,7 @@ pub(super) fn write<S, C: Cost>(
     out.write(&padded(name))?;
     out.write_numbers(&counts)?;
     out.write_checksum()?;
+    out.write_numbers(&[identity.map_or(0, |it| it.0)])?;
     for distances in entries.distances.chunks(CHUNK_BYTES / size_of::<u128>()) {
         out.write_numbers(&distances.iter().map(|it| to_bits(it.value)).collect::<Vec<_>>())?;
     }
@@ -51,10 +56,14 @@ pub(crate) fn read<P: SearchProblem>(
     driver: &mut Driver<'_, '_, P>,
     ranks: usize,
     reader: impl Read,
-) -> Result<Entries<P::State, P::Cost>, TableError> {
+) -> Result<(EntriesOf<P>, Option<Identity>), TableError> {
     let Saved { name, from_bits, .. } = P::Cost::PRIMITIVE.ok_or(TableError::Unsupported)?.saved;
     let mut input = Checked(reader, Hasher::new());
-    let [len, distances] = read_header(&mut input, name, ranks)?;
+    let (version, [len, distances]) = read_header(&mut input, name, ranks)?;
+    let mut identity = [0_u128];
+    if version > FIRST_VERSION {
+        input.read_numbers(&mut identity)?;
+    }
     let mut entries = Entries::dense(0, driver.context.meter)?;
     let (mut bits, mut all_fit) = ([0_u128; 256], true);
     for first in (0..distances).step_by(bits.len()) {
@@ -76,15 +85,15 @@ pub(crate) fn read<P: SearchProblem>(
     entries.len = usize::try_from(len).ok().filter(|_| all_fit).ok_or_else(|| {
         TableError::OtherProblem { difference: "its numbers are too large for this machine".into() }
     })?;
-    Ok(entries)
+    Ok((entries, (identity != [0]).then_some(Identity(identity[0]))))
 }
 
-/// Returns how many states have a distance, and how many distances there are.
+/// Returns the version, how many states have a distance, and how many distances there are.
 fn read_header(
     input: &mut Checked<impl Read>,
     costs: &str,
     ranks: usize,
-) -> Result<[u64; 2], TableError> {
+) -> Result<(u32, [u64; 2]), TableError> {
     let (mut byte, mut version, mut name, mut counts) = ([0], [0_u32], [0; 8], [0_u64; 3]);
     for expected in MAGIC {
         input.read(&mut byte)?;
@@ -97,14 +106,14 @@ fn read_header(
     input.read_numbers(&mut counts)?;
     input.read_checksum()?;
     let [saved_ranks, len, distances] = counts;
-    let difference = if version != [VERSION] {
+    let difference = if !(FIRST_VERSION..=VERSION).contains(&version[0]) {
         return Err(TableError::NewerVersion(version[0]));
     } else if name != padded(costs) {
         format!("its costs are {}, not {costs}", name.trim_ascii_end().escape_ascii())
     } else if saved_ranks != ranks as u64 {
         format!("it has {saved_ranks} ranks, not {ranks}")
     } else {
-        return Ok([len, distances]);
+        return Ok((version[0], [len, distances]));
     };
     Err(TableError::OtherProblem { difference })
 }

@@ -5,16 +5,15 @@
 
 use std::ops::Range;
 
-use rayon::ThreadPool;
-
 use super::entries::PredecessorsOf;
 use super::expander::{Expander, Layer, OneThread};
 use super::scan::{Frontier, LookBack};
 use crate::engine::context::Context;
-use crate::engine::threads::{BATCH_STATES, Threads, in_chunks};
+use crate::engine::threads::{BATCH_STATES, Threads};
 use crate::problem::traits::Reversible;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
+use crate::store::pool::Pool;
 
 impl<P> Expander<P> for Threads
 where
@@ -56,16 +55,16 @@ where
 
 /// Appends what `list` gives for each chunk of `range`, and counts its work.
 fn gather<'a, P: Reversible<State: Send + Sync, Cost: Send + Sync> + Sync>(
-    pool: &ThreadPool,
+    pool: &Pool,
     context: &mut Context<'a, P>,
     range: Range<usize>,
     predecessors: &mut PredecessorsOf<P>,
     list: impl Fn(&mut Context<'a, P>, Range<usize>) -> Result<PredecessorsOf<P>, StopReason> + Sync,
 ) -> Result<(), StopReason> {
-    let chunks = in_chunks(pool, range, |chunk| {
+    let chunks = pool.in_chunks(range, |chunk| {
         let mut fork = context.fork();
         list(&mut fork, chunk).map(|listed| (listed, fork.work()))
-    });
+    })?;
     for chunk in chunks {
         let (mut listed, work) = chunk?;
         context.add_work(work);

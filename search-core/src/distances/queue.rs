@@ -74,7 +74,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Queue<S, C> {
         let bucket = &mut self.buckets[self.last.1];
         bucket.len += 1;
         if bucket.len <= self.most_listed || self.last.0 == self.current {
-            bucket.states.push_state(domain.problem, state)?;
+            bucket.states.push_state(domain.problem, bucket.states.shrunk(state))?;
         } else if !bucket.states.is_empty() {
             bucket.states = Buffer::new(self.map_charge.meter());
         }

@@ -6,6 +6,7 @@ use std::io::Write;
 use super::entries::Entries;
 use super::error::TableError;
 use super::file;
+use crate::problem::identity::Identity;
 use crate::problem::traits::SearchProblem;
 use crate::report::stats::Stats;
 use crate::store::domain::Ranking;
@@ -16,6 +17,7 @@ use crate::store::hash::hash_of;
 /// It owns the problem that the search was given, or borrows it if that was a reference.
 pub struct DistanceTable<P: SearchProblem> {
     pub(crate) problem: P,
+    pub(crate) identity: Option<Identity>,
     pub(crate) ranking: Option<Ranking<P>>,
     pub(crate) entries: Entries<P::State, P::Cost>,
     pub(crate) stats: Stats,
@@ -36,15 +38,16 @@ impl<P: SearchProblem> DistanceTable<P> {
     /// Writes the table for [`load_distances`](crate::Search::load_distances), which has an example.
     /// `writer` needs no buffering.
     ///
-    /// The file is about as large as the table. It has a version and checksums, and is the same on every
-    /// machine. Later releases will read it.
+    /// The file is about as large as the table. It has a version, checksums, and a digest of the
+    /// search's [key](crate::Search::identified_by). Any machine and any later release can read it.
     ///
     /// # Errors
     ///
     /// Writing failed, the table is not [dense](crate::Search::dense), or its costs are not integers
     /// or floats.
     pub fn save(&self, writer: impl Write) -> Result<(), TableError> {
-        file::write(&self.entries, self.ranking.ok_or(TableError::Unsupported)?.count, writer)
+        let ranks = self.ranking.ok_or(TableError::Unsupported)?.count;
+        file::write(&self.entries, ranks, self.identity, writer)
     }
 
     /// The work that building or loading the table took. `stored` is how many states have a distance.

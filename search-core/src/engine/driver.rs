@@ -65,6 +65,9 @@ impl<'a, 'l, P: SearchProblem> Driver<'a, 'l, P> {
         engine: &mut E,
         guide: &mut G,
     ) -> Result<Option<E::Goal>, StopReason> {
+        if self.context.domain.problem.has_invalid_cost() {
+            return Err(StopReason::InvalidCost);
+        }
         loop {
             let result = step_on(engine, &mut self.context, guide);
             self.stored = engine.stored() as u64;

@@ -2,8 +2,9 @@
 
 use super::Step;
 use super::context::Context;
-use crate::problem::cost::{Cost, is_valid, lower};
+use crate::problem::cost::{Cost, is_nan, is_valid, lower};
 use crate::problem::estimate::Estimate;
+use crate::problem::parts::Precise;
 use crate::problem::sum::{Sum, rounds};
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
@@ -26,13 +27,22 @@ pub(crate) struct Evaluator<C> {
     least_dropped: Option<C>,
     /// Whether the cost of some path overflowed, even to a state that has another.
     has_overflowed: bool,
+    /// The least f among the states with a negative estimate, had that not been taken as zero.
+    least_unclamped: Option<C>,
     /// The most by which an estimate so far may have been rounded.
     noise: f64,
 }
 
 impl<C: Cost> Evaluator<C> {
     pub fn new(max_cost: Option<C>) -> Self {
-        Self { max_cost, dropped: None, least_dropped: None, has_overflowed: false, noise: 0.0 }
+        Self {
+            max_cost,
+            dropped: None,
+            least_dropped: None,
+            has_overflowed: false,
+            least_unclamped: None,
+            noise: 0.0,
+        }
     }
 
     /// `None` for a state that is a dead end, or is dropped.
@@ -65,8 +75,15 @@ impl<C: Cost> Evaluator<C> {
         let Estimate { remaining: Some(mut h), tie } = estimate else {
             return Ok(None);
         };
+        if C::PARTS.is_some() {
+            h = Precise::safe_estimate(h);
+        }
         if !is_valid(h) {
-            h = (h < C::zero()).then(C::zero).ok_or(StopReason::InvalidCost)?;
+            if is_nan(h) {
+                return Err(StopReason::InvalidCost);
+            }
+            lower(&mut self.least_unclamped, unclamped_f(g, h));
+            h = C::zero();
         }
         let Some(f) = g.plus(h) else {
             return self.note_overflow(false).map(|()| None);
@@ -102,10 +119,23 @@ impl<C: Cost> Evaluator<C> {
 
     #[cfg(feature = "parallel")]
     pub fn add_drops_of(&mut self, other: &Self) {
+        other.least_unclamped.into_iter().for_each(|f| lower(&mut self.least_unclamped, f));
         match (other.dropped, other.least_dropped) {
             (Some(reason), Some(f)) => self.note_drop(reason, f),
             _ => self.dropped = self.dropped.or(other.dropped),
         }
+    }
+
+    /// `None` unless `heuristic` has given a negative estimate.
+    pub fn negative_estimates<'h, S>(
+        &self,
+        heuristic: impl Heuristic<S, C> + 'h,
+    ) -> Option<NegativeEstimates<'h, S, C>> {
+        Some(NegativeEstimates { least_f: self.least_unclamped?, heuristic: Box::new(heuristic) })
+    }
+
+    pub fn least_unclamped(&self) -> Option<C> {
+        self.least_unclamped
     }
 
     pub fn least_dropped(&self) -> Option<C> {
@@ -138,6 +168,19 @@ impl<C: Cost> Evaluator<C> {
     }
 }
 
+/// A heuristic that has gone below zero. Searches take such an estimate as zero, which is right unless
+/// it foresees a move of negative cost.
+pub(crate) struct NegativeEstimates<'h, S, C> {
+    /// No path costs less than both this and the search's own bound, even with such moves.
+    pub least_f: C,
+    pub heuristic: Box<dyn Heuristic<S, C> + 'h>,
+}
+
+/// g + h, or something lower if that does not fit the type.
+pub(crate) fn unclamped_f<C: Cost>(g: Sum<C>, h: C) -> C {
+    g.plus(h).map_or(h, |f| f.value)
+}
+
 /// Fails if a path whose cost has overflowed may yet be the cheapest.
 #[inline]
 pub(crate) fn pass_overflow<C: Cost>() -> Result<(), StopReason> {
@@ -154,8 +197,11 @@ pub(crate) fn blind<S, C: Cost>(_: &S) -> Estimate<C> {
 pub(crate) trait Heuristic<S, C>: FnMut(&S) -> Estimate<C> {}
 impl<S, C, H: FnMut(&S) -> Estimate<C>> Heuristic<S, C> for H {}
 
-/// The node with the smallest estimate so far.
-pub(crate) struct Closest<C>(Option<(C, u32)>);
+/// How near a path comes to a goal: its estimate, and among equal estimates its cost.
+pub(crate) type Nearness<C> = (C, C);
+
+/// The node with the least [`Nearness`] so far.
+pub(crate) struct Closest<C>(Option<(Nearness<C>, u32)>);
 
 impl<C: Cost> Closest<C> {
     pub fn new() -> Self {
@@ -163,9 +209,9 @@ impl<C: Cost> Closest<C> {
     }
 
     #[inline]
-    pub fn update(&mut self, id: u32, h: C) {
-        if self.0.is_none_or(|(least, _)| h < least) {
-            self.0 = Some((h, id));
+    pub fn update(&mut self, id: u32, nearness: Nearness<C>) {
+        if self.0.is_none_or(|(least, _)| nearness < least) {
+            self.0 = Some((nearness, id));
         }
     }
 

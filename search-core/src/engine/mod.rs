@@ -15,6 +15,7 @@ pub(crate) mod limits;
 pub(crate) mod threads;
 
 use self::context::Context;
+use self::evaluator::NegativeEstimates;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::meter::Meter;
@@ -64,6 +65,14 @@ pub(crate) trait PathSearch<P: SearchProblem, G>: Engine<P, G> {
 
     /// The states of [`Stop::closest`](crate::Stop::closest).
     fn closest(&self, _: &Context<'_, P>) -> Option<Vec<P::State>> {
+        None
+    }
+
+    /// What its evaluator has seen of negative estimates. A search with a heuristic must pass that on.
+    fn negative_estimates<'g>(
+        &self,
+        _: &'g mut G,
+    ) -> Option<NegativeEstimates<'g, P::State, P::Cost>> {
         None
     }
 

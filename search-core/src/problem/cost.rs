@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt::Debug;
 
+use super::parts::Parts;
+
 /// The cost of a move or a path. Implemented for the primitive integers, `f32`, `f64` and
 /// `Duration`, and for pairs and triples of costs, which are compared in order.
 ///
@@ -74,6 +76,10 @@ pub trait Cost: Copy + PartialOrd + Debug {
     /// Not part of the API: no other crate can make one.
     #[doc(hidden)]
     const PRIMITIVE: Option<Primitive<Self>> = None;
+
+    /// Not part of the API either. Only a tuple that holds a float has one.
+    #[doc(hidden)]
+    const PARTS: Option<Parts<Self>> = None;
 }
 
 /// How to do more than add with a primitive cost.
@@ -81,6 +87,7 @@ pub trait Cost: Copy + PartialOrd + Debug {
 pub struct Primitive<C> {
     pub(crate) to_f64: fn(C) -> f64,
     pub(crate) from_f64: fn(f64) -> C,
+    pub(crate) is_signed: bool,
     /// `None` for an integer.
     pub(crate) precision: Option<Precision>,
     pub(crate) saved: Saved<C>,
@@ -101,6 +108,26 @@ pub(crate) struct Precision {
     pub margin: f64,
     /// A cost that ends in this many zero bits, as an `f64`, is unlikely to have been rounded.
     pub zeros: u32,
+    /// A cost that is very near a decimal of this many digits is unlikely to be so by chance.
+    pub decimal_digits: i32,
+}
+
+impl Precision {
+    /// How far `cost` may be from the number that it stands for. That is zero for whole numbers,
+    /// halves, and numbers with few binary digits, such as 2<sup>-40</sup>.
+    #[inline]
+    pub fn error_bound(self, cost: f64) -> f64 {
+        // A number with at most this many binary places may well be exact, so only its last digit
+        // may be wrong.
+        const FEW_PLACES: i32 = 8;
+        let bits = cost.abs().to_bits();
+        let zeros = (bits | 1 << 52).trailing_zeros();
+        let places = 1023 + 52 - (bits >> 52) as i32 - zeros as i32;
+        // No branch, since none could predict which kind of cost comes next.
+        let is_inexact = (places > 1) & (zeros < self.zeros);
+        let kind = usize::from(is_inexact) + usize::from(is_inexact & (places > FEW_PLACES));
+        cost * [0.0, self.epsilon / 2.0, self.margin][kind]
+    }
 }
 
 /// A cost that can be multiplied, as [`weighted_astar`](crate::Search::weighted_astar) needs.
@@ -108,6 +135,18 @@ pub trait ScalableCost: Cost {
     /// `self` times `factor`, which is at least 1: rounded down, and capped at the largest cost.
     #[must_use]
     fn scaled(self, factor: f64) -> Self;
+
+    /// `self` divided by `factor` and rounded up, or `None` if that cannot be worked out. With it,
+    /// weighted A* reports a lower bound of at least its path's cost divided by the weight.
+    #[must_use]
+    fn unscaled(self, factor: f64) -> Option<Self> {
+        let Primitive { to_f64, from_f64, precision, .. } = Self::PRIMITIVE?;
+        let cost = to_f64(self);
+        let share = to_f64(from_f64(cost / factor));
+        let next = precision.map_or(share + 1.0, |it| share * (1.0 + it.epsilon));
+        let is_held_exactly = precision.is_some() || cost < 1.0 / f64::EPSILON;
+        is_held_exactly.then(|| from_f64(if share * factor < cost { next } else { share }))
+    }
 }
 
 macro_rules! integer_costs {
@@ -116,6 +155,7 @@ macro_rules! integer_costs {
             const PRIMITIVE: Option<Primitive<Self>> = Some(Primitive {
                 to_f64: |cost| cost as f64,
                 from_f64: |number| number as Self,
+                is_signed: Self::MIN != 0,
                 precision: None,
                 saved: Saved {
                     name: stringify!($integer),
@@ -149,15 +189,17 @@ macro_rules! integer_costs {
 }
 
 macro_rules! float_cost {
-    ($float:ty, margin: $margin:expr, zeros: $zeros:expr) => {
+    ($float:ty, margin: $margin:expr, zeros: $zeros:expr, decimal_digits: $digits:expr) => {
         impl Cost for $float {
             const PRIMITIVE: Option<Primitive<Self>> = Some(Primitive {
                 to_f64: f64::from,
                 from_f64: |number| number as Self,
+                is_signed: true,
                 precision: Some(Precision {
                     epsilon: Self::EPSILON as f64,
                     margin: $margin,
                     zeros: $zeros,
+                    decimal_digits: $digits,
                 }),
                 saved: Saved {
                     name: stringify!($float),
@@ -190,8 +232,22 @@ macro_rules! float_cost {
 }
 
 integer_costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
-float_cost!(f32, margin: 2e-6, zeros: 37);
-float_cost!(f64, margin: 1e-12, zeros: 20);
+float_cost!(f32, margin: 2e-6, zeros: 37, decimal_digits: 5);
+float_cost!(f64, margin: 1e-12, zeros: 20, decimal_digits: 10);
+
+#[inline]
+pub(crate) const fn as_float<C: Cost>() -> Option<(Primitive<C>, Precision)> {
+    match C::PRIMITIVE {
+        Some(primitive @ Primitive { precision: Some(precision), .. }) => {
+            Some((primitive, precision))
+        }
+        _ => None,
+    }
+}
+
+pub(crate) const fn may_be_negative<C: Cost>() -> bool {
+    !matches!(C::PRIMITIVE, Some(Primitive { is_signed: false, .. }))
+}
 
 /// False for a negative cost and for NaN.
 #[inline]
@@ -205,7 +261,7 @@ pub(crate) fn is_nan<C: Cost>(cost: C) -> bool {
     cost.partial_cmp(&cost).is_none()
 }
 
-/// Whether a move of this cost is no move. Only an infinite cost is too large to add nothing to.
+/// Whether a move of this cost is no move. Infinity is the only valid cost for which adding zero fails.
 #[inline]
 pub(crate) fn is_infinite<C: Cost>(cost: C) -> bool {
     cost.checked_add(C::zero()).is_none() && is_valid(cost)

@@ -3,6 +3,9 @@
 pub(crate) mod cost;
 pub(crate) mod direction;
 pub(crate) mod estimate;
+mod heap;
+pub(crate) mod identity;
+pub(crate) mod parts;
 mod std_costs;
 pub(crate) mod sum;
 pub(crate) mod traits;

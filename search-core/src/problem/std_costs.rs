@@ -1,8 +1,10 @@
 //! [`Cost`] for durations, and for pairs and triples of costs.
 
+use std::cmp::Ordering;
 use std::time::Duration;
 
 use super::cost::{Cost, ScalableCost};
+use super::parts::{Parts, Precise, holds_float};
 
 /// ```
 /// use search_core::{Search, from_fn};
@@ -29,10 +31,34 @@ impl Cost for Duration {
 impl ScalableCost for Duration {
     #[inline]
     fn scaled(self, factor: f64) -> Self {
-        const NANOS: u128 = Duration::from_secs(1).as_nanos();
-        let nanos = self.as_nanos().scaled(factor);
-        u64::try_from(nanos / NANOS).map_or(Self::MAX, |it| Self::new(it, (nanos % NANOS) as u32))
+        from_nanos(self.as_nanos().scaled(factor))
     }
+    fn unscaled(self, factor: f64) -> Option<Self> {
+        self.as_nanos().unscaled(factor).map(from_nanos)
+    }
+}
+
+/// Capped at the longest duration.
+#[inline]
+fn from_nanos(nanos: u128) -> Duration {
+    const SECOND: u128 = Duration::from_secs(1).as_nanos();
+    let seconds = u64::try_from(nanos / SECOND);
+    seconds.map_or(Duration::MAX, |seconds| Duration::new(seconds, (nanos % SECOND) as u32))
+}
+
+/// One part of a [`Precise`] tuple.
+macro_rules! part {
+    ($whole:ident, $index:tt) => {
+        Precise { value: $whole.value.$index, residual: $whole.residual.$index }
+    };
+}
+
+/// A [`Precise`] tuple from a tuple of its parts.
+macro_rules! whole {
+    ($parts:expr, $($index:tt)*) => {{
+        let parts = $parts;
+        Precise { value: ($(parts.$index.value,)*), residual: ($(parts.$index.residual,)*) }
+    }};
 }
 
 macro_rules! tuple_cost {
@@ -40,6 +66,19 @@ macro_rules! tuple_cost {
         $(#[$docs])*
         impl<$($part: Cost),*> Cost for ($($part,)*) {
             const OVERFLOW_IS_DEAREST: bool = false;
+            const PARTS: Option<Parts<Self>> = match $(holds_float::<$part>())||* {
+                false => None,
+                true => Some(Parts {
+                    of: |cost| whole!(($(Precise::of(cost.$index),)*), $($index)*),
+                    add: |a, b| {
+                        Some(whole!(($(part!(a, $index).add(part!(b, $index))?,)*), $($index)*))
+                    },
+                    compare: |a, b| {
+                        Ordering::Equal$(.then_with(|| part!(a, $index).compare(part!(b, $index))))*
+                    },
+                    safe_estimate: |cost| ($(Precise::safe_estimate(cost.$index),)*),
+                }),
+            };
 
             #[inline]
             fn zero() -> Self {
@@ -73,8 +112,9 @@ macro_rules! tuple_cost {
 tuple_cost! {
     /// Added part by part and compared in order: the second part decides only between equal firsts.
     ///
-    /// Floats are added plainly here, so rounding may decide between 0.1 + 0.2 and 0.3. Use whole
-    /// numbers for a part whose ties matter. A search for a cheapest path stops with
+    /// Floats are added up with their rounding errors, however long the path is. One that is a decimal
+    /// of up to 10 digits (5 for `f32`) counts as that decimal. So 0.1 + 0.2 ties with 0.3, and the next
+    /// part decides. A search for a cheapest path stops with
     /// [`CostOverflow`](crate::StopReason::CostOverflow) as soon as a part overflows.
     ///
     /// ```

@@ -1,22 +1,21 @@
 //! The cost of a path, added up so that float rounding neither builds up nor passes for a gain.
 //!
-//! Floats are added by compensated summation (Knuth's TwoSum), so a total does not depend on the
-//! order or the number of its terms. For other costs a [`Sum`] is its value, and the rest is
-//! optimised away.
+//! Floats are added by compensated summation, so a total does not depend on the order or the number of
+//! its terms. Those in tuples are added as [`Precise`] numbers. For other costs a [`Sum`] is its
+//! value, and the rest is optimised away.
 
 use std::cmp::Ordering;
 
-use super::cost::{Cost, Ordered, Precision, Primitive};
-
-/// A number with at most this many binary places may well be exact, so only its last digit may be
-/// wrong.
-const FEW_PLACES: i32 = 8;
+use super::cost::{Cost, Ordered, Precision, Primitive, as_float};
+use super::parts::{Precise, two_sum};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sum<C> {
     /// The cost nearest to the true total.
     pub value: C,
     pub rounding: Rounding,
+    /// For a tuple that holds floats: the true total minus the value, part by part.
+    pub residuals: C,
 }
 
 /// What a float total needs besides its value.
@@ -34,15 +33,10 @@ pub(crate) fn rounds<C: Cost>() -> bool {
     as_float::<C>().is_some()
 }
 
-#[inline]
-fn as_float<C: Cost>() -> Option<(Primitive<C>, Precision)> {
-    C::PRIMITIVE.and_then(|primitive| Some((primitive, primitive.precision?)))
-}
-
 /// Whether a path that costs about `rough` may be cheaper than `known`. It spares most exact sums.
 #[inline]
 pub(crate) fn may_be_below<C: Cost>(rough: C, known: C) -> bool {
-    if rounds::<C>() { !known.is_clearly_below(rough) } else { rough < known }
+    C::PARTS.is_some() || if rounds::<C>() { !known.is_clearly_below(rough) } else { rough < known }
 }
 
 /// The most that `estimate` may stand for, if it was added up plainly from so many `terms`.
@@ -50,7 +44,7 @@ pub(crate) fn with_drift<C: Cost>(estimate: C, terms: usize) -> C {
     let Some((Primitive { to_f64, from_f64, .. }, precision)) = as_float() else { return estimate };
     let estimate = to_f64(estimate);
     let drift = estimate * precision.epsilon * terms as f64;
-    from_f64(estimate + drift.min(error_bound(estimate, precision)))
+    from_f64(estimate + drift.min(precision.error_bound(estimate)))
 }
 
 impl<C: Cost> Sum<C> {
@@ -61,33 +55,52 @@ impl<C: Cost> Sum<C> {
 
     #[inline]
     pub fn exact(value: C) -> Self {
-        Self { value, rounding: Rounding::default() }
+        Self { value, rounding: Rounding::default(), residuals: C::zero() }
+    }
+
+    #[inline]
+    fn of_parts(Precise { value, residual }: Precise<C>) -> Self {
+        Self { residuals: residual, ..Self::exact(value) }
+    }
+
+    #[inline]
+    fn parts(self) -> Precise<C> {
+        Precise { value: self.value, residual: self.residuals }
     }
 
     /// `None` if the total does not fit the type.
     #[inline]
     pub fn plus(self, cost: C) -> Option<Self> {
+        if C::PARTS.is_some() {
+            return self.join(Self::of_parts(Precise::of(cost)));
+        }
         let error_bound =
-            as_float().map_or(0.0, |(it, precision)| error_bound((it.to_f64)(cost), precision));
-        self.join(Self { value: cost, rounding: Rounding { residual: 0.0, error_bound } })
+            as_float().map_or(0.0, |(it, precision)| precision.error_bound((it.to_f64)(cost)));
+        self.join(Self { rounding: Rounding { residual: 0.0, error_bound }, ..Self::exact(cost) })
     }
 
     /// `None` if the total does not fit the type.
     #[inline]
     pub fn join(self, other: Self) -> Option<Self> {
-        let Some((Primitive { to_f64, from_f64, .. }, _)) = as_float() else {
+        if C::PARTS.is_some() {
+            return self.parts().add(other.parts()).map(Self::of_parts);
+        }
+        let Some((primitive, _)) = as_float() else {
             return self.value.checked_add(other.value).map(Self::exact);
         };
-        let (a, b) = (to_f64(self.value), to_f64(other.value));
-        let high = a + b;
-        let lost = (a - (high - (high - a))) + (b - (high - a));
-        let low = lost + self.rounding.residual + other.rounding.residual;
-        let value: C = from_f64(high + low);
-        let rounding = Rounding {
-            residual: (high - to_f64(value)) + low,
-            error_bound: self.rounding.error_bound + other.rounding.error_bound,
-        };
-        to_f64(value).is_finite().then_some(Self { value, rounding })
+        let residuals = self.rounding.residual + other.rounding.residual;
+        let (value, residual) = two_sum([self.value, other.value], residuals, primitive)?;
+        let error_bound = self.rounding.error_bound + other.rounding.error_bound;
+        Some(Self { rounding: Rounding { residual, error_bound }, ..Self::exact(value) })
+    }
+
+    /// Whether two totals tie, for costs that are not plain floats.
+    #[inline]
+    pub fn ties(self, other: Self) -> bool {
+        match C::PARTS {
+            Some(_) => self == other,
+            None => !is_below(self.value, other.value) && !is_below(other.value, self.value),
+        }
     }
 
     /// By how much this is truly above `other`. `None` unless costs are floats.
@@ -103,7 +116,7 @@ impl<C: Cost> Sum<C> {
     pub fn exceeds(self, limit: C) -> bool {
         match as_float() {
             Some((primitive, _)) => limit < self.less(self.rounding.error_bound, primitive),
-            None => limit.is_clearly_below(self.value),
+            None => is_below(limit, self.value),
         }
     }
 
@@ -112,7 +125,7 @@ impl<C: Cost> Sum<C> {
     #[inline]
     pub fn meets(self, bound: C) -> bool {
         let Some((primitive, Precision { epsilon, margin, .. })) = as_float() else {
-            return !bound.is_clearly_below(self.value);
+            return !is_below(bound, self.value);
         };
         bound >= self.less(self.rounding.error_bound * (4.0 * epsilon / margin), primitive)
     }
@@ -138,22 +151,19 @@ impl<C: Cost> Sum<C> {
     }
 }
 
-/// Zero for whole numbers, halves, and numbers with few binary digits, such as 2<sup>-40</sup>.
+/// Compares totals that are not plain floats. Only a cost type of the user's needs a margin.
 #[inline]
-fn error_bound(cost: f64, precision: Precision) -> f64 {
-    let bits = cost.abs().to_bits();
-    let zeros = (bits | 1 << 52).trailing_zeros();
-    let places = 1023 + 52 - (bits >> 52) as i32 - zeros as i32;
-    // No branch, since none could predict which kind of cost comes next.
-    let is_inexact = (places > 1) & (zeros < precision.zeros);
-    let kind = usize::from(is_inexact) + usize::from(is_inexact & (places > FEW_PLACES));
-    cost * [0.0, precision.epsilon / 2.0, precision.margin][kind]
+fn is_below<C: Cost>(a: C, b: C) -> bool {
+    if C::PARTS.is_some() { a < b } else { a.is_clearly_below(b) }
 }
 
 /// The exact order of the totals.
 impl<C: Cost> Ord for Sum<C> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
+        if C::PARTS.is_some() {
+            return self.parts().compare(other.parts());
+        }
         let by_value = Ordered(self.value).cmp(&Ordered(other.value));
         if !rounds::<C>() {
             return by_value;
@@ -170,6 +180,9 @@ impl<C: Cost> PartialOrd for Sum<C> {
 
     #[inline]
     fn lt(&self, other: &Self) -> bool {
+        if C::PARTS.is_some() {
+            return self.cmp(other).is_lt();
+        }
         self.value < other.value
             || (rounds::<C>()
                 && self.value == other.value
@@ -180,6 +193,9 @@ impl<C: Cost> PartialOrd for Sum<C> {
 impl<C: Cost> PartialEq for Sum<C> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
+        if C::PARTS.is_some() {
+            return self.cmp(other).is_eq();
+        }
         self.value == other.value
             && (!rounds::<C>() || self.rounding.residual == other.rounding.residual)
     }

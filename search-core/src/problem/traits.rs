@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use super::cost::Cost;
+use super::heap::estimate_heap_bytes;
 
 /// A state space: where it starts, how to move in it, and when to stop.
 ///
@@ -67,10 +68,25 @@ pub trait SearchProblem {
     );
 
     /// The heap bytes that `state` owns, for [`memory_limit`](crate::Search::memory_limit) and
-    /// the statistics to count. Override it when states hold a `String` or a `Vec`.
+    /// the statistics to count.
+    ///
+    /// The default works it out from what the state's `Hash` writes. That is close for strings and for
+    /// vectors of integers, however they are nested. Most other collections count high, to be safe: a
+    /// `Vec` of pairs three to six times, and one of enums twelve times. So override it to make full use of
+    /// a limit, and also if states share memory through an `Rc`.
+    ///
+    /// Override it too for memory that `Hash` does not show: a field that it skips, a `Box` around each
+    /// small item, or the empty slots in a `BTreeMap` of a few large items.
+    #[inline]
     fn heap_bytes(&self, state: &Self::State) -> usize {
-        let _ = state;
-        0
+        estimate_heap_bytes(state)
+    }
+
+    /// Whether some move is known to have a negative cost, or NaN. Searches ask when they start, and on
+    /// `true` stop with [`InvalidCost`](crate::StopReason::InvalidCost). Otherwise they can only check
+    /// the moves that they list.
+    fn has_invalid_cost(&self) -> bool {
+        false
     }
 
     /// Whether listing moves has failed. Searches ask after every expansion, and on `true` stop
@@ -194,6 +210,9 @@ macro_rules! forward_through_pointer {
             #[inline]
             fn heap_bytes(&self, state: &P::State) -> usize {
                 (**self).heap_bytes(state)
+            }
+            fn has_invalid_cost(&self) -> bool {
+                (**self).has_invalid_cost()
             }
             #[inline]
             fn has_failed(&self) -> bool {

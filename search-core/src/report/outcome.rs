@@ -14,7 +14,7 @@ pub struct Report<S, A, C> {
     /// How the search ended.
     pub outcome: Outcome<S, A, C>,
     /// No path to a goal costs less than this, provided that the heuristic never overestimates.
-    /// After `Unsolvable` its value means nothing.
+    /// After `Unsolvable` or `InvalidCost` its value means nothing.
     pub lower_bound: C,
     /// The work done.
     pub stats: Stats,
@@ -100,9 +100,11 @@ impl<S, A, C: Cost> Stop<S, A, C> {
         self.lower_bound
     }
 
-    /// A path to a goal if one was seen but not accepted; otherwise a path to the state with the
-    /// smallest estimate. Without a heuristic no state is closer than the start, and the
-    /// breadth-first searches give `None`. So does a path of over a MiB that passes the memory limit.
+    /// The best path to a goal, if the search has found one but not accepted it. Otherwise a path to a
+    /// state with the smallest estimate: the cheapest such path that the search has seen.
+    ///
+    /// Without a heuristic no state is closer than the start, and the breadth-first searches give
+    /// `None`. So does a path of over a MiB that passes the memory limit.
     #[must_use]
     pub fn closest(&self) -> Option<&Path<S, A, C>> {
         self.closest.as_ref()

@@ -1,6 +1,7 @@
 //! The builder's settings.
 
 use std::fmt;
+use std::hash::Hash;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use crate::engine::budget::Budget;
 use crate::engine::deadline::Observer;
 use crate::engine::limits::Limits;
 use crate::problem::estimate::AnyHeuristic;
+use crate::problem::identity::Identity;
 use crate::problem::traits::SearchProblem;
 use crate::report::outcome::ReportOf;
 use crate::report::stats::Progress;
@@ -42,6 +44,7 @@ use crate::store::packing::Packing;
 #[must_use = "a search does nothing until an algorithm is named"]
 pub struct Search<'a, P: SearchProblem> {
     pub(super) problem: P,
+    pub(super) identity: Option<Identity>,
     pub(super) ranking: Option<Ranking<P>>,
     pub(super) packing: Option<Packing<P::State>>,
     /// Set by [`scan`](Self::scan), for `explore` and for `distances`.
@@ -68,6 +71,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     pub fn new(problem: P) -> Self {
         Self {
             problem,
+            identity: None,
             ranking: None,
             packing: None,
             scanning: None,
@@ -90,6 +94,27 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// ```
     pub fn starts(mut self, starts: impl IntoIterator<Item = P::State>) -> Self {
         self.starts = Some(starts.into_iter().collect());
+        self
+    }
+
+    /// Says what defines the problem, so that a [saved table](crate::DistanceTable::save) can be
+    /// [loaded](Self::load_distances) without being worked out again.
+    ///
+    /// The key must change whenever a move, a cost, a goal or a rank does. The problem itself is the
+    /// safest key, if it derives `Hash`. Add a version number for the rules that are in your code.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let search = || Search::new(&Line).identified_by(("line", 9));
+    /// let mut file = Vec::new();
+    /// search().dense().distances()?.save(&mut file)?;
+    ///
+    /// let table = search().load_distances(&file[..])?;
+    /// assert_eq!((table.get(&4), table.stats().expanded), (Some(5), 0));
+    /// # Ok::<(), search_core::TableError>(())
+    /// ```
+    pub fn identified_by(mut self, key: impl Hash) -> Self {
+        self.identity = Some(Identity::of(key));
         self
     }
 
@@ -200,8 +225,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 
     /// Stops rather than hold more than `bytes`.
     ///
-    /// This counts the capacity of the search's arenas, tables and queues, and what
-    /// [`SearchProblem::heap_bytes`] reports for the states in them. It does not count the problem,
+    /// This counts the capacity of the search's arenas, tables and queues, and the
+    /// [heap memory](SearchProblem::heap_bytes) of the states in them. It does not count the problem,
     /// the heuristic, or the first MiB of the path returned.
     ///
     /// ```

@@ -110,12 +110,12 @@ impl<P: SearchProblem> Search<'_, P> {
 
     /// Weighted A*: a path that costs at most `weight` times the least, usually much sooner.
     ///
-    /// [`Report::lower_bound`] has the bound actually proved, which is often tighter. A weight
-    /// below 1, or NaN, counts as 1.
+    /// [`Report::lower_bound`] has the bound actually proved. With a cost that can be
+    /// [divided](ScalableCost::unscaled) by the weight, that is at least the path's cost so divided. The
+    /// weight is rounded down to a multiple of 1/1024. One below 1, or NaN, counts as 1.
     ///
-    /// A state is expanded again only if the bound, or a cost limit, depends on it. So under a
-    /// consistent heuristic each is expanded once, unless the cost type is your own, or weighted
-    /// integer estimates round down by more than a move makes up for, as they can at weight 1.2.
+    /// Under a consistent heuristic each state is expanded once. It is twice at most under a cost limit,
+    /// or if a fractional weight must be rounded in a tuple or in a cost type of your own.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -143,7 +143,8 @@ impl<P: SearchProblem> Search<'_, P> {
     /// [`resume`](Self::resume) it goes on. [`Progress::best_cost`](crate::Progress::best_cost) follows
     /// the best path. A weight of 1 or less, or NaN, makes it [`astar`](Self::astar).
     ///
-    /// It takes at most nine rounds, and in all usually does more work than A*.
+    /// It takes at most nine rounds, and under a consistent heuristic expands a state at most once in
+    /// each. In all it usually does more work than A*.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -163,10 +164,8 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P::Cost: ScalableCost,
     {
-        let Some(Weighted(weight)) = Weighted::above_one(weight) else {
-            return self.astar(heuristic);
-        };
-        let guide = (estimates(heuristic), weight);
+        let Some(priority) = Weighted::above_one(weight) else { return self.astar(heuristic) };
+        let guide = (estimates(heuristic), priority);
         self.solve_in(Algorithm::AnytimeAstar(weight), |kept| &mut kept.anytime, guide)
     }
 

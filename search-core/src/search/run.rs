@@ -2,6 +2,7 @@
 
 use super::builder::Search;
 use super::workspace::{Algorithm, Pause, Query, Slot, Workspace, WorkspaceOf};
+use crate::best_first::rewards;
 use crate::engine::context::Context;
 use crate::engine::driver::{Bounds, Driver};
 use crate::engine::{Finding, PathSearch};
@@ -105,7 +106,10 @@ impl<'l, P: SearchProblem> Search<'l, P> {
             }
             Begin::Afresh => match engine.start(&mut driver.context, &mut guide) {
                 Ok(()) => Ok(()),
-                Err(reason) => return (report(driver, Err(reason), None), None),
+                Err(reason) => {
+                    let report = conclude(&driver.context, Err(reason), None);
+                    return (Report { stats: driver.finish(), ..report }, None);
+                }
             },
         };
         let goal = ready.and_then(|()| driver.run(engine, &mut guide));
@@ -127,7 +131,9 @@ impl<'l, P: SearchProblem> Search<'l, P> {
             engine.clear_marks(context);
         }
         let bounds = Bounds { lower: context.lower_bound(), best_cost: context.best_cost };
-        (report(driver, finding, closest), is_paused.then_some(bounds))
+        let mut report = conclude(context, finding, closest);
+        rewards::correct(&mut driver, engine.negative_estimates(&mut guide), &mut report);
+        (Report { stats: driver.finish(), ..report }, is_paused.then_some(bounds))
     }
 
     fn new_meter(&self) -> Meter {
@@ -160,15 +166,6 @@ impl<'l, P: SearchProblem> Search<'l, P> {
             max_cost: self.max_cost,
         }
     }
-}
-
-fn report<P: SearchProblem>(
-    driver: Driver<'_, '_, P>,
-    finding: Finding<P::State>,
-    closest: Option<Vec<P::State>>,
-) -> ReportOf<P> {
-    let report = conclude(&driver.context, finding, closest);
-    Report { stats: driver.finish(), ..report }
 }
 
 /// Finds the actions along the path, or along the `closest` one. The statistics are left empty.

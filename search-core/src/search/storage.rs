@@ -62,7 +62,7 @@ impl<P: SearchProblem> Search<'_, P> {
     ///
     /// For states that own a `Vec` or a `String`, that takes a fraction of the memory, and usually less
     /// time. A stored state takes its size in the postcard format plus five bytes, and eight more if sizes
-    /// vary. One of up to 16 bytes that owns nothing could not gain, and may be left as it is. This serves
+    /// vary. One of up to 16 bytes that owns nothing could not gain, and is left as it is. This serves
     /// every search but IDA* and branch and bound, and gives the result that hashing would.
     ///
     /// Each state must come back equal to what it was, so no field that matters may be skipped. The format

@@ -3,11 +3,12 @@
 use std::io::Read;
 
 use super::builder::Search;
-use crate::distances::audit::audit;
+use crate::distances::entries::EntriesOf;
 use crate::distances::error::TableError;
 use crate::distances::table::DistanceTable;
-use crate::distances::{dijkstra, expander, file};
+use crate::distances::{audit, dijkstra, expander, file};
 use crate::problem::traits::{Ranked, Reversible};
+use crate::report::stats::Stats;
 use crate::report::stop_reason::StopReason;
 
 /// # Distance tables
@@ -40,9 +41,9 @@ impl<P: Reversible> Search<'_, P> {
     /// It reads no further than the table's end, so one file may hold several. `reader` needs no
     /// buffering. The limits on time and memory apply, and those on cost and expansions do not.
     ///
-    /// The table is tested against the problem's moves and goals: at the 10,000 states nearest the goals,
-    /// and along random walks for one in 4,096 of the rest. So a large problem that differs only in a few
-    /// far moves may pass. Save its table again when you change it.
+    /// Loading is quick if both searches were [identified by](Self::identified_by) the same key. Otherwise
+    /// nothing shows that the problem is unchanged, so the table is built again, with [`scan`](Self::scan)
+    /// if that is set, and every entry is compared. Saving that table gives it this search's key.
     ///
     /// # Errors
     ///
@@ -65,18 +66,20 @@ impl<P: Reversible> Search<'_, P> {
     where
         P: Ranked,
     {
-        let (ranks, mut search) = (self.problem.rank_count(), self.dense());
-        let (entries, stats) = search.run(|driver| {
-            let entries = file::read(driver, ranks, reader)?;
-            driver.stored = entries.len as u64;
-            audit(driver, &entries).map(|()| entries)
+        let mut search = if self.ranking.is_some() { self } else { self.dense() };
+        (search.max_cost, search.limits.expansions) = (None, u64::MAX);
+        let (ranks, identity) = (search.problem.rank_count(), search.identity);
+        let scanning = search.scanning.take().map(|(_, scanning)| scanning);
+        let (entries, stats) = search.run(|driver| -> Result<_, TableError> {
+            let (saved, saved_identity) = file::read(driver, ranks, reader)?;
+            if identity.is_some() && identity == saved_identity {
+                driver.stored = saved.len as u64;
+                return audit::spot_check(driver, &saved).map(|()| saved);
+            }
+            let built = dijkstra::build(driver, expander::OneThread, scanning.as_ref())?;
+            audit::compare(driver, [&saved, &built], ranks).map(|()| built)
         });
-        Ok(DistanceTable {
-            problem: search.problem,
-            ranking: search.ranking,
-            entries: entries?,
-            stats,
-        })
+        Ok(search.into_table(entries?, stats))
     }
 
     pub(super) fn distances_with(
@@ -86,6 +89,11 @@ impl<P: Reversible> Search<'_, P> {
         let scanning = self.scanning.take().map(|(_, scanning)| scanning);
         let (entries, stats) =
             self.run(|driver| dijkstra::build(driver, expander, scanning.as_ref()));
-        Ok(DistanceTable { problem: self.problem, ranking: self.ranking, entries: entries?, stats })
+        Ok(self.into_table(entries?, stats))
+    }
+
+    fn into_table(self, entries: EntriesOf<P>, stats: Stats) -> DistanceTable<P> {
+        let Self { problem, identity, ranking, .. } = self;
+        DistanceTable { problem, identity, ranking, entries, stats }
     }
 }

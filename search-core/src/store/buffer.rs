@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 use std::collections::TryReserveError;
+use std::mem::needs_drop;
 use std::ops::{Deref, DerefMut, Range};
 use std::vec::Drain;
 
@@ -96,6 +97,16 @@ impl<T> Buffer<T> {
         Ok(())
     }
 
+    /// `state`, fit to be kept for long. Nothing can see the spare capacity of a `Vec` in a state, so
+    /// under a memory limit this is a clone, which has none.
+    #[inline]
+    pub fn shrunk(&self, state: T) -> T
+    where
+        T: Clone,
+    {
+        if needs_drop::<T>() && self.meter().has_limit() { state.clone() } else { state }
+    }
+
     /// Makes room for one item that holds `state`.
     #[inline]
     pub fn reserve_state<P: SearchProblem>(
@@ -131,7 +142,7 @@ impl<T> Buffer<T> {
     where
         T: Borrow<P::State>,
     {
-        if std::mem::needs_drop::<T>() && !is_wanted {
+        if needs_drop::<T>() && !is_wanted {
             return Ok(());
         }
         let len = self.items.len() + usize::from(is_wanted);

@@ -74,6 +74,11 @@ impl Meter {
         self.0.is_shared.store(true, Relaxed);
     }
 
+    #[inline]
+    pub fn has_limit(&self) -> bool {
+        self.0.limit.load(Relaxed) < usize::MAX || self.0.has_parent.load(Relaxed)
+    }
+
     pub fn peak(&self) -> usize {
         self.0.peak.load(Relaxed)
     }

@@ -18,11 +18,14 @@ pub(crate) mod packed_states;
 pub(crate) mod packing;
 mod pages;
 pub(crate) mod parent_links;
+#[cfg(feature = "parallel")]
+pub(crate) mod pool;
 pub(crate) mod queue_entry;
 pub(crate) mod rank_table;
 pub(crate) mod records;
 pub(crate) mod registry;
 mod ring;
+pub(crate) mod roundings;
 pub(crate) mod search_space;
 #[cfg(feature = "parallel")]
 pub(crate) mod shared;

@@ -14,12 +14,10 @@ pub(crate) struct Packing<S> {
     pub unpack_into: fn(&[u8], &mut S) -> bool,
 }
 
-/// Whether packing `S` could pay. If not, searches are compiled without it. A debug build packs every
-/// state, so that tests on small ones run this code.
+/// Whether packing `S` could pay. If not, searches are compiled without it.
 #[inline(always)]
 pub(crate) const fn may_pack<S>() -> bool {
-    cfg!(feature = "serde")
-        && (cfg!(debug_assertions) || std::mem::needs_drop::<S>() || size_of::<S>() > 16)
+    cfg!(feature = "serde") && (std::mem::needs_drop::<S>() || size_of::<S>() > 16)
 }
 
 pub(crate) type Unpack<S> = fn(&[u8]) -> Option<S>;
@@ -40,7 +38,7 @@ impl<S> Clone for Packing<S> {
 
 #[cfg(feature = "serde")]
 mod in_postcard {
-    use postcard::ser_flavors::Flavor;
+    use postcard::ser_flavors::{Flavor, Size};
     use postcard::{Deserializer, Error};
     use serde::Serialize;
     use serde::de::DeserializeOwned;
@@ -52,8 +50,7 @@ mod in_postcard {
             Self {
                 pack: |state, room| match postcard::serialize_with_flavor(state, Fill(room)) {
                     Ok(left) => Ok(room.len() - left),
-                    Err(Error::SerializeBufferFull) => Err(PackError::NoRoom),
-                    Err(_) => Err(PackError::Unsupported),
+                    Err(_) => Err(cause_of_failure(state, room.len())),
                 },
                 matches: |state, bytes| {
                     postcard::serialize_with_flavor(state, Expect(bytes)).is_ok()
@@ -67,6 +64,15 @@ mod in_postcard {
 
         pub fn round_trip(self, state: &S) -> Option<S> {
             (self.unpack)(&postcard::to_stdvec(state).ok()?)
+        }
+    }
+
+    /// The error itself does not tell, since `collect_str` and the user's own code may replace it.
+    #[cold]
+    fn cause_of_failure(state: &impl Serialize, room: usize) -> PackError {
+        match postcard::serialize_with_flavor(state, Size::default()) {
+            Ok(size) if size > room => PackError::NoRoom,
+            _ => PackError::Unsupported,
         }
     }
 

@@ -239,6 +239,12 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
         Ok(vacancy)
     }
 
+    /// As [`Buffer::shrunk`].
+    #[inline(always)]
+    pub fn shrunk(&self, state: S) -> S {
+        if self.packed().is_some() { state } else { self.states.shrunk(state) }
+    }
+
     /// Repays what was [reserved](Self::reserve) for a state that will not be inserted.
     pub fn unreserve<P: SearchProblem<State = S>>(&mut self, problem: &P, state: &S) {
         self.states.refund_heap_bytes(problem.heap_bytes(state));
@@ -253,6 +259,7 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
         state: S,
     ) -> Result<bool, StopReason> {
         let Some(vacancy) = self.vacancy(domain.packing, key, &state) else { return Ok(false) };
+        let state = self.shrunk(state);
         let vacancy = self.reserve(domain, vacancy, (key, &state))?;
         self.insert(vacancy, key, state);
         Ok(true)

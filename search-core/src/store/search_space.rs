@@ -10,9 +10,11 @@ use super::domain::Domain;
 use super::id_table::Vacancy;
 use super::meter::Meter;
 use super::registry::{Index, Registry, Stored};
+use super::roundings::Roundings;
 use super::successor::{Edge, NO_PARENT, Successor};
 use crate::problem::cost::Cost;
-use crate::problem::sum::{Rounding, Sum, may_be_below, rounds};
+use crate::problem::parts::holds_float;
+use crate::problem::sum::{Sum, may_be_below};
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 
@@ -32,15 +34,15 @@ struct NodeInfo<C> {
 pub(crate) struct SearchSpace<S, C> {
     pub registry: Registry<S>,
     infos: Buffer<NodeInfo<C>>,
-    /// The rest of each node's g. Empty unless costs are floats.
-    roundings: Buffer<Rounding>,
+    /// The rest of each node's g.
+    roundings: Roundings<C>,
 }
 
 impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
     /// It must be [reset](Self::reset) before use.
     #[inline]
     pub fn new(meter: &Meter) -> Self {
-        let (infos, roundings) = (Buffer::new(meter), Buffer::new(meter));
+        let (infos, roundings) = (Buffer::new(meter), Roundings::new(meter));
         Self { registry: Registry::new(meter), infos, roundings }
     }
 
@@ -49,7 +51,7 @@ impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
         domain: Domain<'_, P>,
     ) -> Result<(), StopReason> {
         self.infos.clear();
-        self.roundings.clear();
+        self.roundings.truncate(0);
         self.registry.reset(domain)
     }
 
@@ -77,15 +79,13 @@ impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
     /// The cost of the best known path to node `id`.
     #[inline]
     pub fn g(&self, id: u32) -> Sum<C> {
-        let rounding =
-            if rounds::<C>() { self.roundings[id as usize] } else { Rounding::default() };
-        Sum { value: self.infos[id as usize].g, rounding }
+        self.roundings.get(id as usize, self.infos[id as usize].g)
     }
 
     /// The exact cost of the path that ends with `edge`.
     #[inline]
     pub fn g_along(&self, edge: Edge<C>) -> Sum<C> {
-        let parent = edge.parent().filter(|_| rounds::<C>());
+        let parent = edge.parent().filter(|_| holds_float::<C>());
         parent.and_then(|id| self.g(id).plus(edge.cost)).unwrap_or(Sum::exact(edge.rough_g))
     }
 
@@ -125,8 +125,7 @@ impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
     pub fn ties_with(&self, id: u32, g: Sum<C>, via: Option<u32>) -> bool {
         let known = self.g(id);
         let Some(gap) = g.gap_to(known).map(f64::abs) else {
-            return !g.value.is_clearly_below(known.value)
-                && !known.value.is_clearly_below(g.value);
+            return g.ties(known);
         };
         if gap > g.rounding.error_bound + known.rounding.error_bound {
             return false;
@@ -152,9 +151,7 @@ impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
         vacancy: Vacancy,
         (key, state): (u64, &S),
     ) -> Result<Vacancy, StopReason> {
-        if rounds::<C>() {
-            self.roundings.reserve(1)?;
-        }
+        self.roundings.reserve()?;
         self.infos.reserve(1)?;
         self.registry.reserve(domain, vacancy, (key, state))
     }
@@ -162,11 +159,9 @@ impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
     /// Adds the open node for which room was just [reserved](Self::reserve).
     #[inline(always)]
     pub fn insert(&mut self, vacancy: Vacancy, successor: Successor<S, Edge<C>>, g: Sum<C>) {
-        if rounds::<C>() {
-            self.roundings.push_reserved(g.rounding);
-        }
+        self.roundings.push_reserved(g);
         self.infos.push_reserved(NodeInfo { parent: successor.edge.parent, g: g.value });
-        self.registry.insert(vacancy, successor.key, successor.state);
+        self.registry.insert(vacancy, successor.key, self.registry.shrunk(successor.state));
         debug_assert_eq!(self.infos.len(), self.registry.len());
     }
 
@@ -192,9 +187,7 @@ impl<S: Clone + Eq + Hash, C: Cost> SearchSpace<S, C> {
         debug_assert!(g < self.g(id));
         let info = &mut self.infos[id as usize];
         *info = NodeInfo { parent: edge.parent | info.parent & CLOSED, g: g.value };
-        if rounds::<C>() {
-            self.roundings[id as usize] = g.rounding;
-        }
+        self.roundings.set(id as usize, g);
     }
 
     /// The states from `id` back to its root.

@@ -18,6 +18,7 @@ use super::group::Group;
 use super::group::shared::{GroupWords, SharedGroup};
 use super::hash::hash_of;
 use super::id_table::home;
+use super::pool::Pool;
 use super::registry::{self, Registry};
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
@@ -66,7 +67,7 @@ impl<S: Eq + Hash> Registry<S, Bitmap> {
     }
 
     /// Grows a hash table that has no groups yet, or no room for `more` states, on the threads of `pool`.
-    pub fn grow_table(&mut self, more: usize, pool: &rayon::ThreadPool) -> Result<(), StopReason>
+    pub fn grow_table(&mut self, more: usize, pool: &Pool) -> Result<(), StopReason>
     where
         S: Sync,
     {
@@ -79,11 +80,11 @@ impl<S: Eq + Hash> Registry<S, Bitmap> {
         table.enlarge(states.len().max(table.capacity))?;
         let len = table.len;
         let groups = &mut table.groups_mut()[..len];
-        let part_len = len.div_ceil(pool.current_num_threads().min(MOST_BUILDERS));
+        let part_len = len.div_ceil(pool.size().min(MOST_BUILDERS));
         let states = &states[..];
         let parts = groups.par_chunks_mut(part_len).enumerate();
         let spilled = parts.flat_map_iter(|(part, own)| fill(own, part * part_len, len, states));
-        for (hash, id) in pool.install(|| spilled.collect::<Vec<_>>()) {
+        for (hash, id) in pool.install(|| spilled.collect::<Vec<_>>())? {
             table.insert(table.vacancy(hash), hash, id);
         }
         Ok(())
@@ -116,7 +117,7 @@ fn fill<S: Hash>(part: &mut [Group], first: usize, len: usize, states: &[S]) -> 
     spilled
 }
 
-impl<S: Eq> Shared<'_, S> {
+impl<S: Clone + Eq> Shared<'_, S> {
     #[inline]
     pub fn is_dense(&self) -> bool {
         matches!(self.index, Index::Dense(_))
@@ -166,7 +167,7 @@ impl<S: Eq> Shared<'_, S> {
                 let first = self.states.len();
                 let is_match = |id: usize| added.get(id.wrapping_sub(first)) == Some(&state);
                 let Some(group) = vacancy(groups, key, is_match) else { return Ok(false) };
-                added.push_state(problem, state)?;
+                added.push_state(problem, added.shrunk(state))?;
                 group.append(key, first + added.len() - 1);
             }
             Index::Dense(words) => {
@@ -175,7 +176,7 @@ impl<S: Eq> Shared<'_, S> {
                 if before & bit != 0 {
                     return Ok(false);
                 }
-                added.push_state(problem, state)?;
+                added.push_state(problem, added.shrunk(state))?;
                 word.store(before | bit, Relaxed);
             }
         }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use search_core::{Outcome, Search, SearchProblem, StopReason, from_fn, try_from_fn};
 use search_examples::{pancakes::Pancakes, tiles::Tiles};
-use search_tests::{graph::Graph, graph_oracle::Truth, storage::Storage};
+use search_tests::{boxed::Boxed, graph::Graph, graph_oracle::Truth, storage::Storage};
 
 use crate::published::{EIGHT_PUZZLE, HARDEST_BOARD, NINE_PANCAKES, assert_solves_hardest_board};
 
@@ -292,4 +292,36 @@ fn a_fault_past_the_goal_is_not_met_at_any_count() {
     for threads in [1, 2, 7] {
         assert_eq!(Search::new(&problem).parallel_bfs(threads).path().map(|p| p.cost()), Some(16));
     }
+}
+
+#[test]
+fn packed_states_give_the_same_on_threads() {
+    let tiles = Tiles::new(3, 3).unwrap();
+    let hardest = Boxed(tiles.starting_at(tiles.board(&HARDEST_BOARD).unwrap()));
+    let packed = || Search::new(&hardest).packed();
+    assert_eq!(packed().parallel_bfs(3).outcome, Search::new(&hardest).bfs().outcome);
+    assert_eq!(
+        Search::new(Boxed(&tiles)).packed().parallel_explore(3, |_, _| ()).layers,
+        EIGHT_PUZZLE
+    );
+    assert_eq!(packed().parallel_distances(3).unwrap().get(&hardest.start()), Some(31));
+}
+
+#[test]
+fn a_search_on_a_rayon_worker_runs_no_other_job_inside_itself() {
+    let (pancakes, running) = (Pancakes::new(8).unwrap(), AtomicU64::new(0));
+    let job = |number: usize| {
+        assert_eq!(running.fetch_add(1, Relaxed), 0, "another job is under way on this thread");
+        let search = Storage::nth(number as u64 / 3).search(&pancakes);
+        match number % 3 {
+            0 => assert_eq!(search.parallel_explore(2, |_, _| ()).stats.stored, 40_320),
+            1 => assert_eq!(search.parallel_distances(2).unwrap().stats().stored, 40_320),
+            _ => {
+                _ = Search::new(endless_tree()).max_expansions(200_000).parallel_ida_star(2, |_| 0)
+            }
+        }
+        running.fetch_sub(1, Relaxed);
+    };
+    let one_worker = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    one_worker.scope(|scope| (0..12).for_each(|number| scope.spawn(move |_| job(number))));
 }

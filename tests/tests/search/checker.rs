@@ -178,3 +178,28 @@ fn sound_plugins_pass() {
         assert!(coverage.unwrap().is_complete);
     }
 }
+
+#[test]
+fn a_check_that_could_not_fail_does_not_pass() {
+    let line = |goal: u32| from_fn(0, |&at| [(at + 1, 1_u32)], move |&at| at == goal);
+    let far = || Checker::new(line(1_000_000));
+    let is_untested = |result| matches!(result, Err(Fault::Untested { .. }));
+    assert!(is_untested(far().admissible(|&at| 100 * (1_000_000 - at)).run()));
+    assert!(is_untested(far().consistent(|&at| 2_000_000 - at).run()));
+    assert!(is_untested(far().max_states(0).run()));
+    // The start is a goal, and no other state leads to one.
+    assert!(is_untested(Checker::new(line(0)).admissible(|&at| 100 * at).run()));
+    let fault = far().consistent(|&at| 100 * (1_000_000 - at)).run();
+    assert!(matches!(fault, Err(Fault::Inconsistent { .. })));
+}
+
+#[test]
+fn a_heuristic_is_followed_to_a_goal_that_is_out_of_sight() {
+    let steps = |&(x, y): &(i32, i32)| [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)];
+    let plane = from_fn((400, 400), |at| steps(at).map(|to| (to, 1)), |&at| at == (0, 0));
+    let check = |times: i32| {
+        Checker::new(&plane).admissible(move |&(x, y)| times * (x.abs() + y.abs())).run()
+    };
+    assert!(check(1).is_ok());
+    assert!(matches!(check(100), Err(Fault::Overestimate { .. })));
+}

@@ -94,6 +94,62 @@ fn triples() {
     costs_match(|cost| ((cost / 1_000_000) as u16, (cost / 1000 % 1000) as i32, cost % 1000));
 }
 
+/// Tenths are inexact, so each tie here is lost if rounding decides it.
+#[test]
+fn decimals_in_any_part_tie_as_whole_numbers_do() {
+    costs_match(|cost| ((cost / 1000) as f64 / 10.0, (cost % 1000) as u32));
+    costs_match(|cost| {
+        let tenths = |digit: u64| (digit % 1000) as f32 / 10.0;
+        ((tenths(cost / 1_000_000), tenths(cost / 1000)), tenths(cost))
+    });
+}
+
+#[test]
+fn a_long_path_of_floats_in_a_tuple_keeps_its_true_cost() {
+    const MOVES: usize = 1_000_000;
+    // The dearer of two parallel moves is dearer by less than the total's last digit.
+    let steps = (0..MOVES).flat_map(|at| [(at, at + 1, 1010), (at, at + 1, 1001)]);
+    let graph = Graph::new(&steps.chain([(0, MOVES, 2000)]).collect::<Vec<_>>(), &[MOVES]);
+    let cast = |cost| match cost {
+        1010 => (0.101_f32, 0_u32),
+        1001 => (0.1, 1),
+        _ => (100_500.0, 0),
+    };
+    let (problem, least) = (&Recast { graph, cast }, Some((100_000.0, 1_000_000)));
+    let search = || Search::new(problem);
+    assert_eq!(search().dijkstra().into_path().map(|it| it.cost()), least);
+    assert_eq!(search().reach().cost_to(&MOVES), least);
+    assert_eq!(search().distances().unwrap().get(&0), least);
+}
+
+#[test]
+fn a_whole_float_in_a_tuple_has_no_margin() {
+    let graph = Graph::new(&[(0, 1, 1_000_001), (0, 2, 1), (2, 1, 999_999)], &[1]);
+    let problem = &Recast { graph, cast: |cost| (cost as f32, 0_u8) };
+    for algorithm in ALL.into_iter().filter(|it| it.finds_cheapest()) {
+        let report = algorithm.blind(Search::new(problem));
+        assert_eq!(report.path().unwrap().cost(), (1e6, 0), "{algorithm:?}");
+    }
+    let limited = Search::new(problem).max_cost((999_999.0, 0)).dijkstra();
+    assert_eq!(limited.stop_reason(), Some(StopReason::CostLimit));
+}
+
+#[test]
+fn a_rounded_estimate_does_not_hide_the_second_part() {
+    // Every way along the diagonal is as long, and the toll depends on the lane.
+    let step = std::f64::consts::SQRT_2;
+    for len in 2..40 {
+        let toll = |at: u32, lane: u32| (at * 7 + lane * 3) % 5;
+        let moves =
+            |&(at, _): &(u32, u32)| [0, 1].map(|lane| ((at + 1, lane), (step, toll(at, lane))));
+        let road = from_fn((0, 0), moves, |&(at, _)| at == len);
+        let report = Search::new(&road).astar(|&(at, _)| (step * f64::from(len - at), 0));
+        let least: u32 = (0..len).map(|at| toll(at, 0).min(toll(at, 1))).sum();
+        assert_eq!(report.path().unwrap().cost().1, least, "{len}");
+        assert!(report.is_proved_cheapest());
+    }
+}
+
 #[test]
 fn a_later_part_that_overflows_does_not_let_a_dearer_path_win() {
     let edges = [(0, 1, 200), (1, 2, 200), (2, 3, 0), (0, 3, 1000)];

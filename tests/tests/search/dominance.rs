@@ -153,7 +153,8 @@ fn the_checker_passes_a_true_claim_and_finds_each_false_one_that_loses_the_answe
     for seed in 0..1500 {
         let rng = &mut Rng::with_seed(seed);
         let mut trip = Trip::<u32>::random(rng, 20, 10.0);
-        Checker::new(&trip).dominance().max_states(rng.usize(..300)).run().unwrap();
+        let checked = Checker::new(&trip).dominance().max_states(rng.usize(..300)).run();
+        assert!(matches!(checked, Ok(_) | Err(Fault::Untested { .. })), "{checked:?}");
 
         trip.claim = [|a, b| a <= b, |_, _| true][seed as usize % 2];
         let cost = |search: Search<'_, _>| search.dijkstra().into_path().map(|path| path.cost());
@@ -175,4 +176,12 @@ fn the_checker_finds_a_state_that_prunes_its_own_way() {
     trip.all.starts = vec![1];
     let fault = Checker::new(&trip).dominance().run().unwrap_err();
     assert_eq!(fault.to_string(), "1 is said to dominate 0, which has a better way to a goal");
+}
+
+#[test]
+fn the_checker_does_not_pass_a_claim_without_seeing_a_goal() {
+    let line: Vec<_> = (0..99).map(|at| (at, at + 1, 1_u32)).collect();
+    let trip = Trip { all: Graph::new(&line, &[99]), claim: |_, _| true };
+    let fault = Checker::new(&trip).dominance().max_states(50).run();
+    assert!(matches!(fault, Err(Fault::Untested { states: 50, .. })));
 }

@@ -15,10 +15,11 @@ use petgraph::matrix_graph::{DiMatrix, UnMatrix};
 use petgraph::stable_graph::{StableDiGraph, StableUnGraph};
 use petgraph::visit::{
     EdgeFiltered, EdgeRef, IntoEdges, IntoEdgesDirected, NodeFiltered, NodeIndexable, Reversed,
-    Visitable,
+    UndirectedAdaptor, Visitable,
 };
 use petgraph::{Directed, Undirected};
-use search_core::{Checker, Outcome, Search, SearchProblem, from_graph};
+use search_core::{Checker, Outcome, Search, SearchProblem, StopReason, from_graph};
+use search_tests::graph_oracle::Truth;
 use search_tests::storage::stored;
 
 const NODES: u32 = 9;
@@ -116,6 +117,89 @@ fn every_graph_type_agrees_with_petgraph() {
         forwards(&rows, 99);
         forwards(&list, 99);
     }
+}
+
+type Edges = Vec<(usize, usize, u32)>;
+
+/// Petgraph's own searches are wrong on a filtered matrix, so this asks the oracle about `edges`.
+fn has_edges<G>(graph: G, edges: impl IntoIterator<Item = (usize, usize, u32)>)
+where
+    G: IntoEdgesDirected<EdgeWeight = u32, NodeId: Eq + Hash + Debug> + NodeIndexable,
+{
+    let tolled = edges.into_iter().map(|(a, b, cost)| (a, b, cost + 3 * b as u32));
+    // The loop makes the oracle add every node.
+    let edges: Edges = tolled.chain([(NODES as usize, NODES as usize, 0)]).collect();
+    for goal in 0..NODES as usize {
+        let truth = Truth::of(&search_tests::graph::Graph::new(&edges, &[goal]));
+        let trip =
+            |at| from_graph(graph, graph.from_index(at), [graph.from_index(goal)], toll(graph));
+        let table = Search::new(trip(goal)).distances().unwrap();
+        for (start, &least) in truth.to_goal[..NODES as usize].iter().enumerate() {
+            let (search, least) =
+                (|| Search::new(trip(start)), least.is_finite().then_some(least as u32));
+            assert_eq!(table.get(&graph.from_index(start)), least);
+            assert_eq!(search().dijkstra().path().map(|path| path.cost()), least);
+            assert_eq!(search().bidirectional_bfs().path().is_some(), least.is_some());
+        }
+    }
+}
+
+#[test]
+fn filters_and_reversal_keep_their_meaning_on_a_matrix() {
+    for seed in 0..30 {
+        let rng = &mut Rng::with_seed(seed);
+        let pairs = (0..NODES as usize).flat_map(|a| (0..NODES as usize).map(move |b| (a, b)));
+        let edges: Edges = pairs
+            .filter_map(|(a, b)| (rng.u8(..4) == 0 || a + b == 15).then(|| (a, b, rng.u32(..9))))
+            .collect();
+        let short = edges.iter().map(|&(a, b, cost)| (a as u16, b as u16, cost));
+        let matrix = DiMatrix::<(), u32>::from_edges(short);
+        let is_open = |a: usize, b: usize| !(a + 2 * b).is_multiple_of(3);
+        let turn = |(a, b, cost)| (b, a, cost);
+        let open = || edges.iter().copied().filter(|it| is_open(it.0, it.1));
+        let kept = || edges.iter().copied().filter(|it| it.0 != 4 && it.1 != 4);
+
+        let closed = EdgeFiltered::from_fn(&matrix, |(a, b, _)| is_open(a.index(), b.index()));
+        has_edges(&closed, open());
+        has_edges(Reversed(&closed), open().map(turn));
+        let without = NodeFiltered::from_fn(&matrix, |node| node.index() != 4);
+        has_edges(&without, kept());
+        has_edges(Reversed(&without), kept().map(turn));
+        has_edges(
+            &NodeFiltered::from_fn(Reversed(&matrix), |it| it.index() != 4),
+            kept().map(turn),
+        );
+
+        let both: Edges = open().chain(open().map(turn)).chain([(8, 8, 0)]).collect();
+        let truth = Truth::of(&search_tests::graph::Graph::new(&both, &[0]));
+        let trip = from_graph(UndirectedAdaptor(&closed), 0.into(), [], |edge| *edge.weight());
+        let reach = Search::new(trip).reach();
+        for (node, &least) in truth.from_start.iter().enumerate() {
+            assert_eq!(
+                reach.cost_to(&(node as u16).into()),
+                least.is_finite().then_some(least as u32)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_negative_edge_stops_every_search_wherever_it_is() {
+    let invalid = Some(StopReason::InvalidCost);
+    for last in [-6.0, f64::NAN] {
+        let graph = DiGraph::<(), f64>::from_edges([(0, 1, 8.0), (1, 2, last), (0, 2, 5.0)]);
+        let trip = from_graph(&graph, 0.into(), [2.into()], |edge| *edge.weight());
+        assert_eq!(Search::new(&trip).dijkstra().stop_reason(), invalid);
+        assert_eq!(Search::new(&trip).ida_star(|_| 0.0).stop_reason(), invalid);
+        assert_eq!(Search::new(&trip).max_cost(6.0).reach().stopped(), invalid);
+    }
+    // Downhill is a gain, and each edge is listed uphill.
+    let (hills, height) = (UnGraph::<(), ()>::from_edges([(0, 1), (0, 2), (2, 1)]), [0, 8, 5]);
+    let climb = |edge: petgraph::graph::EdgeReference<'_, ()>| {
+        height[edge.target().index()] - height[edge.source().index()]
+    };
+    let trip = from_graph(&hills, 0.into(), [2.into()], climb);
+    assert_eq!(Search::new(trip).dijkstra().stop_reason(), invalid);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What only packed storage can get wrong. The other tests run it on plain numbers.
+//! Packed storage. It leaves plain numbers as they are, so these tests use states that own memory.
 
 use std::hash::{Hash, Hasher};
 
@@ -6,6 +6,7 @@ use fastrand::Rng;
 use search_core::{
     Checker, Fault, Reversible, Search, SearchProblem, StopReason, Workspace, from_fn,
 };
+use search_tests::boxed::Boxed;
 use search_tests::graph::{Graph, Weight};
 use search_tests::graph_oracle::Truth;
 use serde::{Deserialize, Serialize};
@@ -103,6 +104,75 @@ fn states_of_any_size_and_order_give_the_results_of_hashing() {
 }
 
 #[test]
+fn every_search_gives_the_results_of_hashing_under_any_limit() {
+    let mut workspace = Workspace::new();
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let graph = Boxed(Graph::<f64>::random(rng, 12, 1.0));
+        let (starts, most) = (graph.0.starts.clone(), [f64::MAX, 2.0 * rng.f64()][rng.usize(..2)]);
+        let plain =
+            || Search::new(&graph).starts(starts.iter().copied().map(Box::new)).max_cost(most);
+        for algorithm in ALL {
+            let slice = if algorithm.uses_the_workspace() { rng.u64(1..5) } else { u64::MAX };
+            let report = loop {
+                let report =
+                    algorithm.blind(plain().packed().resume(&mut workspace).max_expansions(slice));
+                if report.stop_reason() != Some(StopReason::ExpansionLimit) {
+                    break report;
+                }
+            };
+            assert_eq!(
+                report.outcome,
+                algorithm.blind(plain()).outcome,
+                "seed {seed}, {algorithm:?}"
+            );
+        }
+        let [packed, hashed] =
+            [plain().packed(), plain()].map(|it| it.k_cheapest_paths(5, |_| 0.0));
+        assert_eq!(packed, hashed);
+        let [packed, hashed] = [plain().packed(), plain()]
+            .map(|search| search.all_cheapest_paths(|_| 0.0).map(|all| all.count()));
+        assert_eq!(packed, hashed);
+    }
+}
+
+/// Written as dates often are: through `Display`, a piece at a time.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Date([u64; 3]);
+
+impl Serialize for Date {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let [year, month, day] = self.0;
+        out.collect_str(&format_args!("{year:04}-{month:02}-{day:02}"))
+    }
+}
+
+impl<'de> Deserialize<'de> for Date {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(input)?;
+        let mut numbers = text.split('-').map(|number| number.parse().unwrap());
+        Ok(Self([(); 3].map(|()| numbers.next().unwrap())))
+    }
+}
+
+#[test]
+fn a_state_that_is_written_as_text_survives_the_growth_of_the_arena() {
+    let next = |&Date([year, month, day]): &Date| [(Date([year + 1, month, day]), 1)];
+    let years = from_fn(Date([0, 2, 9]), next, |date| date.0[0] == 20_000);
+    for report in [Search::new(&years).packed().bfs(), Search::new(&years).packed().dijkstra()] {
+        assert_eq!(report.path().map(|path| path.cost()), Some(20_000));
+    }
+}
+
+#[test]
+fn a_small_plain_state_is_never_packed() {
+    #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    struct Unwritten(#[serde(skip)] u8);
+    let count = from_fn(Unwritten(0), |it| [(Unwritten(it.0 + 1), 1)], |it| it.0 == 9);
+    assert_eq!(Search::new(count).packed().bfs().path().map(|path| path.cost()), Some(9));
+}
+
+#[test]
 fn a_state_takes_its_bytes_and_little_more() {
     let count = |digits: &Vec<u8>| {
         let raised =
@@ -121,6 +191,8 @@ enum Odd {
     #[serde(skip)]
     Unwritable,
     Unreadable(Untagged),
+    /// This makes the type worth packing.
+    Text(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

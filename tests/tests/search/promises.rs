@@ -479,3 +479,13 @@ fn stored_distance_tables_open() {
     assert!((0..300).all(|stop| long.get(&stop) == Some(f64::from(stop) / 4.0)));
     assert_eq!((short.get(&10), long.get(&300), file), (None, None, &[][..]));
 }
+
+#[test]
+fn a_stored_table_with_a_key_opens_quickly() {
+    let file = &include_bytes!("../../../halloween/tests/stored/road-with-key.distances")[..];
+    let search =
+        Search::new(Road::<u32> { len: 10, cost: u32::from }).identified_by(("road", 10_u16));
+    let table = search.load_distances(file).unwrap();
+    assert!((0..10).all(|stop| table.get(&stop) == Some(u32::from(stop * (stop + 1) / 2))));
+    assert_eq!(table.stats().expanded, 0);
+}

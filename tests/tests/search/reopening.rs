@@ -1,7 +1,9 @@
 //! Weighted A* and greedy search expand a state again only when their promise needs it.
 
+use std::time::Duration;
+
 use fastrand::Rng;
-use search_core::{Outcome, Search, StopReason};
+use search_core::{Outcome, ScalableCost, Search, StopReason, from_fn};
 use search_tests::graph::{Graph, Weight, at_most};
 use search_tests::graph_oracle::Truth;
 
@@ -36,7 +38,7 @@ fn each_state_is_expanded_once<C: Weight>() {
             expanded.borrow_mut()[at] += 1;
             open.edges.iter().filter(move |edge| edge.0 == at).map(|edge| (edge.1, edge.2))
         };
-        let counted = search_core::from_fn(0, moves, |at| open.goals.contains(at));
+        let counted = from_fn(0, moves, |at| open.goals.contains(at));
         let report = Search::new(counted).weighted_astar(weight, manhattan::<C>);
         let (path, bound) = (report.path().unwrap(), report.lower_bound.value());
         assert!(bound <= least && path.cost().value() <= weight * bound);
@@ -50,6 +52,48 @@ fn each_state_is_expanded_once<C: Weight>() {
 fn a_consistent_heuristic_needs_no_reopening() {
     each_state_is_expanded_once::<u32>();
     each_state_is_expanded_once::<f64>();
+}
+
+const STRIP: (u32, u32) = (3000, 4);
+
+/// A long, narrow grid with costs from 1 to 9, on which a cheaper way to an early cell improves all
+/// the later ones. Returns how often the search expands a cell, on average.
+fn expansions_on_a_strip<C: ScalableCost>(
+    cast: fn(u32) -> C,
+    weight: f64,
+    is_anytime: bool,
+) -> f64 {
+    let (len, width) = STRIP;
+    let moves = |&(x, y): &(u32, u32)| {
+        let beside = [(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))];
+        let cost = move |(x, y)| cast(Rng::with_seed(u64::from(x * width + y)).u32(1..=9));
+        beside.into_iter().filter(move |&(x, y)| x < len && y < width).map(move |to| (to, cost(to)))
+    };
+    let strip = from_fn((0, 0), moves, |&at| at == (len - 1, width - 1));
+    let left = |&(x, y): &(u32, u32)| cast(len - 1 - x + width - 1 - y);
+    let least = Search::new(&strip).dijkstra().lower_bound;
+    let report = match is_anytime {
+        true => Search::new(&strip).anytime_astar(weight, left),
+        false => Search::new(&strip).weighted_astar(weight, left),
+    };
+    let most = if is_anytime { least } else { least.scaled(weight) };
+    assert!(report.lower_bound <= least && report.path().unwrap().cost() <= most);
+    report.stats.expanded as f64 / f64::from(len * width)
+}
+
+#[test]
+fn a_long_strip_takes_one_expansion_of_a_state_in_each_round() {
+    fn check<C: ScalableCost>(cast: fn(u32) -> C, most_at_a_fraction: f64) {
+        for weight in [1.1, 1.2, 1.5, 2.0, 3.0, 10.0_f64] {
+            let most = if weight.fract() == 0.0 { 1.0 } else { most_at_a_fraction };
+            let times = [false, true].map(|it| expansions_on_a_strip(cast, weight, it));
+            assert!(times[0] <= most && times[1] <= 9.0, "{:?} {weight}: {times:?}", cast(1));
+        }
+    }
+    check(|cost| cost, 1.0);
+    check(|cost| f64::from(cost) / 10.0, 1.0);
+    check(|cost| Duration::from_secs(cost.into()), 1.0);
+    check(|cost| (cost, 0_u8), 2.0);
 }
 
 #[test]
@@ -102,6 +146,16 @@ fn keeps_its_bound<C: Weight>(dearest: f64) {
             let bound = report.lower_bound.value();
             assert!(at_most(bound, truth.cost), "seed {seed}, weight {weight}");
             assert!(truth.cost.is_infinite() || at_most(cost, weight * bound), "seed {seed}");
+
+            // Each round of anytime A* claims such a bound too.
+            let search = Search::new(&graph).starts(graph.starts.clone());
+            let report = search
+                .max_expansions(rng.u64(..90))
+                .anytime_astar(weight, |&at| left[at].is_finite().then(|| C::of(left[at])));
+            assert!(
+                at_most(report.lower_bound.value(), truth.cost),
+                "seed {seed}, weight {weight}"
+            );
         }
     }
 }

@@ -40,7 +40,8 @@ fn header(version: u32, counts: [u64; 3]) -> Vec<u8> {
 #[test]
 fn the_format_is_the_documented_one() {
     let distances = [0_u128, 3, 6].map(u128::to_le_bytes).concat();
-    let expected = with_checksum([header(1, [3, 3, 3]), distances, vec![3, 2, 1]].concat());
+    let expected =
+        with_checksum([header(2, [3, 3, 3]), vec![0; 16], distances, vec![3, 2, 1]].concat());
     assert_eq!(saved(&line(3)), expected);
 }
 
@@ -57,12 +58,12 @@ fn loads_or_is_refused<C: Weight>(dearest: f64) {
         assert!((0..nodes).all(|node| table.get(&node) == built.get(&node)), "seed {seed}");
         assert_eq!(table.stats().stored, built.stats().stored);
 
-        // A problem with one other move has this table, or is told that it has not. Free moves are left
-        // as they are, since a cycle of them fits any distance.
+        // A problem with one other move has this table, or is told that it has not.
         let mut other = graph.clone();
         let edge = &mut other.edges[rng.usize(..graph.edges.len())];
-        if nodes < 200 && graph.edges.iter().all(|edge| edge.2.value() > 0.0) {
-            edge.2 = C::of(edge.2.value() * [0.5, 2.0][rng.usize(..2)]);
+        if nodes < 200 {
+            edge.2 =
+                C::of(edge.2.value() * [0.5, 2.0][rng.usize(..2)] + dearest * rng.f64().round());
             let distance = |node| table.get(&node).map_or(f64::INFINITY, C::value);
             let fits = (0..nodes)
                 .zip(Truth::of(&other).to_goal)
@@ -122,7 +123,7 @@ fn another_problem_is_named() {
         (load_error(&cut, &file), "do not fit"),
         (load_error(&Graph::new(&line(9).edges, &[1]), &file), "do not fit"),
         (load_error(&Graph::new(&[(1, 0, 3), (8, 7, 3_u32)], &[0]), &file), "reach no goal"),
-        (load_error(&line(9), &header(2, [9, 9, 9])), "version 2"),
+        (load_error(&line(9), &header(3, [9, 9, 9])), "version 3"),
     ] {
         assert!(error.to_string().contains(cause), "{error}");
     }
@@ -155,9 +156,45 @@ impl Read for Broken {
 }
 
 #[test]
-fn testing_a_table_of_many_moves_takes_little_memory() {
-    let star = Graph::new(&(1..200_000).map(|node| (node, 0, 1_u32)).collect::<Vec<_>>(), &[0]);
-    assert!(Search::new(&star).memory_limit(1 << 20).load_distances(&saved(&star)[..]).is_ok());
+fn one_wrong_entry_is_enough_to_refuse_a_table() {
+    let mut far = line(100_000);
+    far.edges.last_mut().unwrap().2 = 2;
+    assert!(matches!(load_error(&far, &saved(&line(100_000))), TableError::OtherProblem { .. }));
+
+    // A free wait fits any distance.
+    let waiting = |cost| Graph::new(&[(2, 1, cost), (1, 0, cost), (1, 1, 0), (2, 2, 0_u32)], &[0]);
+    assert!(matches!(
+        load_error(&waiting(100), &saved(&waiting(1))),
+        TableError::OtherProblem { .. }
+    ));
+}
+
+#[test]
+fn only_the_same_key_gives_a_quick_load() {
+    let (old, mut new, mut file) = (line(100_000), line(100_000), Vec::new());
+    new.edges.last_mut().unwrap().2 = 2;
+    let search = |graph| Search::new(graph).identified_by(&Graph::<u32>::clone(graph).edges);
+    search(&old).dense().distances().unwrap().save(&mut file).unwrap();
+    let expanded = |search: Search<'_, _>, file: &[u8]| {
+        search.load_distances(file).map(|table| table.stats().expanded).ok()
+    };
+    assert_eq!(expanded(search(&old), &file), Some(0));
+    assert_eq!(expanded(search(&new), &file), None);
+    assert_eq!(expanded(Search::new(&new), &file), None);
+    assert_eq!(
+        expanded(Search::new(&old).identified_by(7).max_expansions(1), &file),
+        Some(100_000)
+    );
+
+    // A table with no key gets one by being loaded and saved.
+    let (plain, mut keyed) = (saved(&old), Vec::new());
+    assert_eq!(expanded(search(&old), &plain), Some(100_000));
+    search(&old).load_distances(&plain[..]).unwrap().save(&mut keyed).unwrap();
+    assert_eq!(keyed, file);
+
+    // This key leaves out the goal.
+    let moved = Graph::new(&old.edges, &[5]);
+    assert_eq!(expanded(search(&moved), &file), None);
 }
 
 #[test]

@@ -14,6 +14,7 @@ use self::subgraph::Subgraph;
 use self::yen::Yen;
 use super::astar::BestFirst;
 use super::order::Order;
+use super::rewards;
 use crate::engine::context::Context;
 use crate::engine::driver::Driver;
 use crate::engine::evaluator::Heuristic;
@@ -75,6 +76,11 @@ pub(crate) fn find<P: SearchProblem>(
         }
         // Floats were added up from the other end, which can swap two paths that nearly tie.
         paths.sort_by_key(|path| Ordered(path.cost()));
+        if let Some((estimates, last)) =
+            search.evaluator.negative_estimates(heuristic).zip(paths.last())
+        {
+            rewards::rule_out(driver, estimates, last.cost())?;
+        }
         return Ok(paths.into_vec());
     }
 }

@@ -6,19 +6,18 @@ mod chunk;
 mod pipeline;
 mod scan;
 
-use rayon::ThreadPool;
-
 use self::chunk::Chunk;
 use self::pipeline::{Pipeline, Schedule, Writer};
 use super::batch::OneThread;
 use super::tree::{Expander, TreeOf};
 use crate::engine::context::{Context, Work};
-use crate::engine::threads::{BATCH_STATES, CHUNKS_PER_THREAD, Threads, in_chunks};
+use crate::engine::threads::{BATCH_STATES, Threads};
 use crate::problem::direction::Forward;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
 use crate::store::meter::Meter;
+use crate::store::pool::{CHUNKS_PER_THREAD, Pool};
 use crate::store::successor::Successor;
 
 /// Few enough that what a chunk looked up is still in its core's cache when it is written.
@@ -95,7 +94,7 @@ impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Scratch<S> {
     /// Expands `count` states, or the first of them. False if the threads could not finish.
     fn expand<P: SearchProblem<State = S, Cost: Send + Sync> + Sync>(
         &mut self,
-        pool: &ThreadPool,
+        pool: &Pool,
         tree: &mut TreeOf<P>,
         context: &mut Context<'_, P>,
         [count, chunk_size]: [usize; 2],
@@ -116,10 +115,10 @@ impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Scratch<S> {
         let pipeline = Pipeline::new(context, &registry, chunk_size, schedule);
         let came_from = |id: usize| self.came_from.get(id - first).copied().unwrap_or(id);
         // The caller is one of the threads, and need not be woken.
-        pool.in_place_scope(|scope| {
-            (1..pool.current_num_threads()).for_each(|_| scope.spawn(|_| pipeline.work(came_from)));
+        pool.scope(|scope| {
+            (1..pool.size()).for_each(|_| scope.spawn(|_| pipeline.work(came_from)));
             pipeline.work(came_from);
-        });
+        })?;
         let Schedule { turn, written, waiting, has_failed, .. } = pipeline.finish();
         tree.registry.append_claimed(&mut self.added);
         tree.unexpanded.start = turn;
@@ -137,14 +136,14 @@ impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Scratch<S> {
 
 /// [`Scratch::expand`] for packed states. The threads list successors, and then the caller packs them.
 fn expand_packed<P: SearchProblem<State: Send + Sync, Cost: Send + Sync> + Sync>(
-    pool: &ThreadPool,
+    pool: &Pool,
     tree: &mut TreeOf<P>,
     context: &mut Context<'_, P>,
     count: usize,
 ) -> Result<bool, StopReason> {
     let first = tree.unexpanded.start;
     let expand = |parents| Chunk::expand_packed(context.fork(), &tree.registry, parents);
-    for chunk in in_chunks(pool, first..first + count, expand) {
+    for chunk in pool.in_chunks(first..first + count, expand)? {
         let Ok(chunk) = chunk else { return Ok(false) };
         chunk.add_to(tree, context)?;
     }

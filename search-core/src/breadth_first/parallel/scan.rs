@@ -4,7 +4,6 @@ use super::ManyThreads;
 use crate::breadth_first::batch::OneThread;
 use crate::breadth_first::scan::scanner::{Batch, Found, Scanner};
 use crate::engine::context::Context;
-use crate::engine::threads::in_chunks;
 use crate::problem::cost::lower;
 use crate::problem::direction::Forward;
 use crate::problem::traits::SearchProblem;
@@ -26,11 +25,11 @@ where
         let Some(pool) = self.threads.pool_for(batch.ranks.len(), context.meter)? else {
             return OneThread(Forward).find(context, batch, found);
         };
-        let chunks = in_chunks(pool, 0..batch.ranks.len(), |chunk| {
+        let chunks = pool.in_chunks(0..batch.ranks.len(), |chunk| {
             let (mut fork, batch) = (context.fork(), Batch { ranks: &batch.ranks[chunk], ..batch });
             let mut part = Found { successors: Buffer::new(fork.meter), cheapest_move: None };
             OneThread(Forward).find(&mut fork, batch, &mut part).map(|()| (part, fork.work()))
-        });
+        })?;
         for chunk in chunks {
             let (mut part, work) = chunk?;
             context.add_work(work);

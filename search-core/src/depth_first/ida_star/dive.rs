@@ -8,11 +8,12 @@ use crate::engine::context::{Context, POLL};
 use crate::engine::evaluator::{Evaluation, Evaluator, Heuristic};
 use crate::problem::cost::{Cost, lower};
 use crate::problem::direction::Forward;
-use crate::problem::sum::{Rounding, Sum, rounds, with_drift};
+use crate::problem::sum::{Sum, with_drift};
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
 use crate::store::meter::Meter;
+use crate::store::roundings::Roundings;
 use crate::store::trail::Trail;
 use crate::store::transpositions::Transpositions;
 
@@ -31,8 +32,8 @@ pub(crate) struct Dive<S, C> {
 /// The states that wait their turn, and the test that they have passed. The last is next.
 pub(super) struct Stack<S, C> {
     nodes: Buffer<Node<S, C>>,
-    /// The rest of each node's g. Empty unless costs are floats.
-    roundings: Buffer<Rounding>,
+    /// The rest of each node's g.
+    roundings: Roundings<C>,
     pub evaluator: Evaluator<C>,
     pub threshold: C,
     /// The least f above the threshold.
@@ -64,7 +65,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Dive<S, C> {
     pub(super) fn new(meter: &Meter) -> Self {
         let stack = Stack {
             nodes: Buffer::new(meter),
-            roundings: Buffer::new(meter),
+            roundings: Roundings::new(meter),
             evaluator: Evaluator::new(None),
             threshold: C::zero(),
             least_beyond: None,
@@ -77,7 +78,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Dive<S, C> {
     /// Empties the stack.
     pub(super) fn begin(&mut self, threshold: C, iteration: u64) {
         self.stack.nodes.clear();
-        self.stack.roundings.clear();
+        self.stack.roundings.truncate(0);
         (self.stack.threshold, self.stack.least_beyond, self.iteration) =
             (threshold, None, iteration);
     }
@@ -132,8 +133,8 @@ impl<S: Clone + Eq + Hash, C: Cost> Dive<S, C> {
                 continue;
             }
             if self.step_onto(problem, state, depth)? {
-                if self.closest.is_beaten_by(h) {
-                    self.closest.copy(problem, &self.trail, h)?;
+                if self.closest.is_beaten_by((h, g.value)) {
+                    self.closest.copy(problem, &self.trail, (h, g.value))?;
                 }
                 self.expand::<P, IS_PLAIN>(context, (g, depth), heuristic)?;
             }
@@ -151,10 +152,10 @@ impl<S: Clone + Eq + Hash, C: Cost> Dive<S, C> {
     ) -> Result<Pause, StopReason> {
         // The search may be about to stop, and this is as far as it has got.
         if !is_goal
-            && self.closest.is_beaten_by(node.h)
+            && self.closest.is_beaten_by((node.h, node.g))
             && self.step_onto(problem, node.state.clone(), node.depth)?
         {
-            self.closest.copy(problem, &self.trail, node.h)?;
+            self.closest.copy(problem, &self.trail, (node.h, node.g))?;
         }
         self.stack.push(problem, (node, g))?;
         if is_goal { Ok(Pause::AtGoal) } else { Err(POLL) }
@@ -238,10 +239,10 @@ impl<S, C: Cost> Stack<S, C> {
         problem: &P,
         (node, g): (Node<S, C>, Sum<C>),
     ) -> Result<(), StopReason> {
-        if rounds::<C>() {
-            self.roundings.push(g.rounding)?;
-        }
-        self.nodes.push_state(problem, node)
+        self.roundings.reserve()?;
+        self.nodes.push_state(problem, node)?;
+        self.roundings.push_reserved(g);
+        Ok(())
     }
 
     /// The depth of the next node.
@@ -255,9 +256,9 @@ impl<S, C: Cost> Stack<S, C> {
         &mut self,
         problem: &P,
     ) -> Option<(Node<S, C>, Sum<C>)> {
-        let rounding = if rounds::<C>() { self.roundings.pop()? } else { Rounding::default() };
         let node = self.nodes.pop_state(problem)?;
-        let g = Sum { value: node.g, rounding };
+        let g = self.roundings.get(self.nodes.len(), node.g);
+        self.roundings.truncate(self.nodes.len());
         Some((node, g))
     }
 }

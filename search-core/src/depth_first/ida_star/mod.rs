@@ -14,7 +14,7 @@ use std::hash::Hash;
 use self::dive::{Dive, Pause};
 use self::thresholds::Thresholds;
 use crate::engine::context::Context;
-use crate::engine::evaluator::{Evaluator, Heuristic};
+use crate::engine::evaluator::{Evaluator, Heuristic, NegativeEstimates};
 use crate::engine::{Engine, PathSearch, Step};
 use crate::problem::cost::Cost;
 use crate::problem::sum::Sum;
@@ -144,7 +144,7 @@ impl<S: Clone + Eq + Hash, C: Cost> IdaStar<S, C> {
             context.prove(cost.value);
             return Ok(Step::Goal(Found::OnTrail));
         }
-        dive.closest.copy(problem, &dive.trail, C::zero())?;
+        dive.closest.copy_goal(problem, &dive.trail)?;
         (dive.best, context.best_cost) = (Some((cost, dive.trail.len() - 1)), Some(cost.value));
         Ok(Step::Continue)
     }
@@ -174,6 +174,13 @@ impl<P: SearchProblem, D: Diver<P>> PathSearch<P, (D, usize)> for IdaStar<P::Sta
             Found::OnTrail => Ok(self.dive.trail.states_from(0).cloned().collect()),
             Found::AsBest => context.copy_states(&self.dive.closest.states),
         }
+    }
+
+    fn negative_estimates<'g>(
+        &self,
+        (diver, _): &'g mut (D, usize),
+    ) -> Option<NegativeEstimates<'g, P::State, P::Cost>> {
+        self.dive.stack.evaluator.negative_estimates(|state: &_| diver.heuristic()(state))
     }
 
     fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {

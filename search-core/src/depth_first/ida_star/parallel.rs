@@ -9,8 +9,6 @@ use std::iter;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rayon::ThreadPool;
-
 use super::dive::{Dive, Node, Pause};
 use super::{DiveOf, Diver, SLICE};
 use crate::engine::context::{Context, Work};
@@ -22,6 +20,7 @@ use crate::problem::sum::Sum;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::buffer::Buffer;
+use crate::store::pool::Pool;
 
 /// A round is a share of the work so far, so that little is done past the goal, and within these
 /// bounds for each thread.
@@ -138,7 +137,7 @@ where
 {
     fn run(
         self,
-        pool: &ThreadPool,
+        pool: &Pool,
         own: &mut DiveOf<P>,
         helpers: &mut [DiveOf<P>],
         context: &mut Context<'_, P>,
@@ -154,12 +153,12 @@ where
             self.is_over.store(true, Relaxed);
         };
         // The caller is one of the threads, and need not be woken.
-        pool.in_place_scope(|scope| {
+        pool.scope(|scope| {
             let (own_end, other_ends) = ends.split_at_mut(1);
             iter::zip(&mut *helpers, other_ends)
                 .for_each(|(dive, end)| scope.spawn(|_| work(dive, end)));
             work(own, &mut own_end[0]);
-        });
+        })?;
         ends.iter().for_each(|&(_, work)| context.add_work(work));
         helpers.iter_mut().for_each(|helper| learn_from::<P>(own, helper));
         let dives = iter::zip(ends, iter::once(own).chain(helpers));
