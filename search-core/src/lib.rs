@@ -47,8 +47,9 @@
 //!
 //! # Stability
 //!
-//! Later releases only add to the public API. The minimum Rust version is 1.89. Which of several
-//! equally good paths is found, the statistics and the wording of messages may change.
+//! A program that follows these docs keeps working in later releases, unless a change gains users
+//! something. The changelog then gives the upgrade step. The minimum Rust version is 1.89. Which of
+//! several equally good paths is found, the statistics and the wording of messages may change.
 
 // Each folder uses only those above it.
 mod problem;

@@ -2,9 +2,8 @@
 
 use super::Step;
 use super::context::Context;
-use crate::problem::cost::{Cost, is_nan, is_valid, lower};
+use crate::problem::cost::{Cost, Precise, is_nan, is_valid, lower};
 use crate::problem::estimate::Estimate;
-use crate::problem::parts::Precise;
 use crate::problem::sum::{Sum, rounds};
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;

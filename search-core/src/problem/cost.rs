@@ -3,8 +3,6 @@
 use std::cmp::Ordering;
 use std::fmt::Debug;
 
-use super::parts::Parts;
-
 /// The cost of a move or a path. Implemented for the primitive integers, `f32`, `f64` and
 /// `Duration`, and for pairs and triples of costs, which are compared in order.
 ///
@@ -91,6 +89,22 @@ pub struct Primitive<C> {
     /// `None` for an integer.
     pub(crate) precision: Option<Precision>,
     pub(crate) saved: Saved<C>,
+}
+
+/// A cost that stands for `value + residual`. The residual of a part that is no float is zero.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Precise<C> {
+    pub value: C,
+    pub residual: C,
+}
+
+/// The methods of [`Precise`] for a tuple, each of which goes through the parts.
+#[derive(Clone, Copy, Debug)]
+pub struct Parts<C> {
+    pub(crate) of: fn(C) -> Precise<C>,
+    pub(crate) add: fn(Precise<C>, Precise<C>) -> Option<Precise<C>>,
+    pub(crate) compare: fn(Precise<C>, Precise<C>) -> Ordering,
+    pub(crate) safe_estimate: fn(C) -> C,
 }
 
 /// How a saved table holds a cost.
@@ -243,6 +257,11 @@ pub(crate) const fn as_float<C: Cost>() -> Option<(Primitive<C>, Precision)> {
         }
         _ => None,
     }
+}
+
+/// Whether `C` is a float, or a tuple with one.
+pub(crate) const fn holds_float<C: Cost>() -> bool {
+    as_float::<C>().is_some() || C::PARTS.is_some()
 }
 
 pub(crate) const fn may_be_negative<C: Cost>() -> bool {

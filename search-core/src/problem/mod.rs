@@ -5,7 +5,7 @@ pub(crate) mod direction;
 pub(crate) mod estimate;
 mod heap;
 pub(crate) mod identity;
-pub(crate) mod parts;
+mod parts;
 mod std_costs;
 pub(crate) mod sum;
 pub(crate) mod traits;

@@ -6,28 +6,7 @@
 
 use std::cmp::Ordering;
 
-use super::cost::{Cost, Ordered, Precision, Primitive, as_float};
-
-/// A cost that stands for `value + residual`. The residual of a part that is no float is zero.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Precise<C> {
-    pub value: C,
-    pub residual: C,
-}
-
-/// The methods of [`Precise`] for a tuple, each of which goes through the parts.
-#[derive(Clone, Copy, Debug)]
-pub struct Parts<C> {
-    pub(crate) of: fn(C) -> Precise<C>,
-    pub(crate) add: fn(Precise<C>, Precise<C>) -> Option<Precise<C>>,
-    pub(crate) compare: fn(Precise<C>, Precise<C>) -> Ordering,
-    pub(crate) safe_estimate: fn(C) -> C,
-}
-
-/// Whether `C` is a float, or a tuple with one.
-pub(crate) const fn holds_float<C: Cost>() -> bool {
-    as_float::<C>().is_some() || C::PARTS.is_some()
-}
+use super::cost::{Cost, Ordered, Precise, Precision, Primitive, as_float};
 
 impl<C: Cost> Precise<C> {
     pub fn of(cost: C) -> Self {

@@ -3,8 +3,7 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
-use super::cost::{Cost, ScalableCost};
-use super::parts::{Parts, Precise, holds_float};
+use super::cost::{Cost, Parts, Precise, ScalableCost, holds_float};
 
 /// ```
 /// use search_core::{Search, from_fn};

@@ -6,8 +6,8 @@
 
 use std::cmp::Ordering;
 
-use super::cost::{Cost, Ordered, Precision, Primitive, as_float};
-use super::parts::{Precise, two_sum};
+use super::cost::{Cost, Ordered, Precise, Precision, Primitive, as_float};
+use super::parts::two_sum;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sum<C> {

@@ -22,7 +22,7 @@ pub enum StopReason {
     OutOfResources,
     /// A [beam search](crate::Search::beam) ran out of states after dropping some.
     BeamExhausted,
-    /// A move's cost was negative or NaN, or an estimate or a priority was NaN.
+    /// A move's cost is negative or NaN, or an estimate or a priority was NaN.
     InvalidCost,
     /// The cost of a path did not fit the cost type.
     CostOverflow,
