@@ -2,11 +2,13 @@
 
 pub(crate) mod cell;
 pub(crate) mod claim;
+pub(crate) mod paths;
 pub(crate) mod plan;
 
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
@@ -47,7 +49,8 @@ pub struct Ghost {
 pub struct Floor {
     width: u32,
     height: u32,
-    corridors: FixedBitSet,
+    /// Shared, since the largest take 2 MiB, and a floor is copied to give it other ghosts.
+    corridors: Arc<FixedBitSet>,
     ghosts: Vec<Ghost>,
 }
 
@@ -91,7 +94,12 @@ impl Floor {
             .map(is_corridor)
             .enumerate()
             .for_each(|(at, it)| corridors.set(at, it));
-        Ok(Self { width, height, corridors, ghosts: Vec::new() })
+        Ok(Self::from_bits(width, height, corridors))
+    }
+
+    /// `corridors` has a bit for each cell, in reading order. The sides must be allowed ones.
+    pub(crate) fn from_bits(width: u32, height: u32, corridors: FixedBitSet) -> Self {
+        Self { width, height, corridors: Arc::new(corridors), ghosts: Vec::new() }
     }
 
     /// The same walls, with `ghosts` in place of any that were there.

@@ -2,6 +2,8 @@
 
 use std::io::Read;
 
+use fixedbitset::FixedBitSet;
+
 use super::error::{ReadError, quoted};
 use super::header::whole_number;
 use super::lines::{Line, Lines};
@@ -11,8 +13,9 @@ use crate::floor::{Floor, MAX_SIDE};
 /// Reads a Moving AI `.map` file as a floor with no ghosts.
 /// [`read_scenario`](crate::read_scenario) has an example.
 ///
-/// `.`, `G`, `S` and `E` are corridors; `@`, `O`, `T` and `W` are walls; small letters will do. Text
-/// above and below the map is skipped, and so are comments after `#` or `//`. Encodings, line ends
+/// `.`, `G`, `S` and `E` are corridors; `@`, `O`, `T` and `W` are walls; small letters will do.
+/// mapf-visualizer's `h` and `b` are corridors too, and CBSH2-RTC's line `rows,columns` may stand for
+/// the header. Text above and below the map is skipped, and so are comments after `#` or `//`. Encodings, line ends
 /// and blanks are treated as by [`FloorReader`](crate::FloorReader). To keep the water (`W`), use
 /// [`read_terrain`].
 ///
@@ -20,15 +23,15 @@ use crate::floor::{Floor, MAX_SIDE};
 ///
 /// If the file cannot be read, is not such a map, or has a side over 4,096.
 pub fn read_map(reader: impl Read) -> Result<Floor, ReadError> {
-    read_terrain(reader).map(|terrain| terrain.floor_where(|ground| ground == Ground::Land))
+    read_floor(reader, |_, ground| ground == Ground::Land)
 }
 
 /// A Moving AI map in which water is not yet taken for a wall. [`read_terrain`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terrain {
-    width: u32,
-    height: u32,
-    cells: Vec<Ground>,
+    land_and_water: Floor,
+    /// A bit for each cell, up to the last water.
+    water: FixedBitSet,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,24 +46,14 @@ impl Terrain {
     /// [`ScenarioReader`](crate::ScenarioReader) for it accepts starts and goals on either.
     #[must_use]
     pub fn land_and_water(&self) -> Floor {
-        self.floor_where(|ground| ground != Ground::Wall)
+        self.land_and_water.clone()
     }
 
     /// Whether `cell` is marked `W`: false for a cell off the map.
     #[inline]
     #[must_use]
     pub fn is_water(&self, cell: Cell) -> bool {
-        cell.x < self.width && cell.y < self.height && self.ground(cell) == Ground::Water
-    }
-
-    #[inline]
-    fn ground(&self, cell: Cell) -> Ground {
-        self.cells[(cell.y * self.width + cell.x) as usize]
-    }
-
-    fn floor_where(&self, is_corridor: impl Fn(Ground) -> bool) -> Floor {
-        Floor::new(self.width, self.height, |cell| is_corridor(self.ground(cell)))
-            .expect("the reader checked the sides")
+        self.land_and_water.contains(cell) && self.water.contains(self.land_and_water.index(cell))
     }
 }
 
@@ -80,9 +73,24 @@ impl Terrain {
 /// # Ok::<(), halloween::ReadError>(())
 /// ```
 pub fn read_terrain(reader: impl Read) -> Result<Terrain, ReadError> {
+    let mut water = FixedBitSet::new();
+    let land_and_water = read_floor(reader, |index, ground| {
+        if ground == Ground::Water {
+            water.grow_and_insert(index);
+        }
+        ground != Ground::Wall
+    })?;
+    Ok(Terrain { land_and_water, water })
+}
+
+/// `is_corridor` is asked about each cell, with its place in reading order.
+fn read_floor(
+    reader: impl Read,
+    mut is_corridor: impl FnMut(usize, Ground) -> bool,
+) -> Result<Floor, ReadError> {
     let mut lines = Lines::new(reader);
     let (width, height) = read_size(&mut lines)?;
-    let mut cells = Vec::with_capacity(width * height);
+    let mut corridors = FixedBitSet::with_capacity(width * height);
     let mut done = 0;
     while let Some(line) = lines.next_filled()? {
         let row = row_of(&line, width);
@@ -97,7 +105,10 @@ pub fn read_terrain(reader: impl Read) -> Result<Terrain, ReadError> {
         }
         let found = row.chars().count();
         for (x, mark) in row.chars().take(width).enumerate() {
-            cells.push(ground_of(mark).ok_or_else(|| unknown(&line, mark, x))?);
+            let ground = ground_of(mark).or(matches!(mark, 'h' | 'b').then_some(Ground::Land));
+            let (index, ground) =
+                (done * width + x, ground.ok_or_else(|| unknown(&line, mark, x))?);
+            corridors.set(index, is_corridor(index, ground));
         }
         if found != width {
             let cause = format!("the row is {found} wide, but the map's width is {width}");
@@ -108,7 +119,7 @@ pub fn read_terrain(reader: impl Read) -> Result<Terrain, ReadError> {
     if done < height {
         return Err(lines.error(format!("the map is cut off after {done} of its {height} rows")));
     }
-    Ok(Terrain { width: width as u32, height: height as u32, cells })
+    Ok(Floor::from_bits(width as u32, height as u32, corridors))
 }
 
 fn ground_of(mark: char) -> Option<Ground> {
@@ -151,6 +162,17 @@ fn read_size(lines: &mut Lines<impl Read>) -> Result<(usize, usize), ReadError> 
             })
         };
         let text = without_comment(&line.text).to_ascii_lowercase();
+        if let Some((rows, columns)) = text.trim().split_once(',')
+            && [rows, columns.trim()].iter().all(|word| whole_number(word).is_some())
+            && let Some(next) = lines.next_filled()?
+        {
+            // Above anything but a row, such a line is a title.
+            let is_row = next.text.trim().chars().all(|it| ground_of(it).is_some());
+            lines.put_back(next);
+            if is_row {
+                return Ok((side(columns.trim())?, side(rows)?));
+            }
+        }
         match (&text.split_whitespace().collect::<Vec<_>>()[..], width, height) {
             (["width", word], ..) => width = Some(side(word)?),
             (["height", word], ..) => height = Some(side(word)?),

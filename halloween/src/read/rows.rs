@@ -55,29 +55,22 @@ pub(super) fn could_begin_row(line: &Line, header: Header) -> bool {
 struct Row {
     line: u64,
     before: usize,
-    walls: FixedBitSet,
+    marks: usize,
     after: usize,
+    has_wall_at_each_end: bool,
 }
 
 impl Row {
-    fn marks(&self) -> usize {
-        self.walls.len()
-    }
-
     fn is_blank(&self) -> bool {
-        self.marks() == 0
+        self.marks == 0
     }
 
     fn end(&self) -> usize {
-        self.before + self.marks()
+        self.before + self.marks
     }
 
     fn len(&self) -> usize {
         self.end() + self.after
-    }
-
-    fn has_wall_at_each_end(&self) -> bool {
-        self.walls.contains(0) && self.walls.contains(self.marks() - 1)
     }
 }
 
@@ -91,6 +84,10 @@ struct Place {
 pub(super) struct Rows {
     header: Header,
     rows: Vec<Row>,
+    /// Whether each mark is a wall, with the header's width for each row that is not blank. The
+    /// floor is made of these bits, so that the largest is not held twice.
+    walls: FixedBitSet,
+    filled_rows: usize,
     letters: [Option<Place>; 2 * LETTERS],
     is_walled: bool,
     skips_blanks: bool,
@@ -99,7 +96,16 @@ pub(super) struct Rows {
 impl Rows {
     pub fn new(header: Header) -> Self {
         let letters = [None; 2 * LETTERS];
-        Self { header, rows: Vec::new(), letters, is_walled: true, skips_blanks: false }
+        let walls = FixedBitSet::with_capacity(header.width * header.height);
+        Self {
+            header,
+            rows: Vec::new(),
+            walls,
+            filled_rows: 0,
+            letters,
+            is_walled: true,
+            skips_blanks: false,
+        }
     }
 
     pub fn is_complete(&self) -> bool {
@@ -112,7 +118,7 @@ impl Rows {
 
     pub fn drop_blanks(&mut self) {
         self.rows.retain(|row| !row.is_blank());
-        self.is_walled = self.rows.iter().all(Row::has_wall_at_each_end);
+        self.is_walled = self.rows.iter().all(|row| row.has_wall_at_each_end);
         self.skips_blanks = true;
     }
 
@@ -144,11 +150,13 @@ impl Rows {
         }
         let text = line.text.trim();
         let before = line.text.chars().take_while(|mark| mark.is_whitespace()).count();
-        let mut walls = FixedBitSet::with_capacity(text.chars().count());
+        let (marks, width) = (text.chars().count(), self.header.width);
         for (offset, mark) in text.chars().enumerate() {
             match Mark::of(mark) {
-                Some(Mark::Wall) => walls.insert(offset),
-                Some(Mark::Corridor) => {}
+                Some(Mark::Wall) if offset < width => {
+                    self.walls.insert(self.filled_rows * width + offset)
+                }
+                Some(Mark::Wall | Mark::Corridor) => {}
                 Some(Mark::Letter(name)) => {
                     self.place(name, Place { line: line.number, offset })?
                 }
@@ -161,13 +169,15 @@ impl Rows {
                 }
             }
         }
-        let after = line.text.chars().count() - before - walls.len();
-        let row = Row { line: line.number, before, walls, after };
-        if row.marks() > self.header.width {
-            return Err(self.wrong_width(&row, row.marks()));
+        let after = line.text.chars().count() - before - marks;
+        let has_wall_at_each_end = text.starts_with('#') && text.ends_with('#');
+        let row = Row { line: line.number, before, marks, after, has_wall_at_each_end };
+        if marks > width {
+            return Err(self.wrong_width(&row, row.marks));
         }
         if !row.is_blank() || (!self.skips_blanks && self.blank_is_row(row.len())) {
-            self.is_walled &= row.has_wall_at_each_end();
+            self.is_walled &= row.has_wall_at_each_end;
+            self.filled_rows += usize::from(!row.is_blank());
             self.rows.push(row);
         }
         Ok(())
@@ -195,29 +205,35 @@ impl Rows {
         }
     }
 
-    pub fn into_floor(self) -> Result<Floor, ReadError> {
+    pub fn into_floor(mut self) -> Result<Floor, ReadError> {
         let Header { line, width, height, .. } = self.header;
         let margin = self.margin()?;
         let first_column = |row: &Row| margin.map_or(0, |margin| row.before.saturating_sub(margin));
-        let is_corridor = |cell: Cell| {
-            let row = &self.rows[cell.y as usize];
-            !row.walls.contains((cell.x as usize).wrapping_sub(first_column(row)))
-        };
         let ghosts = self.ghosts(first_column)?;
-        Floor::new(width as u32, height as u32, is_corridor)
-            .and_then(|floor| floor.with_ghosts(ghosts))
+        // A mark's place on the floor is never before its place here, so they move from the last.
+        for (y, row) in self.rows.iter().enumerate().rev() {
+            self.filled_rows -= usize::from(!row.is_blank());
+            for x in (0..width).rev() {
+                let offset = x.wrapping_sub(first_column(row));
+                let is_wall = offset < row.marks && self.walls[self.filled_rows * width + offset];
+                self.walls.set(y * width + x, is_wall);
+            }
+        }
+        self.walls.toggle_range(..);
+        Floor::from_bits(width as u32, height as u32, self.walls)
+            .with_ghosts(ghosts)
             .map_err(|error| ReadError::new(line, error.to_string()))
     }
 
     /// How many blanks on the left are indentation, or `None` if no blank at a row's end counts.
     fn margin(&self) -> Result<Option<usize>, ReadError> {
         let Header { width, indent, .. } = self.header;
-        let Some(narrow) = self.rows.iter().find(|row| row.marks() != width) else {
+        let Some(narrow) = self.rows.iter().find(|row| row.marks != width) else {
             return Ok(None);
         };
         let is_rectangle = self.rows.iter().all(|row| row.len() == narrow.len());
         if self.is_walled && !is_rectangle {
-            return Err(self.wrong_width(narrow, narrow.marks()));
+            return Err(self.wrong_width(narrow, narrow.marks));
         }
         let filled = || self.rows.iter().filter(|row| !row.is_blank());
         let left = filled().map(|row| row.before).min().unwrap_or(0);

@@ -6,6 +6,7 @@ use std::iter::FusedIterator;
 
 use super::error::{Note, ReadError, quoted};
 use super::fields::{self, is_number};
+use super::header::whole_number;
 use super::lines::{Line, Lines};
 use crate::floor::cell::Cell;
 use crate::floor::{Floor, FloorError, Ghost, MAX_GHOSTS};
@@ -35,9 +36,12 @@ pub fn read_scenario(
 
 /// Reads the rows of a Moving AI `.scen` file of version 0 or 1, and checks each against a map.
 ///
-/// Fields may be split by blanks, commas or semicolons. Buckets and lengths are ignored. Titles,
-/// column headings and comments are skipped with a [note](Self::take_notes). After an error it
-/// yields nothing more.
+/// Fields may be split by blanks, commas or semicolons. Buckets, lengths and any further columns are
+/// ignored. Titles, column headings and comments are skipped with a [note](Self::take_notes). After
+/// an error it yields nothing more.
+///
+/// It also reads CBSH2-RTC's counted form: the number of agents, and then for each its start row,
+/// start column, goal row and goal column.
 ///
 /// ```
 /// use halloween::{Cell, ScenarioReader};
@@ -54,9 +58,14 @@ pub struct ScenarioReader<'m, R> {
     map: &'m Floor,
     map_name: Option<String>,
     version: Option<Version>,
+    /// The last line above the rows that held nothing but a number, which may be their count.
+    count: Option<usize>,
+    /// How many fields follow the map's name in the first row.
+    columns: Option<usize>,
     rows: usize,
     notes: Vec<Note>,
     has_noted_size: bool,
+    has_noted_name: bool,
     has_ended: bool,
 }
 
@@ -65,6 +74,8 @@ enum Version {
     Zero,
     /// Adds the map's width and height to each row.
     One,
+    /// This many rows, of nothing but the start and the goal.
+    Counted(usize),
 }
 
 impl<'m, R: Read> ScenarioReader<'m, R> {
@@ -75,15 +86,19 @@ impl<'m, R: Read> ScenarioReader<'m, R> {
             map,
             map_name: None,
             version: None,
+            count: None,
+            columns: None,
             rows: 0,
             notes: Vec::new(),
             has_noted_size: false,
+            has_noted_name: false,
             has_ended: false,
         }
     }
 
-    /// Gives the name or path of the map's file. A row that gives another size than the map's is an
-    /// error, but only gets a note if it names this file.
+    /// Gives the name or path of the map's file. A row that names another file then gets a note. A
+    /// row that gives another size than the map's is an error, but only gets a note if it names this
+    /// file.
     #[must_use]
     pub fn map_name(mut self, name: &str) -> Self {
         self.map_name = Some(bare_name(name));
@@ -134,25 +149,38 @@ impl<'m, R: Read> ScenarioReader<'m, R> {
     }
 
     fn read_row(&mut self) -> Result<Option<Ghost>, ReadError> {
-        let mut has_skipped = false;
+        let mut skipped = None;
         while let Some(line) = self.lines.next_filled()? {
             let fields = fields::split(&line.text);
             if let Some(version) = declared_version(&line)? {
                 self.version = Some(version);
             } else if self.is_row(&fields) {
                 self.rows += 1;
+                if self.rows == 1 && self.version.is_none() && fields.len() == 4 {
+                    self.version = self.count.map(Version::Counted);
+                }
+                // The count was only taken for a title.
+                let is_counted = matches!(self.version, Some(Version::Counted(_)));
+                self.notes.extend(skipped.filter(|_| !is_counted || self.rows > 1));
                 let ghost = self.parse_row(&line, &fields);
                 return ghost
                     .map(Some)
                     .map_err(|it| line.error(format!("row {}: {it}", self.rows)));
-            } else if !fields.is_empty() && !std::mem::replace(&mut has_skipped, true) {
-                self.notes.push(line.note("skipped text that is not a row"));
+            } else if !fields.is_empty() {
+                skipped.get_or_insert_with(|| line.note("skipped text that is not a row"));
+                if let [word] = fields[..] {
+                    self.count = whole_number(word).or(self.count);
+                }
             }
         }
-        if self.rows == 0 {
-            return Err(self.lines.error("the scenario has no rows"));
+        self.notes.extend(skipped);
+        match self.version {
+            _ if self.rows == 0 => Err(self.lines.error("the scenario has no rows")),
+            Some(Version::Counted(count)) if self.rows < count => Err(self
+                .lines
+                .error(format!("the scenario is cut off after {} of its {count} rows", self.rows))),
+            _ => Ok(None),
         }
-        Ok(None)
     }
 
     /// A broken row counts too, so that it gets an error. Above the rows, a title may begin with a
@@ -168,12 +196,18 @@ impl<'m, R: Read> ScenarioReader<'m, R> {
     }
 
     fn parse_row(&mut self, line: &Line, fields: &[&str]) -> Result<Ghost, String> {
+        if let Some(Version::Counted(count)) = self.version {
+            return self.parse_counted_row(fields, count);
+        } else if self.version.is_none() && fields.len() == 4 && is_number(fields[1]) {
+            return Err("a counted scenario needs the number of agents above its rows".into());
+        }
+        let fields = self.without_further_columns(fields);
         // Fields are counted from the right, since a map's path may hold spaces.
         let has_size = fields.len() > 7 && is_number(fields[fields.len() - 6]);
         let version = if has_size { Version::One } else { Version::Zero };
         let (count, layout) = match self.version.get_or_insert(version) {
             Version::Zero => (5, "seven fields (bucket, map"),
-            Version::One => (7, "nine fields (bucket, map, width, height"),
+            _ => (7, "nine fields (bucket, map, width, height"),
         };
         let (name, numbers) = fields[1..].split_at(fields.len().saturating_sub(count + 1));
         let (size, [start_x, start_y, goal_x, goal_y, _length]) = numbers
@@ -186,9 +220,51 @@ impl<'m, R: Read> ScenarioReader<'m, R> {
         if let [width, height] = size {
             self.check_size(line, name, (fields::whole(width)?, fields::whole(height)?))?;
         }
+        self.check_name(line, &name.join(" "));
         let start = Cell::new(fields::whole(start_x)?, fields::whole(start_y)?);
         let goal = Cell::new(fields::whole(goal_x)?, fields::whole(goal_y)?);
-        placed(Ghost { start, goal }, self.map)
+        placed(Ghost { start, goal }, self.map, "x and y look swapped (x is the column)")
+    }
+
+    fn parse_counted_row(&self, fields: &[&str], count: usize) -> Result<Ghost, String> {
+        let [start_y, start_x, goal_y, goal_x] = fields else {
+            let layout = "four fields (start row and column, goal row and column)";
+            return Err(format!("expected {layout}, found {}", fields.len()));
+        };
+        if self.rows > count {
+            return Err(format!("the scenario goes on past its count of {count} agent(s)"));
+        }
+        let start = Cell::new(fields::whole(start_x)?, fields::whole(start_y)?);
+        let goal = Cell::new(fields::whole(goal_x)?, fields::whole(goal_y)?);
+        placed(Ghost { start, goal }, self.map, "the row must come before the column")
+    }
+
+    /// Drops the columns that a user added after the length. A further number could as well be a
+    /// slip that shifts the row, so it must follow a size, and be in the first row too.
+    fn without_further_columns<'f, 't>(&mut self, fields: &'f [&'t str]) -> &'f [&'t str] {
+        let name = fields.iter().rposition(|field| field.ends_with(".map")).unwrap_or(1);
+        let after_name = fields.get(name + 1..).unwrap_or_default();
+        let wholes = after_name.iter().take_while(|field| fields::whole(field).is_ok()).count();
+        let is_like_first = *self.columns.get_or_insert(after_name.len()) == after_name.len();
+        let count = match self.version {
+            None | Some(Version::One) if wholes >= 6 => 7,
+            None | Some(Version::Zero) if wholes >= 4 => 5,
+            _ => return fields,
+        };
+        match after_name.get(count) {
+            Some(next) if !is_number(next) || (count == 7 && is_like_first) => {
+                &fields[..=name + count]
+            }
+            _ => fields,
+        }
+    }
+
+    fn check_name(&mut self, line: &Line, name: &str) {
+        if !self.has_noted_name && self.map_name.as_ref().is_some_and(|it| *it != bare_name(name)) {
+            self.has_noted_name = true;
+            let name = quoted(file_name(name));
+            self.notes.push(line.note(format!("the scenario names another map, {name}")));
+        }
     }
 
     fn check_size(&mut self, line: &Line, name: &[&str], size: (u32, u32)) -> Result<(), String> {
@@ -228,20 +304,26 @@ fn declared_version(line: &Line) -> Result<Option<Version>, ReadError> {
     }
 }
 
-/// A map's name without its folders and its extension, whichever system wrote it.
-fn bare_name(path: &str) -> String {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
-    name.trim_end_matches(".map").into()
+/// The last part of a path, whichever system wrote it.
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-fn placed(ghost: Ghost, map: &Floor) -> Result<Ghost, String> {
+/// A map's name without its folders and its extension. Marks all count as one, since
+/// [`write_scenario`](crate::write_scenario) replaces some.
+fn bare_name(path: &str) -> String {
+    let name = file_name(path).to_lowercase();
+    name.trim_end_matches(".map").replace(|it: char| !it.is_alphanumeric(), "_")
+}
+
+fn placed(ghost: Ghost, map: &Floor, swap_hint: &str) -> Result<Ghost, String> {
     let ends = [("start", ghost.start), ("goal", ghost.goal)];
     let Some((end, cell)) = ends.into_iter().find(|&(_, cell)| !map.is_corridor(cell)) else {
         return Ok(ghost);
     };
     let fault = if map.contains(cell) { "on a wall" } else { "off the map" };
     let fits_swapped = ends.iter().all(|(_, cell)| map.is_corridor(Cell::new(cell.y, cell.x)));
-    let hint = if fits_swapped { "; x and y look swapped (x is the column)" } else { "" };
+    let hint = if fits_swapped { format!("; {swap_hint}") } else { String::new() };
     Err(format!("the {end} {cell} is {fault}{hint}"))
 }
 

@@ -1,9 +1,8 @@
 //! The contest's guarantees about the shape of a floor.
 
-use std::collections::VecDeque;
 use std::fmt;
 
-use fixedbitset::FixedBitSet;
+use petgraph::unionfind::UnionFind;
 
 use crate::floor::Floor;
 use crate::floor::cell::Cell;
@@ -70,20 +69,46 @@ pub fn check(floor: &Floor) -> Vec<Breach> {
     .collect()
 }
 
-/// Two corridors, or two walls, that their own kind does not join.
+/// The first cells of the first two connected components of the corridors, or of the walls.
+///
+/// This is Hoshen-Kopelman labelling. It keeps two rows, where a flood would mark the whole floor.
 fn split(floor: &Floor, corridors: bool) -> Option<[Cell; 2]> {
-    let is_of_kind = |cell| floor.is_corridor(cell) == corridors;
-    let first = floor.cells().find(|&cell| is_of_kind(cell))?;
-    let mut reached = FixedBitSet::with_capacity(floor.area());
-    let mut frontier = VecDeque::from([first]);
-    reached.insert(floor.index(first));
-    while let Some(cell) = frontier.pop_front() {
-        let sides =
-            cell.sides().into_iter().filter(|&side| floor.contains(side) && is_of_kind(side));
-        frontier.extend(sides.filter(|&side| !reached.put(floor.index(side))));
+    let width = floor.width() as usize;
+    let mut firsts = Vec::new();
+    // For each cell of the kind in the row above: a column that stands for its component in that
+    // row, and the component's first cell, as its row and column.
+    let mut above: Vec<Option<(usize, [u32; 2])>> = vec![None; width];
+    // The row past the last is empty, and so ends every component.
+    for y in 0..=floor.height() {
+        let is_of_kind =
+            |x: usize| y < floor.height() && floor.is_corridor(Cell::new(x as u32, y)) == corridors;
+        // A column's number stands for its cell in the row above, and `width` more for the one here.
+        let mut sets = UnionFind::<usize>::new(2 * width);
+        let upper = || (0..width).filter_map(|x| Some((x, above[x]?)));
+        for (x, (column, _)) in upper() {
+            sets.union(x, column);
+            if is_of_kind(x) {
+                sets.union(x, width + x);
+            }
+        }
+        for x in (1..width).filter(|&x| is_of_kind(x - 1) && is_of_kind(x)) {
+            sets.union(width + x - 1, width + x);
+        }
+        let (roots, mut labels) = (sets.into_labeling(), vec![None; 2 * width]);
+        for x in (0..width).filter(|&x| is_of_kind(x)) {
+            labels[roots[width + x]].get_or_insert((x, [y, x as u32]));
+        }
+        for (x, (_, first)) in upper().filter(|&(x, (column, _))| x == column) {
+            match &mut labels[roots[x]] {
+                Some((_, least)) => *least = first.min(*least),
+                None => firsts.push(first),
+            }
+        }
+        firsts.sort_unstable();
+        firsts.truncate(2);
+        above = roots[width..].iter().map(|&root| labels[root]).collect();
     }
-    let second = floor.cells().find(|&cell| is_of_kind(cell) && !reached[floor.index(cell)])?;
-    Some([first, second])
+    Some(<[_; 2]>::try_from(firsts).ok()?.map(|[y, x]| Cell::new(x, y)))
 }
 
 impl fmt::Display for Breach {

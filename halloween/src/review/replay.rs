@@ -1,15 +1,17 @@
 //! Replays paths against the rules. It uses only the floor, and nothing of the move generator, so
 //! that a fault there cannot hide itself.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fmt;
 
 use itertools::Itertools;
 
-use crate::floor::Floor;
 use crate::floor::cell::Cell;
-use crate::floor::claim::{Assertion, Claim, Point, cell_at};
+use crate::floor::claim::{Assertion, Claim, Figures};
+use crate::floor::paths::{Paths, Point, cell_at, ends_of};
 use crate::floor::plan::Plan;
+use crate::floor::{Floor, Ghost};
 
 /// Some program's plan as it plays out on a floor, legal or not.
 ///
@@ -32,7 +34,7 @@ pub struct Replay {
     broken_rule: Option<BrokenRule>,
 }
 
-/// The first fault of a plan. It displays as a sentence for a person, whose wording may change.
+/// The first fault of a plan: a broken rule, or else a false figure about itself. It displays as a sentence for a person, whose wording may change.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BrokenRule {
     step: usize,
@@ -42,9 +44,46 @@ pub struct BrokenRule {
 
 impl Replay {
     /// Plays the paths of `claim` on `floor`. `None` if it has none.
+    ///
+    /// Tools differ on whether "up" in a string of moves leads to the row above or below. Unless the
+    /// file says which, the whole plan is read in the way that suits the floor better.
     #[must_use]
     pub fn new(floor: &Floor, claim: &Claim) -> Option<Self> {
+        let readings = claim.paths.as_ref()?.readings(floor.ghosts());
+        readings.map(|paths| Self::play(floor, claim, &paths)).min_by_key(|it| it.misfit(floor))
+    }
+
+    /// For a plan that comes with no scenario: the walls of `map`, with a ghost that goes from the
+    /// first to the last cell of each path. If those last cells cannot be goals, the plan breaks a
+    /// rule, and each ghost's goal is its start.
+    ///
+    /// `None` if the claim has no paths, or they do not begin on different corridors of the map.
+    #[must_use]
+    pub fn floor_for(map: &Floor, claim: &Claim) -> Option<Floor> {
         let paths = claim.paths.as_ref()?;
+        if matches!(paths, Paths::Moves(lists) if lists.starts.is_none()) {
+            return None;
+        }
+        let with = |ghosts: Option<Vec<Ghost>>| map.clone().with_ghosts(ghosts?).ok();
+        let floors = paths.readings(&[]).filter(|paths| !paths.is_empty()).filter_map(|paths| {
+            let idle = |path: &Vec<Point>| {
+                cell_at(*path.first()?).map(|start| Ghost { start, goal: start })
+            };
+            let floor = with(ends_of(&paths)).or_else(|| with(paths.iter().map(idle).collect()))?;
+            Some((Self::play(&floor, claim, &paths).misfit(&floor), floor))
+        });
+        floors.min_by_key(|&(misfit, _)| misfit).map(|(_, floor)| floor)
+    }
+
+    /// Orders the readings of a plan: a legal one, then by the ghosts that miss their goals, then by
+    /// how late the first fault comes.
+    fn misfit(&self, floor: &Floor) -> Option<(usize, Reverse<usize>)> {
+        let ghosts = floor.ghosts().iter().enumerate();
+        let astray = ghosts.filter(|&(ghost, ends)| self.cell(ghost, self.steps) != ends.goal);
+        self.broken_rule.as_ref().map(|broken| (astray.count(), Reverse(broken.step)))
+    }
+
+    fn play(floor: &Floor, claim: &Claim, paths: &[Vec<Point>]) -> Self {
         let steps = paths.iter().map(Vec::len).max().unwrap_or(0).saturating_sub(1);
         let drawn = floor.ghosts().iter().enumerate().map(|(ghost, ends)| {
             let (points, mut last) = (paths.get(ghost).map_or(&[][..], Vec::as_slice), ends.start);
@@ -55,10 +94,11 @@ impl Replay {
             });
             cells.collect()
         });
-        let rules = Rules { floor, paths, steps };
-        let broken_rule = rules.test_lengths(claim).and_then(|()| rules.test_moves()).err();
+        let (rules, moves) = (Rules { floor, paths, steps }, Plan::new(drawn.collect()));
+        let tested = rules.test_lengths(claim).and_then(|()| rules.test_moves());
+        let broken_rule = tested.and_then(|()| rules.test_figures(claim.figures, &moves)).err();
         let broken_rule = broken_rule.map(|broken| broken.with_labels_from(claim.first_agent));
-        Some(Self { moves: Plan::new(drawn.collect()), steps, broken_rule })
+        Self { moves, steps, broken_rule }
     }
 
     /// How many steps its longest path takes.
@@ -97,13 +137,14 @@ impl From<Plan> for Replay {
 }
 
 impl BrokenRule {
-    /// The step that breaks it: 0 for a wrong start, or for paths of the wrong number or length.
+    /// The step that breaks it: 0 for a wrong start, or for paths of the wrong number or length,
+    /// and the last step for a false figure.
     #[must_use]
     pub fn step(&self) -> usize {
         self.step
     }
 
-    /// The ghosts that break it, by their index. It is empty if the number of paths is wrong.
+    /// The ghosts that break it, by their index. It is empty if the number of paths or a figure is wrong.
     #[must_use]
     pub fn ghosts(&self) -> &[usize] {
         &self.ghosts
@@ -143,8 +184,10 @@ impl Rules<'_> {
             let message = format!("wrong number of paths: {found} for {ghosts} ghost(s)");
             return Err(BrokenRule { step: 0, ghosts: Vec::new(), message });
         }
-        let steps = claim.steps.unwrap_or(self.steps);
-        let may_end_early = claim.assertion == Assertion::LegalPlan && steps == self.steps;
+        let steps = claim.figures.steps.unwrap_or(self.steps);
+        let has_moves = matches!(claim.paths, Some(Paths::Moves(_)));
+        let may_end_early =
+            (has_moves || claim.assertion == Assertion::LegalPlan) && steps == self.steps;
         let is_wrong = |cells: usize| cells == 0 || (cells - 1 != steps && !may_end_early);
         self.paths.iter().position(|path| is_wrong(path.len())).map_or(Ok(()), |ghost| {
             let message = format!(
@@ -181,6 +224,27 @@ impl Rules<'_> {
             }
         }
         self.test_places(self.steps, "end", ghosts.iter().map(|ghost| ghost.goal))
+    }
+
+    /// Tests what a plan with legal `moves` says about itself.
+    fn test_figures(&self, figures: Figures, moves: &Plan) -> Result<(), BrokenRule> {
+        let (agents, costs) = (self.paths.len(), moves.sum_of_costs());
+        let message = if let Some(stated) = figures.agents.filter(|&it| it != agents) {
+            format!("it is said to have {stated} agent(s), but has {agents}")
+        } else if let Some(stated) =
+            figures.makespan.filter(|it| ![moves.steps(), self.steps].contains(it))
+        {
+            format!("the makespan is {}, not {stated} as stated", moves.steps())
+        } else if let Some(stated) = figures.sum_of_costs.filter(|&it| it as u64 != costs) {
+            format!("the sum of costs is {costs}, not {stated} as stated")
+        } else if let Some(bound) = figures.lower_bound.filter(|&it| it > moves.steps()) {
+            format!("the lower bound of {bound} is above the plan's own {} steps", moves.steps())
+        } else if let Some(bound) = figures.sum_of_costs_bound.filter(|&it| it as u64 > costs) {
+            format!("the lower bound of {bound} is above the plan's own sum of costs, {costs}")
+        } else {
+            return Ok(());
+        };
+        Err(BrokenRule { step: self.steps, ghosts: Vec::new(), message })
     }
 
     /// `occupants` are those before the step.

@@ -6,7 +6,7 @@ use search_core::StopReason;
 
 use super::replay::Replay;
 use crate::floor::Floor;
-use crate::floor::claim::{Assertion, Claim};
+use crate::floor::claim::{Assertion, Claim, Figures};
 use crate::floor::plan::Plan;
 use crate::solve::solution::{Solution, Status};
 use crate::solve::solver::Solver;
@@ -65,8 +65,10 @@ impl fmt::Display for Verdict {
 
 /// Replays the plan of `claim`, if it has one, and then tests what it says with `solver`.
 ///
-/// A plan that is not called shortest need only be legal. Its floor is not solved, and so a lower
-/// bound that comes with it is only compared with its own steps.
+/// A plan's own figures, such as its sum of costs, must be right. A plan that is not called shortest
+/// need only be legal. If a lower bound on the steps comes with it, the search goes on only until
+/// that is proved or a shorter plan turns up. A lower bound on the sum of costs is only compared with
+/// the plan's own sum, and the verdict says so.
 ///
 /// ```
 /// use halloween::{ClaimReader, Solver, verify};
@@ -84,29 +86,40 @@ pub fn verify(floor: &Floor, claim: &Claim, solver: &Solver<'_>) -> Verdict {
     if let Some(broken) = replay.as_ref().and_then(Replay::broken_rule) {
         return Verdict::fault(broken.to_string());
     }
-    match (claim.assertion, &replay, claim.lower_bound) {
+    let Figures { steps, makespan, sum_of_costs, lower_bound, .. } = claim.figures;
+    match (claim.assertion, &replay, lower_bound) {
         (Assertion::ShortestPlan | Assertion::LegalPlan, None, _) => {
             Verdict::fault("the plan has no paths")
         }
         (Assertion::Unsolvable, Some(_), _) => {
             Verdict::fault("called unsolvable, but its own plan is legal")
         }
+        // Some programs write 0 for "none".
+        (Assertion::Unsolvable, None, _) if steps.max(makespan).max(sum_of_costs) > Some(0) => {
+            Verdict::fault("called unsolvable, but given the figures of a plan")
+        }
         (Assertion::Unsolvable, None, _) => weigh_unsolvable(&solver.solve(floor)),
         (Assertion::Unproved, None, None) => Verdict::unanswered("no answer was claimed"),
-        (Assertion::Unproved, None, Some(bound)) => weigh_bound(bound, &solver.solve(floor)),
-        (_, Some(replay), Some(bound)) if bound > replay.steps() => Verdict::fault(format!(
-            "the lower bound of {bound} is above the plan's own {} steps",
-            replay.steps()
-        )),
-        (Assertion::Unproved | Assertion::LegalPlan, Some(replay), _) => Verdict::right(format!(
-            "legal, {} steps, sum of costs {}",
-            replay.steps(),
-            replay.sum_of_costs()
-        )),
-        (Assertion::ShortestPlan, Some(replay), _) => weigh_plan(replay, &solver.solve(floor)),
-        (Assertion::FewestSteps, ..) => {
-            weigh_number(claim.steps.unwrap_or(0), &solver.solve(floor))
+        (Assertion::Unproved, None, Some(bound)) => doubt_bound(floor, bound, solver)
+            .unwrap_or_else(|| {
+                Verdict::unanswered(format!(
+                    "no plan was claimed; the lower bound of {bound} holds"
+                ))
+            }),
+        (Assertion::Unproved | Assertion::LegalPlan, Some(replay), bound) => {
+            let (steps, costs) = (replay.steps(), replay.sum_of_costs());
+            let mut legal = format!("legal, {steps} steps, sum of costs {costs}");
+            if let Some(bound) = claim.figures.sum_of_costs_bound {
+                legal +=
+                    &format!(" (its lower bound of {bound} on that sum is not tested further)");
+            }
+            match bound.and_then(|bound| doubt_bound(floor, bound, solver)) {
+                Some(doubt) => Verdict { message: format!("{legal}, but {doubt}"), ..doubt },
+                None => Verdict::right(legal),
+            }
         }
+        (Assertion::ShortestPlan, Some(replay), _) => weigh_plan(replay, &solver.solve(floor)),
+        (Assertion::FewestSteps, ..) => weigh_number(steps.unwrap_or(0), &solver.solve(floor)),
     }
 }
 
@@ -144,15 +157,23 @@ fn weigh_plan(replay: &Replay, own: &Solution) -> Verdict {
     }
 }
 
-fn weigh_bound(bound: usize, own: &Solution) -> Verdict {
-    match (shorter_than(bound, own), own.status()) {
-        (Some(fewer), _) => {
-            Verdict::fault(format!("the lower bound of {bound} is wrong: {fewer} steps suffice"))
-        }
+/// `None` if no plan has fewer steps than `bound`.
+fn doubt_bound(floor: &Floor, bound: usize, solver: &Solver<'_>) -> Option<Verdict> {
+    let farthest = floor.ghosts().iter().map(|ghost| ghost.start.manhattan_to(ghost.goal)).max();
+    if bound <= farthest.unwrap_or(0) as usize {
+        return None;
+    }
+    let own = solver.solve_until(floor, |now| {
+        now.lower_bound >= bound || now.upper_bound.is_some_and(|steps| steps < bound)
+    });
+    match (shorter_than(bound, &own), own.status()) {
+        (Some(fewer), _) => Some(Verdict::fault(format!(
+            "the lower bound of {bound} is wrong: {fewer} steps suffice"
+        ))),
         (None, Status::Stopped(reason)) if own.lower_bound() < Some(bound) => {
-            Verdict::open(reason, format_args!("the lower bound of {bound} is not confirmed"))
+            Some(Verdict::open(reason, format_args!("the lower bound of {bound} is not confirmed")))
         }
-        _ => Verdict::unanswered(format!("no plan was claimed; the lower bound of {bound} holds")),
+        _ => None,
     }
 }
 

@@ -1,7 +1,7 @@
 //! The way in: settings, and the one call that solves a floor.
 
 use std::fmt;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -14,6 +14,8 @@ use super::solution::{Solution, Status};
 use crate::floor::Floor;
 
 const DEFAULT_MEMORY_BYTES: usize = 2 << 30;
+/// How often [`Solver::solve_until`] looks at the bounds.
+const WATCH_INTERVAL: Duration = Duration::from_millis(1);
 
 /// What a [progress callback](Solver::on_progress) is told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,6 +170,29 @@ impl<'a> Solver<'a> {
             Need::AtMost(steps) => self.run(floor, 0.0, Some(steps as u32), spent),
             Need::AnyPlan => self.run(floor, f64::INFINITY, None, spent),
         }
+    }
+
+    /// Solves `floor` exactly, but is cancelled soon after `is_enough` holds. It does the same work
+    /// as [`solve`](Self::solve) until then, and so reaches any bound as quickly.
+    pub(crate) fn solve_until(
+        &self,
+        floor: &Floor,
+        is_enough: impl Fn(&Progress) -> bool + Sync,
+    ) -> Solution {
+        let (cancel, mut last_told) = (AtomicBool::new(false), Duration::ZERO);
+        let watch = |now: &Progress| {
+            if is_enough(now) || self.cancel.is_some_and(|flag| flag.load(Relaxed)) {
+                cancel.store(true, Relaxed);
+            }
+            if let Some((interval, callback)) = &self.observer
+                && now.stats.elapsed.saturating_sub(last_told) >= *interval
+            {
+                last_told = now.stats.elapsed;
+                callback.lock().unwrap_or_else(PoisonError::into_inner)(now);
+            }
+        };
+        let watched = Solver { cancel: Some(&cancel), observer: None, ..*self };
+        watched.on_progress(WATCH_INTERVAL, watch).settle(floor, Need::Shortest, Duration::ZERO)
     }
 
     /// Runs `work` under the limits.

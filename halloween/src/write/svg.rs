@@ -5,6 +5,8 @@
 
 use std::io::{self, ErrorKind, Write};
 
+use itertools::Itertools;
+
 use crate::floor::cell::Cell;
 use crate::floor::plan::Plan;
 use crate::floor::{Floor, Ghost};
@@ -135,8 +137,8 @@ impl Clock {
     /// The attributes of an animation that takes `value(step)` at each step.
     fn looping(&self, value: impl Fn(usize) -> String) -> String {
         let step = |tick: usize| tick.saturating_sub(self.rest).min(self.steps);
-        let values: Vec<String> = (0..=self.ticks()).map(|tick| value(step(tick))).collect();
-        format!(r#"values="{}" {}"#, values.join(";"), self.timing())
+        let values = (0..=self.ticks()).map(|tick| value(step(tick)));
+        format!(r#"values="{}" {}"#, values.format(";"), self.timing())
     }
 
     fn timing(&self) -> String {

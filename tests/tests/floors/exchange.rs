@@ -16,7 +16,7 @@ pub const AGENTS: &str = "Agent 0: (0,1)->(0,2)->(1,2)->(0,2)->(0,3)->(0,4)->\nA
 pub const PATHS: &str =
     "[\n[[1,0],[2,0],[2,1],[2,0],[3,0],[4,0]],\n[[3,0],[3,0],[2,0],[1,0],[0,0]]\n]\n";
 
-fn verdicts(text: impl AsRef<[u8]>) -> Vec<String> {
+pub fn verdicts(text: impl AsRef<[u8]>) -> Vec<String> {
     let floor: Floor = "5 2 2\nBa.bA\n##.##".parse().unwrap();
     let no_search = Solver::new().memory_limit(0);
     let claims = claims(text.as_ref()).unwrap();
@@ -30,6 +30,10 @@ fn every_layout_of_a_plan_gives_its_steps_and_sum_of_costs() {
         AGENTS.into(),
         PATHS.into(),
         format!("[{PATHS}]"),
+        format!("```json\n{PATHS}```\n"),
+        STEPS.replace(')', ",X_PLUS)"),
+        AGENTS.replace(')', ", 90)"),
+        format!("soc=1\n{STEPS}"),
         format!("[ {{\"paths\": {PATHS}}}\n]"),
         format!("agents=2\nsoc=9\nstarts=(1,0),(3,0),\nsolution=\n{STEPS}"),
         format!("My plan\n12:30 solved\n```\n{AGENTS}```\nTotal: 9\n"),
@@ -44,6 +48,18 @@ fn every_layout_of_a_plan_gives_its_steps_and_sum_of_costs() {
             assert_eq!(verdicts(form), ["legal, 5 steps, sum of costs 9"], "{layout}");
         }
     }
+}
+
+#[test]
+fn the_figures_of_a_log_are_tested_against_the_plan_below_them() {
+    let log = |head: &str| format!("solved=1\n{head}\nsolution=\n{STEPS}");
+    let found =
+        verdicts(["soc=8", "makespan=6", "makespan_lb=6", "soc=9\nmakespan=5"].map(log).concat());
+    let expected = ["the sum of costs is 9", "the makespan is 5", "the lower bound of 6", "legal"];
+    assert!(
+        found.len() == 4 && found.iter().zip(expected).all(|(it, start)| it.starts_with(start)),
+        "{found:?}"
+    );
 }
 
 #[test]
@@ -83,6 +99,8 @@ fn broken_plans_name_their_line_and_cause() {
         ("[7,\n8".into(), 2, "the JSON array is cut off"),
         ("agents=2\nsolved=0\nsolution=\n".into(), 1, "no plan after it"),
         (r#"[{"agent":0,"path":[]}]"#.into(), 1, "needs `paths`"),
+        (r#"{"name":"run 4","cost":4}"#.into(), 1, "unknown kind of JSON"),
+        ("Agent 0: (0,1,0)->(0,2,1)->(0,3,4)".into(), 1, "times that skip steps"),
         ("[7,,8]".into(), 1, "expected steps"),
         ("[[0,0],[1,0]]".into(), 1, "bad JSON"),
         ("7\nCase 2: 8\n9".into(), 2, "Case 2: 8"),

@@ -8,6 +8,7 @@ mod generator;
 mod limits;
 mod mangled;
 mod many;
+mod moves;
 mod promises;
 mod readers;
 mod review;

@@ -11,6 +11,7 @@ use halloween::{
 use search_tests::floor_oracle::is_legal;
 
 use crate::exchange::{AGENTS, PATHS, STEPS};
+use crate::moves::{PLANVIZ, TABLE, TRACKER};
 use crate::readers::{CLAIMS, FLOORS, MAP, SCENARIO};
 
 const PIECES: [&str; 16] = [
@@ -83,7 +84,7 @@ fn mangled_files_give_a_printable_error_or_a_usable_result() {
 fn mangled_plans_give_a_printable_error_or_a_picture() {
     let (mut rng, mut legal) = (Rng::with_seed(2), 0);
     let tee: Floor = "5 2 2\nBa.bA\n##.##".parse().unwrap();
-    for text in [STEPS, AGENTS, PATHS].repeat(1000) {
+    for text in [STEPS, AGENTS, PATHS, PLANVIZ, TRACKER, TABLE].repeat(700) {
         for claim in ClaimReader::new(&mangled(&mut rng, text)[..]).filter_map(sound) {
             let Some(replay) = Replay::new(&tee, &claim) else { continue };
             write_replay_svg(io::sink(), &tee, &replay).unwrap();

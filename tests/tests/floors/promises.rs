@@ -242,6 +242,8 @@ fn explanations_replays_and_exports() -> Outcome {
 
     let claim: Claim = ClaimReader::new("0:(0,0),".as_bytes()).next().unwrap()?;
     assert!(claim.is_plan_only());
+    assert_eq!((claim.agent_count(), claim.scenario_name()), (None::<usize>, None::<&str>));
+    let _: Floor = Replay::floor_for(&floor(), &claim).unwrap();
     assert_eq!(claim.ghosts(), Some(vec![Ghost { goal: GHOST.start, ..GHOST }]));
     let replay: Replay = Replay::new(&floor(), &claim).unwrap();
     let broken: &BrokenRule = replay.broken_rule().unwrap();

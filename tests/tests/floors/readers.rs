@@ -196,6 +196,12 @@ fn moving_ai_files_come_in_several_dialects() {
         SCENARIO.replace("\n0", "\nbucket map w h sx sy gx gy length\n0"),
         SCENARIO.replace("\n0", "\n-"),
         SCENARIO.replace("\n0", "\n?").replace("m.map", "my maps/m.map"),
+        SCENARIO.replace("2.5", "2.5\tfirst try, 3"),
+        SCENARIO.replace('\n', "\t17\n").replacen("\t17", "", 1),
+        SCENARIO.replace('\n', " note\n").replace("version 1", "").replace("\t4\t2", ""),
+        "2\n1,0,1,2,\n1,2,1,0,\n".into(),
+        "Run 4\n2,\n1, 0, 1, 2\n1, 2, 1, 0".into(),
+        format!("2\n{SCENARIO}"),
         format!("2 agents, 2026\n```\n{SCENARIO}```\n"),
     ];
     for scenario in scenarios {
@@ -208,6 +214,9 @@ fn moving_ai_files_come_in_several_dialects() {
     for map in [
         MAP.to_lowercase(),
         MAP.replace('S', "E"),
+        MAP.replace("GS", "hb"),
+        MAP.replace("type octile\nheight 2\nwidth 4\nmap", "2,4"),
+        format!("3,2026\n{MAP}"),
         MAP.replace('\n', " // note\n# note\n"),
         format!("Map\n```\n{MAP}```\nDrawn in 2026\n"),
     ] {
@@ -240,6 +249,20 @@ fn another_size_is_only_a_note_if_the_scenario_names_this_map() {
 }
 
 #[test]
+fn a_scenario_gets_one_note_if_it_names_another_map() {
+    let map = read_map(MAP.as_bytes()).unwrap();
+    let notes = |scenario: &str, name| {
+        let mut reader = ScenarioReader::new(scenario.as_bytes(), &map).map_name(name);
+        reader.read_floor(None).unwrap();
+        reader.take_notes().iter().map(Note::to_string).collect::<Vec<_>>()
+    };
+    let note = "line 2: the scenario names another map, \"m.map\"";
+    assert_eq!(notes(SCENARIO, "room.map"), [note]);
+    assert_eq!(notes(&SCENARIO.replace("\t4\t2", "").replace("n 1", "n 0"), "room.map"), [note]);
+    assert!(notes(SCENARIO, "maps/M.map").is_empty() && notes("1\n1,0,1,2", "room.map").is_empty());
+}
+
+#[test]
 fn a_broken_scenario_names_its_row_and_cause() {
     let second_row = |row: &str| crowd(MAP, SCENARIO.replace("4\t2\t2\t1\t0\t1", row), None);
     assert_error(second_row("4 2 0 1 1 1"), 3, "row 2: the start (0,1) is also the start of row 1");
@@ -251,6 +274,11 @@ fn a_broken_scenario_names_its_row_and_cause() {
     assert_error(second_row("4 2 2 1 0 1.5"), 3, "a whole number");
     assert_error(crowd(MAP, format!("{SCENARIO}0 m.map"), None), 4, "expected nine fields");
     assert_error(crowd(MAP, SCENARIO.replace("version 1", "0 m.map 4 2"), None), 1, "fields");
+    assert_error(crowd(MAP, "3\n1,0,1,2\n1,2,1,0", None), 3, "after 2 of its 3 rows");
+    assert_error(crowd(MAP, "1\n1,0,1,2\n1,2,1,0", None), 3, "past its count");
+    assert_error(crowd(MAP, "2\n1,0,1,2\n1,2,1", None), 3, "expected four fields");
+    assert_error(crowd(MAP, "1\n0,1,2,1", None), 2, "the row must come before");
+    assert_error(crowd(MAP, "1,0,1,2", None), 1, "needs the number of agents");
     assert_error(crowd(MAP, "version 2", None), 1, "versions 0 and 1");
     assert_error(crowd(MAP, "# nothing", None), 1, "no rows");
     assert_error(second_row("5 2 2 1 0 1"), 3, "for a 5x2 map");
@@ -271,6 +299,6 @@ fn broken_claims_name_their_line_and_cause() {
     let broken = |from, to| claims(CLAIMS.replace(from, to).as_bytes());
     assert_error(broken("[1,0]", "[1,0,0]"), 2, "bad JSON");
     assert_error(broken("optimal", "\\u001b[2J"), 1, r"\u{1b}");
-    assert_error(broken("\"steps\":1", "\"steps\":-7"), 1, "-7 is not");
+    assert_error(broken("\"steps\":1", "\"steps\":-7"), 1, "`steps` must be a whole number");
     assert_error(broken("-1", "-2"), 4, "\"-2\"");
 }

@@ -1,6 +1,7 @@
 //! Claims broken in each way, and floors that break each guarantee.
 
-use halloween::{Cell, Claim, ClaimReader, Floor, Solver, Verdict, check, verify};
+use fastrand::Rng;
+use halloween::{Breach, Cell, Claim, ClaimReader, Floor, Solver, Verdict, check, verify};
 use search_core::StopReason;
 
 const TEE: &str = "5 2 2\nBa.bA\n##.##";
@@ -32,6 +33,9 @@ fn each_broken_rule_is_named_with_its_step_and_ghosts() {
         ("\"steps\":5", "\"steps\":4", "wrong length"),
         ("]]]", "]],[]]", "wrong number of paths"),
         ("\"lower_bound\":5", "\"lower_bound\":6", "above the plan's own"),
+        ("\"steps\":5", "\"sum_of_costs\":8", "the sum of costs is 9, not 8"),
+        ("\"steps\":5", "\"sum_of_costs\":10.0", "the sum of costs is 9, not 10"),
+        ("\"steps\":5", "\"makespan\":6", "the makespan is 5, not 6"),
         ("optimal", "unsolvable", "its own plan is legal"),
     ] {
         assert_verdict(TEE, &SHORTEST.replace(from, to), true, words);
@@ -52,6 +56,21 @@ fn a_longer_plan_is_a_fault_only_if_called_shortest() {
 }
 
 #[test]
+fn a_bound_beside_a_plan_that_is_not_called_shortest_is_tested() {
+    let paths =
+        "[[[1,0],[1,0],[2,0],[2,1],[2,0],[3,0],[4,0]],[[3,0],[3,0],[3,0],[2,0],[1,0],[0,0],[0,0]]]";
+    for bound in 0..9 {
+        let stopped = format!(r#"{{"status":"stopped","lower_bound":{bound},"paths":{paths}}}"#);
+        for claim in [format!(r#"[{{"lower_bound":{bound},"paths":{paths}}}]"#), stopped] {
+            let tested = verdict(TEE, &claim, &Solver::new().first(true));
+            assert_eq!((tested.is_confirmed(), tested.is_fault()), (bound <= 5, bound > 5));
+            let starved = verdict(TEE, &claim, &Solver::new().memory_limit(0));
+            assert_eq!(starved.is_confirmed(), bound <= 3, "{starved}");
+        }
+    }
+}
+
+#[test]
 fn numbers_and_claims_of_no_solution_are_tested() {
     assert_verdict(TEE, "5", false, "right");
     assert_verdict(TEE, "4", true, "the answer is 5");
@@ -59,6 +78,7 @@ fn numbers_and_claims_of_no_solution_are_tested() {
     assert_verdict(TEE, r#"{"status":"unsolvable"}"#, true, "5 steps solve it");
     assert_verdict(TEE, "?", false, "no answer");
     assert_verdict("3 1 1\na#A", "-1", false, "as claimed");
+    assert_verdict("3 1 1\na#A", r#"{"status":"unsolvable","steps":2}"#, true, "figures of a plan");
     assert_verdict("3 1 1\na#A", "2", true, "unsolvable");
 }
 
@@ -70,6 +90,28 @@ fn a_limit_leaves_a_claim_open() {
             (verdict.is_fault(), verdict.stop_reason()),
             (false, Some(StopReason::MemoryLimit))
         );
+    }
+}
+
+#[test]
+fn split_corridors_are_found_where_a_flood_finds_them() {
+    let mut rng = Rng::with_seed(4);
+    for _ in 0..2000 {
+        let (width, height, walls) = (rng.u32(1..10), rng.u32(1..10), rng.u32(..50));
+        let floor = Floor::new(width, height, |_| rng.u32(..100) >= walls).unwrap();
+        let cells = (0..height).flat_map(|y| (0..width).map(move |x| Cell::new(x, y)));
+        let mut left: Vec<Cell> = cells.filter(|&cell| floor.is_corridor(cell)).collect();
+        let first = left.first().copied();
+        let mut frontier = Vec::from_iter(first);
+        while let Some(at) = frontier.pop() {
+            frontier
+                .extend(left.extract_if(.., |it| it.x.abs_diff(at.x) + it.y.abs_diff(at.y) <= 1));
+        }
+        let found = check(&floor).into_iter().find_map(|breach| match breach {
+            Breach::SplitCorridors { first, second, .. } => Some((first, second)),
+            _ => None,
+        });
+        assert_eq!(found, first.zip(left.first().copied()), "{floor:?}");
     }
 }
 

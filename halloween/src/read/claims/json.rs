@@ -2,25 +2,16 @@
 
 use std::io::Read;
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::object::Object;
 use super::text::{LONGEST_PLAN_BYTES, TOO_LONG, Text};
-use crate::floor::claim::{Assertion, Claim, Point};
-use crate::read::error::{ReadError, quoted};
+use crate::floor::claim::{Assertion, Claim};
+use crate::floor::paths::Paths;
+use crate::read::error::ReadError;
 
 /// Paths are a list for each ghost, of a list for each cell, all in one list.
 const PATHS_OPENING: &[u8] = b"[[[";
-
-#[derive(Deserialize)]
-struct Object {
-    floor: Option<usize>,
-    status: Option<String>,
-    // Signed, since other programs write -1 for "none".
-    steps: Option<i64>,
-    lower_bound: Option<i64>,
-    paths: Option<Vec<Vec<Point>>>,
-}
 
 /// `unstated` is what an object with no status asserts.
 pub(super) fn read_object(
@@ -29,37 +20,12 @@ pub(super) fn read_object(
 ) -> Result<Claim, ReadError> {
     let line = text.line;
     let object: Object = read_value(text, b"")?;
-    let status = object.status.map(|status| status.trim().to_lowercase());
-    let assertion = match status.as_deref() {
-        None if unstated == Assertion::LegalPlan && object.paths.is_none() => {
-            return Err(ReadError::new(line, "an object in an array needs `paths` or a `status`"));
-        }
-        None => unstated,
-        Some("optimal") => Assertion::ShortestPlan,
-        Some("unsolvable") => Assertion::Unsolvable,
-        Some("stopped") => Assertion::Unproved,
-        Some(other) => {
-            let expected = "the status must be optimal, unsolvable or stopped";
-            return Err(ReadError::new(line, format!("{expected}, found {}", quoted(other))));
-        }
-    };
-    if let Some(number) = object.steps.into_iter().chain(object.lower_bound).find(|&it| it < -1) {
-        return Err(ReadError::new(line, format!("{number} is not a number of steps")));
-    }
-    let known = |number: Option<i64>| usize::try_from(number?).ok();
-    let needs_paths = matches!(assertion, Assertion::ShortestPlan | Assertion::LegalPlan);
-    Ok(Claim {
-        floor: object.floor,
-        steps: known(object.steps),
-        lower_bound: known(object.lower_bound),
-        paths: object.paths.filter(|paths| needs_paths || !paths.is_empty()),
-        ..Claim::bare(assertion)
-    })
+    object.into_claim(unstated).map_err(|cause| ReadError::new(line, cause))
 }
 
 /// `brackets` of the opening ones are already taken.
 pub(super) fn read_paths(text: &mut Text<impl Read>, brackets: usize) -> Result<Claim, ReadError> {
-    read_value(text, &PATHS_OPENING[..brackets]).map(Claim::legal_plan)
+    read_value(text, &PATHS_OPENING[..brackets]).map(Paths::Cells).map(Claim::legal_plan)
 }
 
 fn read_value<T: DeserializeOwned>(

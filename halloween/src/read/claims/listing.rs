@@ -2,7 +2,8 @@
 
 use super::text::{LONGEST_PLAN_BYTES, TOO_LONG};
 use crate::floor::MAX_GHOSTS;
-use crate::floor::claim::{Claim, Point};
+use crate::floor::claim::{Claim, Figures};
+use crate::floor::paths::{Paths, Point};
 use crate::read::error::{ReadError, quoted};
 use crate::read::header::whole_number;
 use crate::read::lines::Line;
@@ -32,17 +33,22 @@ impl Row {
     /// `None` for a line that is not meant as a row.
     pub fn parse(line: &Line) -> Result<Option<Self>, ReadError> {
         let Some((layout, number, mut rest)) = split_label(&line.text) else { return Ok(None) };
-        let mut cells = Vec::new();
+        let (mut cells, mut times) = (Vec::new(), Vec::new());
         loop {
             rest = rest.trim_start_matches(|it: char| it.is_whitespace() || ",->→".contains(it));
             if !cells.is_empty() && (rest.is_empty() || rest.starts_with(['#', '/'])) {
+                if layout == Layout::Agents && times.len() == cells.len() && skips_steps(&times) {
+                    let cause = "the cells' third fields look like times that skip steps";
+                    return Err(line.error(format!("{cause}; give a cell for every step")));
+                }
                 let (line, bytes) = (line.number, line.text.len());
                 return Ok(Some(Self { line, bytes, layout, number, cells }));
             }
-            let ([first, second], after) = split_cell(rest).ok_or_else(|| {
+            let ([first, second], third, after) = split_cell(rest).ok_or_else(|| {
                 line.error(format!("expected a cell such as (1,2), found {}", quoted(rest)))
             })?;
             cells.push(if layout == Layout::Steps { [first, second] } else { [second, first] });
+            times.extend(third.and_then(whole_number));
             rest = after;
         }
     }
@@ -59,10 +65,47 @@ fn split_label(text: &str) -> Option<(Layout, usize, &str)> {
     whole_number(number.trim()).filter(|_| !is_time).map(|number| (layout, number, rest))
 }
 
-fn split_cell(text: &str) -> Option<(Point, &str)> {
+/// A cell's two numbers, its third field, and the text after it. A third field is a heading or the time.
+fn split_cell(text: &str) -> Option<(Point, Option<&str>, &str)> {
     let (inside, rest) = text.strip_prefix('(')?.split_once(')')?;
-    let (first, second) = inside.split_once(',')?;
-    Some(([first.trim().parse().ok()?, second.trim().parse().ok()?], rest))
+    let mut fields = inside.split(',').map(str::trim);
+    let point = [fields.next()?.parse().ok()?, fields.next()?.parse().ok()?];
+    let third = fields.next();
+    (fields.next().is_none() && !inside.contains('(')).then_some((point, third, rest))
+}
+
+/// Whether `numbers` always rise, sometimes by more than 1, and are not headings in degrees.
+fn skips_steps(numbers: &[usize]) -> bool {
+    numbers.is_sorted_by(|earlier, later| earlier < later)
+        && numbers.windows(2).any(|pair| pair[1] - pair[0] > 1)
+        && numbers.iter().any(|number| number % 90 != 0)
+}
+
+/// The lines such as `soc=9` that LaCAM's log has above its plan.
+#[derive(Default)]
+pub(super) struct LogHead {
+    figures: Figures,
+    /// The last line was `solution=`, so the figures are those of the plan that follows.
+    is_complete: bool,
+}
+
+impl LogHead {
+    pub fn read(&mut self, remark: &str) {
+        let (key, value) = remark.trim().split_once('=').unwrap_or_default();
+        self.is_complete = key == "solution";
+        let figure = match key {
+            "makespan" => &mut self.figures.makespan,
+            "makespan_lb" => &mut self.figures.lower_bound,
+            "soc" => &mut self.figures.sum_of_costs,
+            "soc_lb" => &mut self.figures.sum_of_costs_bound,
+            _ => return,
+        };
+        *figure = whole_number(value);
+    }
+
+    pub fn into_figures(self) -> Figures {
+        if self.is_complete { self.figures } else { Figures::default() }
+    }
 }
 
 /// The rows of one plan so far.
@@ -120,6 +163,6 @@ impl Listing {
 
     pub fn into_claim(self) -> Claim {
         let first_agent = (self.layout == Layout::Agents).then_some(self.first);
-        Claim { first_agent, ..Claim::legal_plan(self.paths) }
+        Claim { first_agent, ..Claim::legal_plan(Paths::Cells(self.paths)) }
     }
 }

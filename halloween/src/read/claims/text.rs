@@ -26,10 +26,7 @@ impl<R: Read> Text<R> {
     /// Takes the next byte, if it is wanted.
     pub fn next_if(&mut self, is_wanted: impl Fn(u8) -> bool) -> Result<Option<u8>, ReadError> {
         let byte = self.peek()?.filter(|&byte| is_wanted(byte));
-        if let Some(byte) = byte {
-            self.reader.consume(1);
-            self.pass(byte);
-        }
+        self.consume(usize::from(byte.is_some()));
         Ok(byte)
     }
 
@@ -66,21 +63,29 @@ impl<R: Read> Text<R> {
         Ok(())
     }
 
-    fn peek(&mut self) -> Result<Option<u8>, ReadError> {
-        let buffer = self.reader.fill_buf().map_err(|error| ReadError::io(self.line, error))?;
-        Ok(buffer.first().copied())
+    /// The bytes that have arrived, without taking them. There are none only at the end.
+    pub fn at_hand(&mut self) -> Result<&[u8], ReadError> {
+        self.reader.fill_buf().map_err(|error| ReadError::io(self.line, error))
     }
 
-    fn pass(&mut self, byte: u8) {
-        self.line += u64::from(byte == b'\r' || (byte == b'\n' && self.last != b'\r'));
-        self.last = byte;
+    /// Takes `count` of the bytes at hand.
+    pub fn consume(&mut self, count: usize) {
+        for &byte in &self.reader.buffer()[..count] {
+            self.line += u64::from(byte == b'\r' || (byte == b'\n' && self.last != b'\r'));
+            self.last = byte;
+        }
+        self.reader.consume(count);
+    }
+
+    fn peek(&mut self) -> Result<Option<u8>, ReadError> {
+        Ok(self.at_hand()?.first().copied())
     }
 }
 
 impl<R: Read> Read for Text<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer)?;
-        buffer[..count].iter().for_each(|&byte| self.pass(byte));
+        let count = self.reader.fill_buf()?.read(buffer)?;
+        self.consume(count);
         Ok(count)
     }
 }
