@@ -1,9 +1,8 @@
 //! The commands besides `solve`.
 
-use std::fs::{self, File};
-use std::process::Command;
+use std::fs;
 
-use crate::run::{PROGRAM, TEE, output, run, run_words};
+use crate::run::{TEE, output, run, run_words};
 
 #[test]
 fn generated_floors_pass_the_check_and_their_plans_verify() {
@@ -66,22 +65,6 @@ fn show_draws_each_ghost_and_each_step() {
 }
 
 #[test]
-fn a_picture_is_not_written_over_its_input() {
-    let folder = tempfile::tempdir().unwrap();
-    let [floor, link] = ["floor", "link"].map(|name| folder.path().join(name));
-    fs::write(&floor, TEE).unwrap();
-    fs::hard_link(&floor, &link).unwrap();
-    for words in
-        [&["floor", "--svg", "floor"][..], &["floor", "--svg", "link"], &["--svg", "floor"]]
-    {
-        let mut show = Command::new(PROGRAM);
-        show.arg("show").args(words).current_dir(&folder).stdin(File::open(&floor).unwrap());
-        assert_eq!(show.output().unwrap().status.code(), Some(2), "{words:?}");
-        assert_eq!(fs::read_to_string(&floor).unwrap(), TEE);
-    }
-}
-
-#[test]
 fn compare_has_a_row_for_each_algorithm() {
     let table = output("compare", TEE);
     let rows: Vec<Vec<&str>> =
@@ -96,6 +79,12 @@ fn explain_takes_every_floor_and_tells_of_a_limit() {
     assert_eq!(text.lines().filter(|line| line.starts_with("floor")).count(), 4);
     let stopped = run("explain --time-limit 200ms", crate::run::NARROW);
     assert!(stopped.code == 3 && !stopped.out.contains("force"), "{stopped:?}");
+}
+
+#[test]
+fn an_unknown_flag_is_named_though_its_value_is_like_a_command() {
+    assert!(run("--colour soc", "").err.contains("'--colour'"));
+    assert!(run("shwo --svg -", "").err.contains("did you mean 'show'"));
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! Plans from other solvers, and floors for them.
 
-use std::fs::{self, File};
-use std::process::Command;
+use std::fs;
 
-use crate::run::{NARROW, PROGRAM, STORED, TEE, output, run, run_words};
+use serde_json::Value;
+
+use crate::run::{NARROW, STORED, TEE, output, run, run_words};
 
 const ROOM: &str = "--map room.map --scen room.scen";
 const SWAP: &str = "Agent 0: (0,1)->(0,2)->(0,3)->(0,4)->\nAgent 1: (0,3)->(0,3)->(0,2)->\n";
@@ -98,16 +99,42 @@ fn exported_floors_keep_their_answers() {
 }
 
 #[test]
-fn export_overwrites_no_input_and_then_writes_neither_file() {
+fn each_row_of_the_tracker_s_table_is_tested_on_its_own_agents() {
     let folder = tempfile::tempdir().unwrap();
-    let floor = folder.path().join("tee.scen");
-    fs::write(&floor, TEE).unwrap();
-    fs::hard_link(&floor, folder.path().join("link.scen")).unwrap();
-    for words in [&["tee.scen", "tee"][..], &["tee.scen", "link"], &["tee"]] {
-        let mut export = Command::new(PROGRAM);
-        export.arg("export").args(words).current_dir(&folder).stdin(File::open(&floor).unwrap());
-        assert_eq!(export.output().unwrap().status.code(), Some(2), "{words:?}");
-        assert_eq!(fs::read_to_string(&floor).unwrap(), TEE);
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
-    }
+    let scen = folder.path().join("room-even-1.scen");
+    fs::copy(format!("{STORED}/room.scen"), &scen).unwrap();
+    let table = "map_name,scen_type,type_id,agents,solution_plan\n\
+                 room,even,1,1,3r\nroom,even,2,1,9u\nroom,even,1,2,\"3r\nld2lu\"\n";
+    let words = ["--map", "room.map", "--scen", scen.to_str().unwrap()];
+    let run =
+        |line: &str| run_words(&[&Vec::from_iter(line.split(' ')), &words[..]].concat(), table);
+    let [all, one] = ["verify -", "verify - --agents 2"].map(run);
+    assert_eq!((all.code, all.out.matches("legal").count()), (0, 2), "{all:?}");
+    assert_eq!(one.out, "floor 1: legal, 5 steps, sum of costs 8; for 2 agent(s)\n");
+    assert!(run("show --plans - --agents 2").out.contains("step 5 of 5"));
+}
+
+#[test]
+fn a_plan_needs_no_scenario() {
+    assert!(output("verify --map room.map room-steps.txt", "").contains("legal, 5 steps"));
+    let frames = output("show --map room.map --plans room-steps.txt", "");
+    assert_eq!(frames, output(&format!("show {ROOM} --plans room-steps.txt"), ""));
+    assert_eq!(run("verify --map room.map -", "0:(0,1),\n1:(0,0),").code, 1);
+    assert_eq!(run("verify --map room.map -", "3r").code, 2);
+    assert_eq!(run("solve --map room.map", "").code, 2);
+}
+
+#[test]
+fn a_true_bound_beside_a_stopped_plan_is_confirmed_without_a_full_proof() {
+    let floor = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&floor, NARROW).unwrap();
+    let verify = |plan: &Value| {
+        run_words(&["verify", floor.path().to_str().unwrap(), "-"], &plan.to_string()).code
+    };
+    let mut plan: Value = output("--first --format json", NARROW).parse().unwrap();
+    // This is above the longest single way, so it takes a search.
+    plan["lower_bound"] = 20.into();
+    assert_eq!(verify(&plan), 0);
+    plan["lower_bound"] = plan["steps"].clone();
+    assert_eq!(verify(&plan), 1);
 }

@@ -2,12 +2,15 @@
 
 mod commands;
 mod exchange;
+mod files;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;
 #[expect(dead_code, reason = "it is here only to be linted and formatted")]
 mod planted;
 mod promises;
 mod run;
+#[cfg(target_os = "linux")]
+mod signals;
 mod solve;
 mod stress;
 #[cfg(target_os = "linux")]

@@ -1,7 +1,7 @@
 //! The memory of the whole process, as the system counts it.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use crate::run::{NARROW, PROGRAM, finish, start};
 
@@ -41,12 +41,32 @@ fn assert_stays_within_the_limit(threads: usize) {
         assert_eq!(answers.take(floors.len()).count(), floors.len());
 
         // It is still there, waiting for another floor.
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
-        let peak_kib: usize = peak.unwrap().parse().unwrap();
-        assert!(peak_kib <= LIMIT_KIB * 105 / 100 + (8 << 10), "{peak_kib} KiB with {flags}");
+        assert_peak_is_within(&child, LIMIT_KIB, &flags);
         assert_eq!(finish(child).code, 3);
     }
+}
+
+fn assert_peak_is_within(child: &Child, limit_kib: usize, flags: &str) {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
+    let peak_kib: usize = peak.unwrap().parse().unwrap();
+    assert!(peak_kib <= limit_kib * 105 / 100 + (8 << 10), "{peak_kib} KiB with {flags}");
+}
+
+#[test]
+fn the_largest_map_stays_within_the_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let [map, scen] = ["m.map", "m.scen"].map(|name| folder.path().join(name));
+    let rows = (".".repeat(4096) + "\n").repeat(4096);
+    std::fs::write(&map, format!("height 4096\nwidth 4096\nmap\n{rows}")).unwrap();
+    std::fs::write(&scen, "0 m.map 4096 4096 0 0 4095 4095 0").unwrap();
+    let [map, scen] = [&map, &scen].map(|path| path.to_str().unwrap());
+    let mut child = start(&["verify", "--map", map, "--scen", scen, "--memory-limit", "4MiB", "-"]);
+    child.stdin.as_mut().unwrap().write_all(b"{\"status\":\"unsolvable\"}").unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    // It is still there, waiting for another answer.
+    assert_peak_is_within(&child, 4 << 10, "the largest map");
+    assert_eq!(finish(child).code, 3);
 }
 
 #[test]

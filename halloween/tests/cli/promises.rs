@@ -111,7 +111,7 @@ fn explain_export_and_stress_keep_their_flags() {
 
     let folder = tempfile::tempdir().unwrap();
     let prefix = folder.path().join("out");
-    let words = ["export", "floors.txt", "--floor", "2", prefix.to_str().unwrap()];
+    let words = ["export", "floors.txt", "--floor", "2", "--force", prefix.to_str().unwrap()];
     assert_eq!(crate::run::run_words(&words, "").code, 0);
     assert!(["map", "scen"].iter().all(|it| prefix.with_extension(it).is_file()));
 

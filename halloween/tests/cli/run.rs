@@ -1,7 +1,7 @@
 //! Starts the program, in the folder of stored files.
 
 use std::io::Write;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 
 pub const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored");
 pub const TEE: &str = "5 2 2\nBa.bA\n##.##\n";
@@ -18,16 +18,38 @@ pub struct Run {
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_halloween");
 
-pub fn start(words: &[&str]) -> Child {
+/// Ctrl-C reaches it even if these tests were started with that signal ignored.
+pub fn command(words: &[&str]) -> Command {
+    static HANDLER: std::sync::Once = std::sync::Once::new();
+    // A child inherits an ignored signal, but gets the default action for a handled one.
+    HANDLER.call_once(|| {
+        let always = std::sync::Arc::new(true.into());
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always)
+            .unwrap();
+    });
     let mut command = Command::new(PROGRAM);
     command.args(words).current_dir(STORED);
+    command
+}
+
+/// The status as a shell gives it: 128 and the signal's number for a death by one.
+pub fn shell_status(status: ExitStatus) -> i32 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return 128 + signal;
+    }
+    status.code().unwrap()
+}
+
+pub fn start(words: &[&str]) -> Child {
+    let mut command = command(words);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 pub fn finish(child: Child) -> Run {
     let output = child.wait_with_output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    Run { code: output.status.code().unwrap(), out, err }
+    Run { code: shell_status(output.status), out, err }
 }
 
 pub fn run_words(words: &[&str], input: &str) -> Run {

@@ -2,7 +2,8 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, ExitStatus, Stdio};
 use std::time::Duration;
 
 use rustix::fs::{Mode, OFlags};
@@ -10,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{Winsize, tcsetwinsize};
 
-use crate::run::{PROGRAM, STORED, generated};
+use crate::run::{command, generated, shell_status};
 
 /// The user's end of a terminal, and the program's. It is not the program's controlling terminal,
 /// so closing it sends no signal.
@@ -25,8 +26,8 @@ fn terminal() -> (File, File) {
 }
 
 fn start_on(terminal: File, input: Stdio, words: &[&str]) -> Child {
-    let mut command = Command::new(PROGRAM);
-    command.args(words).current_dir(STORED).env("TERM", "xterm").stdin(input);
+    let mut command = command(words);
+    command.env("TERM", "xterm").stdin(input);
     command.stdout(terminal.try_clone().unwrap()).stderr(terminal).spawn().unwrap()
 }
 
@@ -39,15 +40,29 @@ fn read_until(user: &mut File, words: &str) -> String {
     seen
 }
 
-/// `None` if the program had to be killed.
-fn exit_code(mut child: Child) -> Option<i32> {
+/// A program that does not end is killed.
+fn exit_status(mut child: Child) -> ExitStatus {
     for _ in 0..600 {
         if child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(50));
         }
     }
     child.kill().unwrap();
-    child.wait().unwrap().code()
+    child.wait().unwrap()
+}
+
+fn exit_code(child: Child) -> Option<i32> {
+    exit_status(child).code()
+}
+
+#[test]
+fn the_key_ctrl_c_ends_show_by_that_signal() {
+    let (mut user, program) = terminal();
+    let keys = program.try_clone().unwrap().into();
+    let child = start_on(program, keys, &["show", "floors.txt"]);
+    read_until(&mut user, "q: quit");
+    user.write_all(b"\x03").unwrap();
+    assert_eq!(exit_status(child).signal(), Some(Signal::INT.as_raw()));
 }
 
 #[test]
@@ -106,7 +121,7 @@ fn an_interrupt_erases_the_progress_line() {
         let before_answer = read_until(&mut user, "?\r\n");
         let last_drawn = before_answer.rsplit('\r').find(|part| part.contains("\x1b[K")).unwrap();
         assert!(!last_drawn.contains("floor"), "{before_answer:?}");
-        assert_eq!(exit_code(child), Some(130));
+        assert_eq!(shell_status(exit_status(child)), 130);
 
         // With the program gone, reading ends in an error.
         let mut rest = String::new();

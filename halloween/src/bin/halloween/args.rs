@@ -100,9 +100,9 @@ pub struct Source {
     #[arg(index = 1, conflicts_with_all = ["map", "scen", "agents"])]
     pub file: Option<PathBuf>,
     /// A Moving AI map, in place of FILE
-    #[arg(long, requires = "scen")]
+    #[arg(long)]
     pub map: Option<PathBuf>,
-    /// A Moving AI scenario for the map
+    /// A Moving AI scenario for the map. Beside a plan it may be left out
     #[arg(long, requires = "map")]
     pub scen: Option<PathBuf>,
     /// How many of the scenario's rows to take [default: all]
@@ -181,7 +181,7 @@ pub struct Show {
     /// Show another program's plan from this file, in any format that `verify` reads
     #[arg(long, value_name = "PLANS")]
     pub plans: Option<PathBuf>,
-    /// Write an animated SVG to this file, or with - to standard output
+    /// Write an animated SVG to this file, or with - to standard output. It replaces only a picture
     #[arg(long, value_name = "OUT")]
     pub svg: Option<PathBuf>,
     #[command(flatten)]
@@ -192,7 +192,7 @@ pub struct Show {
 pub struct Verify {
     #[command(flatten)]
     pub source: Source,
-    /// Numbers, JSON, mapf-visualizer's lines or `Agent 0: (row,column)->` lines; - for standard input
+    /// Numbers, JSON, lines of cells, or PlanViz's or the MAPF tracker's moves; - for standard input
     #[arg(index = 2)]
     pub plans: Option<PathBuf>,
     /// Test only this floor of the file, counting from 1
@@ -239,6 +239,9 @@ pub struct Export {
     /// Which floor of the file to write
     #[arg(long, value_name = "N", default_value = "1")]
     pub floor: NonZeroUsize,
+    /// Replace the two files if they exist
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]

@@ -41,15 +41,17 @@ fn first_path(source: &Source) -> &Path {
     source.map.as_deref().or(source.file.as_deref()).unwrap_or(Path::new("-"))
 }
 
-/// Refuses to read two of `source` and `other` from standard input.
-pub fn tasks(source: &Source, other: Option<&Path>) -> Result<Tasks, Failure> {
+/// Refuses to read two of `source` and `plans` from standard input. Beside plans, a map may come
+/// with no scenario, and is then a floor with no ghosts.
+pub fn tasks(source: &Source, plans: Option<&Path>) -> Result<Tasks, Failure> {
     let file = first_path(source);
-    if paths(source, other).filter(|&path| path == Path::new("-")).count() > 1 {
+    if paths(source, plans).filter(|&path| path == Path::new("-")).count() > 1 {
         return Err(Failure::Message("only one file can come from standard input".into()));
     }
-    match &source.scen {
-        Some(scen) => scenario(file, scen, source.agents.map(usize::from)),
-        None => floor_file(file.to_owned()),
+    match (&source.map, source.scen.as_deref()) {
+        (None, _) => floor_file(file.to_owned()),
+        (Some(_), None) if plans.is_none() => Err(Failure::Message("--map needs --scen".into())),
+        (Some(map), scen) => moving_ai(map, scen, source.agents.map(usize::from)),
     }
 }
 
@@ -74,14 +76,20 @@ pub fn pick(tasks: Tasks, number: NonZeroUsize) -> Result<Task, Failure> {
     Err(Failure::Message(format!("there is no floor {number}: the input has {count}")))
 }
 
-fn scenario(map: &Path, scen: &Path, agents: Option<usize>) -> Result<Tasks, Failure> {
+fn moving_ai(map: &Path, scen: Option<&Path>, agents: Option<usize>) -> Result<Tasks, Failure> {
     let started = Instant::now();
-    let walls = read_map(open(map)?).map_err(|error| Failure::in_file(map, error))?;
-    let mut reader = ScenarioReader::new(open(scen)?, &walls).map_name(&map.to_string_lossy());
-    let floor = reader.read_floor(agents);
-    pass_on(scen, reader.take_notes());
-    let floor = floor.map_err(|error| Failure::in_file(scen, error))?;
-    let spent = reading_time(started, map.is_file() && scen.is_file());
+    let mut floor = read_map(open(map)?).map_err(|error| Failure::in_file(map, error))?;
+    if let Some(scen) = scen {
+        let mut reader = ScenarioReader::new(open(scen)?, &floor);
+        // A pipe's name says nothing about the map.
+        if map.is_file() {
+            reader = reader.map_name(&map.to_string_lossy());
+        }
+        let crowd = reader.read_floor(agents);
+        pass_on(scen, reader.take_notes());
+        floor = crowd.map_err(|error| Failure::in_file(scen, error))?;
+    }
+    let spent = reading_time(started, map.is_file() && scen.is_none_or(Path::is_file));
     Ok(Box::new([Ok(Task { number: 1, floor, spent })].into_iter()))
 }
 

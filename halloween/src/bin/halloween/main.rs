@@ -37,13 +37,15 @@ fn main() -> ExitCode {
         Command::Compare(args) => commands::compare::run(&args, &mut ending),
         Command::Completions { shell } => print_completions(shell),
     };
-    match result {
+    let code = match result {
         Ok(()) | Err(Failure::ClosedPipe) => ending.into(),
         Err(Failure::Message(message)) => {
             say(message);
             ExitCode::from(2)
         }
-    }
+    };
+    signals::die_if_caught();
+    code
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {

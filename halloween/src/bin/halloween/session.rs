@@ -4,14 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use halloween::Solver;
-use signal_hook::consts::SIGINT;
-use signal_hook::flag;
 
 use crate::args::Limits;
-use crate::ending::{Failure, INTERRUPTED};
+use crate::ending::Failure;
 use crate::input::Task;
 use crate::memory::Memory;
-use crate::meter;
+use crate::{meter, signals};
 
 pub struct Session {
     pub limits: Limits,
@@ -25,9 +23,7 @@ pub struct Session {
 impl Session {
     pub fn start(limits: Limits) -> Result<Self, Failure> {
         let (is_interrupted, is_idle) = (Arc::default(), Arc::new(AtomicBool::new(true)));
-        flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), Arc::clone(&is_idle))
-            .and_then(|_| flag::register(SIGINT, Arc::clone(&is_interrupted)))
-            .map_err(|error| Failure::Message(format!("cannot catch Ctrl-C: {error}")))?;
+        signals::catch_interrupt(&is_interrupted, Arc::clone(&is_idle))?;
         Ok(Self {
             limits,
             memory: Memory::set_up(limits.memory_limit),

@@ -1,29 +1,101 @@
-//! Notices a signal to end, for commands that have something to put right first.
+//! Signals to end: catching them while there is something to put right, and then ending by them.
+//!
+//! A shell stops a script's loop only if the program died of Ctrl-C's signal. An exit status does
+//! not do that, not even 130.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::ffi::c_int;
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::TERM_SIGNALS;
+use signal_hook::consts::{SIGINT, TERM_SIGNALS};
+use signal_hook::flag;
 
 use crate::ending::Failure;
 
+/// The last signal that was caught, or 0.
+static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// Notices every signal to end, from now on.
 pub struct EndSignals(Arc<AtomicBool>);
 
 impl EndSignals {
     pub fn catch() -> Result<Self, Failure> {
         let has_come = Arc::default();
+        TERM_SIGNALS.iter().try_for_each(|&signal| catch(signal, &has_come))?;
         #[cfg(unix)]
-        let others = [signal_hook::consts::SIGHUP];
-        #[cfg(not(unix))]
-        let others = [];
-        for &signal in TERM_SIGNALS.iter().chain(&others) {
-            signal_hook::flag::register(signal, Arc::clone(&has_come))
-                .map_err(|error| Failure::Message(format!("cannot catch Ctrl-C: {error}")))?;
-        }
+        catch(signal_hook::consts::SIGHUP, &has_come)?;
         Ok(Self(has_come))
     }
 
     pub fn has_come(&self) -> bool {
         self.0.load(SeqCst)
     }
+}
+
+/// Makes Ctrl-C set `has_come`, or end the program at once while `is_idle` is set.
+pub fn catch_interrupt(
+    has_come: &Arc<AtomicBool>,
+    is_idle: Arc<AtomicBool>,
+) -> Result<(), Failure> {
+    if !is_ignored(SIGINT) {
+        #[cfg(unix)]
+        flag::register_conditional_default(SIGINT, is_idle).map_err(cannot_catch)?;
+        // On Windows that would give status 3, which means a limit.
+        #[cfg(not(unix))]
+        flag::register_conditional_shutdown(SIGINT, crate::ending::INTERRUPTED.into(), is_idle)
+            .map_err(cannot_catch)?;
+    }
+    catch(SIGINT, has_come)
+}
+
+/// Does what the terminal does on Ctrl-C when it is not in raw mode: it interrupts the whole job,
+/// and so also a script that runs this program.
+pub fn interrupt_job() {
+    CAUGHT.store(SIGINT as usize, SeqCst);
+    #[cfg(unix)]
+    if let Ok(job) = rustix::termios::tcgetpgrp(io::stdout())
+        && job == rustix::process::getpgrp()
+    {
+        let _ = rustix::process::kill_process_group(job, rustix::process::Signal::INT);
+    }
+}
+
+/// Returns only if no signal was caught, or the system has no way to die of one.
+pub fn die_if_caught() {
+    if let signal @ 1.. = CAUGHT.load(SeqCst)
+        && cfg!(unix)
+    {
+        let _ = io::Write::flush(&mut io::stdout());
+        let _ = signal_hook::low_level::emulate_default_handler(signal as c_int);
+    }
+}
+
+/// A signal that is ignored stays so. That is how `nohup` and a script's `&` protect a program.
+fn catch(signal: c_int, has_come: &Arc<AtomicBool>) -> Result<(), Failure> {
+    if !is_ignored(signal) {
+        flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize).map_err(cannot_catch)?;
+        flag::register(signal, Arc::clone(has_come)).map_err(cannot_catch)?;
+    }
+    Ok(())
+}
+
+fn cannot_catch(error: io::Error) -> Failure {
+    Failure::Message(format!("cannot catch Ctrl-C: {error}"))
+}
+
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "no crate asks for a signal's action without also setting it")]
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills in the old.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(not(unix))]
+fn is_ignored(_: c_int) -> bool {
+    false
 }

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
 
 use crate::args::{Cli, Command};
@@ -22,6 +22,7 @@ pub fn parse(mut words: Vec<OsString>) -> Command {
         Err(error) => {
             !error.use_stderr()
                 || matches!(error.kind(), ErrorKind::InvalidValue | ErrorKind::ValueValidation)
+                || is_about_unknown_flag(error)
         }
     };
     let found = if is_clear { None } else { find_command(&words) };
@@ -48,6 +49,17 @@ pub fn parse(mut words: Vec<OsString>) -> Command {
             Cli::try_parse_from(escaped).err().unwrap_or(error).exit()
         }
     }
+}
+
+/// Whether no command has the flag that was refused. Its value is then no mistyped command.
+fn is_about_unknown_flag(error: &clap::Error) -> bool {
+    let refused = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let cli = Cli::command();
+    let mut flags = cli.get_subcommands().flat_map(clap::Command::get_arguments);
+    error.kind() == ErrorKind::UnknownArgument
+        && refused
+            .strip_prefix("--")
+            .is_some_and(|name| flags.all(|it| it.get_long() != Some(name)))
 }
 
 /// The place of the first word that is a command or, failing that, is much like one; and its name.

@@ -7,7 +7,9 @@ use halloween::{write_map, write_scenario};
 
 use crate::args::Export;
 use crate::ending::{Failure, name_of, say};
-use crate::{input, output};
+use crate::input;
+use crate::output::{self, Draft};
+use crate::signals::EndSignals;
 
 pub fn run(args: &Export) -> Result<(), Failure> {
     let (source, prefix) = &args.source.and_last(args.prefix.as_deref(), "PREFIX")?;
@@ -29,11 +31,24 @@ pub fn run(args: &Export) -> Result<(), Failure> {
     });
     for path in [&map, &scen] {
         output::refuse_if_input(path, input::paths(source, None))?;
+        if path.is_dir() {
+            return Err(Failure::in_file(path, "this is a folder"));
+        } else if !args.force && path.symlink_metadata().is_ok() {
+            return Err(Failure::in_file(path, "this file exists; --force replaces it"));
+        }
     }
     let task = input::pick(input::tasks(source, None)?, args.floor)?;
     let map_name = map.file_name().unwrap_or_default().to_string_lossy();
-    output::save(&map, |out| write_map(out, &task.floor))?;
-    output::save(&scen, |out| write_scenario(out, &task.floor, &map_name))?;
+    // Its lengths take a search for each ghost, which Ctrl-C must be able to end.
+    let mut rows = Vec::new();
+    write_scenario(&mut rows, &task.floor, &map_name).map_err(|it| Failure::in_file(&scen, it))?;
+    // From here a signal waits, so that it leaves neither a draft nor one file of the two.
+    EndSignals::catch()?;
+    let drafts = [
+        Draft::write(&map, |out| write_map(out, &task.floor))?,
+        Draft::write(&scen, |out| out.write_all(&rows))?,
+    ];
+    drafts.into_iter().try_for_each(|draft| draft.publish(args.force))?;
     say(format!("floor {}: wrote {} and {}", task.number, name_of(&map), name_of(&scen)));
     Ok(())
 }

@@ -40,16 +40,29 @@ struct Review<'a> {
 
 impl Review<'_> {
     fn one_floor(&mut self, task: &Task) -> Result<(), Failure> {
-        match claims::pick(self.plans, task)? {
-            Some(claim) => self.weigh(task, &claim),
-            None => self.fault(task.number, MISSING),
+        let Some(claim) = claims::pick(self.plans, self.source, task)? else {
+            return self.fault(task.number, MISSING);
+        };
+        match claims::own_task(self.plans, self.source, &claim, task)? {
+            Some(own) => self.weigh(&own, &claim),
+            None => self.weigh(task, &claim),
         }
     }
 
     fn all_floors(&mut self, mut floors: Unanswered) -> Result<(), Failure> {
         let (mut number, mut has_plans_only) = (0_usize, false);
-        for claim in claims::read(self.plans)? {
+        let mut has_own_tasks = false;
+        for claim in claims::read(self.plans, self.source)? {
             let claim = claim?;
+            if self.session.is_interrupted() {
+                return Ok(());
+            } else if let Some(task) = floors.peek(1)?
+                && let Some(own) = claims::own_task(self.plans, self.source, &claim, task)?
+            {
+                self.weigh(&own, &claim)?;
+                has_own_tasks = true;
+                continue;
+            }
             has_plans_only = claim.is_plan_only() && claim.floor_number().is_none();
             number = claim.floor_number().unwrap_or(number.saturating_add(1));
             if has_plans_only {
@@ -71,6 +84,9 @@ impl Review<'_> {
                 return Ok(());
             }
         }
+        if has_own_tasks {
+            return Ok(());
+        }
         for task in floors.passed.into_values().map(Ok).chain(floors.tasks) {
             let task = task?;
             match has_plans_only && self.is_unsolvable(&task) {
@@ -85,12 +101,15 @@ impl Review<'_> {
     fn weigh(&mut self, task: &Task, claim: &Claim) -> Result<(), Failure> {
         let session = self.session;
         let verdict = session.attend(|| verify(&task.floor, claim, &session.solver(task)));
+        // A file may have a plan for each number of agents.
+        let agents =
+            claim.agent_count().map(|it| format!("; for {it} agent(s)")).unwrap_or_default();
         if verdict.is_fault() {
             claims::suggest_agents(self.source, claim, task);
-            return self.fault(task.number, verdict);
+            return self.fault(task.number, format_args!("{verdict}{agents}"));
         }
         let ending = if verdict.is_confirmed() { Ending::Done } else { Ending::Stopped };
-        self.report(task.number, ending, verdict)
+        self.report(task.number, ending, format_args!("{verdict}{agents}"))
     }
 
     /// A format that holds only plans has nothing to write for an unsolvable floor. So a plan is for

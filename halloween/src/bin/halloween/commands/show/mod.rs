@@ -12,8 +12,9 @@ use halloween::{Replay, Status, write_replay_svg, write_svg};
 use crate::args::{Show, Source};
 use crate::ending::{Ending, Failure, say};
 use crate::input::{self, Task};
+use crate::output::{self, PictureTarget};
 use crate::session::Session;
-use crate::{claims, meter, output};
+use crate::{claims, meter};
 use frame::{Frames, Look};
 use view::View;
 
@@ -21,18 +22,21 @@ pub fn run(args: &Show, ending: &mut Ending) -> Result<(), Failure> {
     let session = Session::start(args.limits)?;
     let plans = args.plans.as_deref();
     if let Some(out) = &args.svg {
-        output::refuse_if_input(out, input::paths(&args.source, plans))?;
+        // A refusal should come before the search, which may be long.
+        PictureTarget::at(out)?;
     }
-    let task = input::pick(input::tasks(&args.source, plans)?, args.floor)?;
+    let mut task = input::pick(input::tasks(&args.source, plans)?, args.floor)?;
     let replay = match plans {
-        Some(path) => Some(their_plan(path, &args.source, &task, ending)?),
+        Some(path) => Some(their_plan(path, &args.source, &mut task, ending)?),
         None => own_plan(&session, &task, ending),
     };
     let floor = &task.floor;
     match (&args.svg, &replay) {
         _ if session.is_interrupted() => ending.raise(Ending::Interrupted),
-        (Some(path), Some(replay)) => output::save(path, |it| write_replay_svg(it, floor, replay))?,
-        (Some(path), None) => output::save(path, |it| write_svg(it, floor, None))?,
+        (Some(path), replay) => output::save_picture(&session, path, |out| match replay {
+            Some(replay) => write_replay_svg(out, floor, replay),
+            None => write_svg(out, floor, None),
+        })?,
         (None, Some(replay)) if io::stdout().is_terminal() && !meter::is_dumb_terminal() => {
             ending.raise(player::play(&session, &Frames::new(floor, replay))?);
         }
@@ -54,11 +58,15 @@ fn own_plan(session: &Session, task: &Task, ending: &mut Ending) -> Option<Repla
 fn their_plan(
     path: &Path,
     source: &Source,
-    task: &Task,
+    task: &mut Task,
     ending: &mut Ending,
 ) -> Result<Replay, Failure> {
-    let missing = || Failure::in_file(path, format!("there is no plan for floor {}", task.number));
-    let claim = claims::pick(path, task)?.ok_or_else(missing)?;
+    let number = task.number;
+    let missing = || Failure::in_file(path, format!("there is no plan for floor {number}"));
+    let claim = claims::pick(path, source, task)?.ok_or_else(missing)?;
+    if let Some(own) = claims::own_task(path, source, &claim, task)? {
+        *task = own;
+    }
     let replay = Replay::new(&task.floor, &claim).ok_or_else(missing)?;
     if let Some(broken) = replay.broken_rule() {
         claims::suggest_agents(source, &claim, task);

@@ -11,7 +11,7 @@ use super::frame::{Frames, Look};
 use super::view::View;
 use crate::ending::{Ending, Failure};
 use crate::session::Session;
-use crate::signals::EndSignals;
+use crate::signals::{self, EndSignals};
 
 const KEYS: &str = "space: pause   left, right: step   q: quit";
 const SCROLL_KEYS: &str = "   w a s d: scroll   tab: follow";
@@ -23,8 +23,14 @@ pub fn play(session: &Session, frames: &Frames<'_>) -> Result<Ending, Failure> {
     let terminals_at_first = terminals();
     let is_closed = || terminals() != terminals_at_first;
     let ending = session.attend(|| {
-        let _screen = Screen::enter()?;
-        Player::new(frames).run(|| signals.has_come() || is_closed())
+        let screen = Screen::enter()?;
+        let ending = Player::new(frames).run(|| signals.has_come() || is_closed());
+        drop(screen);
+        // In raw mode Ctrl-C is only a key.
+        if matches!(ending, Ok(Ending::Interrupted)) && !signals.has_come() && !is_closed() {
+            signals::interrupt_job();
+        }
+        ending
     });
     Ok(if is_closed() { Ending::Interrupted } else { ending? })
 }
