@@ -4,9 +4,9 @@
 //! not do that, not even 130.
 
 use std::ffi::c_int;
-use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
+use std::{fs, io};
 
 use signal_hook::consts::{SIGINT, TERM_SIGNALS};
 use signal_hook::flag;
@@ -84,18 +84,12 @@ fn cannot_catch(error: io::Error) -> Failure {
     Failure::Message(format!("cannot catch Ctrl-C: {error}"))
 }
 
-#[cfg(unix)]
-#[expect(unsafe_code, reason = "no crate asks for a signal's action without also setting it")]
+/// Linux lists the ignored signals. Elsewhere a hang-up is taken to be one, so that `nohup` holds.
 fn is_ignored(signal: c_int) -> bool {
-    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills in the old.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
-            && action.sa_sigaction == libc::SIG_IGN
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => mask >> (signal - 1) & 1 == 1,
+        None => !TERM_SIGNALS.contains(&signal),
     }
-}
-
-#[cfg(not(unix))]
-fn is_ignored(_: c_int) -> bool {
-    false
 }
