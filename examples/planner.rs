@@ -15,7 +15,7 @@ use search_examples::{shell, text};
 /// Prints a cheapest plan, an action a line, and then its cost. Exits with 1 if there is no plan.
 #[derive(Parser)]
 struct Args {
-    /// A task in Fast Downward's SAS+ format, version 3, without axioms
+    /// A task in Fast Downward's SAS+ format, version 3
     task: PathBuf,
     /// Stop rather than let the search hold more than this many MiB
     #[arg(long, default_value_t = 4096, value_name = "MIB")]
@@ -89,6 +89,7 @@ mod tests {
     use fastrand::Rng;
     use pathfinding::prelude::dijkstra;
     use search_examples::planning::{Effect, Fact, Operator};
+    use std::collections::BTreeSet;
 
     /// A lamp to be plugged in and switched on. `/` stands for a line end.
     const LAMP: &str = "begin_version/3/end_version/begin_metric/1/end_metric/2/\
@@ -96,6 +97,18 @@ mod tests {
         1/begin_mutex_group/2/0 0/1 1/end_mutex_group/begin_state/0/0/end_state/\
         begin_goal/1/1 1/end_goal/2/begin_operator/plug in/0/1/0 0 0 1/5/end_operator/\
         begin_operator/press /0/1/1 0 1 1 -1 1/0/end_operator/0/";
+
+    /// The lamp, with a derived variable for the dark and one above it that denies the dark.
+    fn lit_room() -> String {
+        let derived = "end_variable/begin_variable/dark/0/2/yes/no/end_variable/\
+            begin_variable/lit/7/2/yes/no/end_variable/1/";
+        let rules = "2/begin_rule/1/2 1/3 1 0/end_rule/begin_rule/1/1 0/2 1 0/end_rule/";
+        LAMP.replace("metric/2", "metric/4")
+            .replace("end_variable/1/", derived)
+            .replace("0/end_state", "0/1/1/end_state")
+            .replace("1 1/end_goal", "3 0/end_goal")
+            .replace("end_operator/0/", &format!("end_operator/{rules}"))
+    }
 
     fn run(file: &str, memory_limit: usize) -> Result<(ExitCode, String)> {
         let mut out = Vec::new();
@@ -111,23 +124,42 @@ mod tests {
         facts.iter().all(|fact| state[fact.variable] == fact.value)
     }
 
-    fn apply(operator: &Operator, state: &[u32]) -> Option<(Vec<u32>, u64)> {
+    fn with_derived_values(task: &Task, mut state: Vec<u32>) -> Vec<u32> {
+        let mut layers = BTreeSet::new();
+        for (variable, layer) in task.axiom_layers.iter().enumerate().filter(|it| it.1.is_some()) {
+            state[variable] = task.start[variable];
+            layers.insert(layer);
+        }
+        for layer in layers {
+            while let Some(Effect { outcome, .. }) = task.axioms.iter().find(|axiom| {
+                task.axiom_layers[axiom.outcome.variable] == *layer
+                    && holds(&axiom.conditions, &state)
+                    && !holds(&[axiom.outcome], &state)
+            }) {
+                state[outcome.variable] = outcome.value;
+            }
+        }
+        state
+    }
+
+    fn apply(task: &Task, operator: &Operator, state: &[u32]) -> Option<(Vec<u32>, u64)> {
         holds(&operator.preconditions, state).then(|| {
             let mut next = state.to_vec();
             for effect in operator.effects.iter().filter(|it| holds(&it.conditions, state)) {
                 next[effect.outcome.variable] = effect.outcome.value;
             }
-            (next, operator.cost.into())
+            (with_derived_values(task, next), operator.cost.into())
         })
     }
 
     #[track_caller]
     fn assert_plan_costs(task: &Task, printed: &str, least: u64) {
-        let (mut state, mut total, mut lines) = (task.start.clone(), 0, printed.lines());
+        let mut state = with_derived_values(task, task.start.clone());
+        let (mut total, mut lines) = (0, printed.lines());
         assert_eq!(lines.next_back().unwrap(), format!("; cost = {least}"));
         for line in lines {
             let mut named = task.operators.iter().filter(|it| line == format!("({})", it.name));
-            let (next, cost) = named.find_map(|operator| apply(operator, &state)).expect(line);
+            let (next, cost) = named.find_map(|it| apply(task, it, &state)).expect(line);
             (state, total) = (next, total + cost);
         }
         assert!(holds(&task.goal, &state) && total == least);
@@ -158,7 +190,42 @@ mod tests {
             cost: rng.choice(costs).unwrap(),
         });
         let operators = operators.collect();
-        Task { domain_sizes, start, goal: facts(rng, &[0, 2, 3, 3, 4]), operators }
+        let (goal, axiom_layers) = (facts(rng, &[0, 2, 3, 3, 4]), vec![None; count]);
+        Task { domain_sizes, axiom_layers, start, goal, operators, axioms: Vec::new() }
+    }
+
+    /// Adds derived variables whose rules may form cycles, and makes the rest depend on them.
+    fn add_axioms(task: &mut Task, rng: &mut Rng) {
+        let effects = task.operators.iter().flat_map(|operator| &operator.effects);
+        let mut facts: Vec<_> = effects.map(|effect| effect.outcome).take(12).collect();
+        let derived = task.start.len()..task.start.len() + rng.choice([1, 4, 10, 70]).unwrap();
+        let layers = rng.choice([[0, 0, 0], [0, 1, 2], [3, 3, 900]]).unwrap();
+        for variable in derived.clone() {
+            task.domain_sizes.push(2);
+            task.axiom_layers.push(rng.choice(layers));
+            task.start.push(rng.u32(..2));
+            facts.extend([0, 1].map(|value| Fact { variable, value }));
+        }
+        for _ in 0..2 * derived.len() {
+            let variable = rng.usize(derived.clone());
+            let may_read = |fact: &Fact| match task.axiom_layers[fact.variable] {
+                layer if layer == task.axiom_layers[variable] => !holds(&[*fact], &task.start),
+                layer => layer < task.axiom_layers[variable],
+            };
+            let count = rng.choice([0, 1, 1, 1, 1, 2, 2, 2, 3]).unwrap();
+            let conditions = rng.choose_multiple(facts.iter().copied().filter(may_read), count);
+            let outcome = Fact { variable, value: 1 - task.start[variable] };
+            task.axioms.push(Effect { conditions, outcome });
+        }
+        let mut sometimes_add = |conditions: &mut Vec<Fact>| {
+            let fact = Fact { variable: rng.usize(derived.clone()), value: rng.u32(..2) };
+            conditions.extend(rng.bool().then_some(fact));
+        };
+        sometimes_add(&mut task.goal);
+        for operator in &mut task.operators {
+            sometimes_add(&mut operator.preconditions);
+            operator.effects.iter_mut().for_each(|effect| sometimes_add(&mut effect.conditions));
+        }
     }
 
     fn file_of(task: &Task) -> String {
@@ -167,8 +234,14 @@ mod tests {
         }
         let facts =
             |facts: &[Fact], gap| list(facts, gap, |it| format!("{} {}", it.variable, it.value));
-        let variables = list(&task.domain_sizes, "/", |&size| {
-            format!("begin_variable/v/-1/{size}/{}end_variable", "atom/".repeat(size as usize))
+        let variables = Vec::from_iter(task.axiom_layers.iter().zip(&task.domain_sizes));
+        let variables = list(&variables, "/", |&(layer, &size)| {
+            let (layer, values) = (layer.map_or(-1, i64::from), "atom/".repeat(size as usize));
+            format!("begin_variable/v/{layer}/{size}/{values}end_variable")
+        });
+        let axioms = list(&task.axioms, "/", |Effect { conditions, outcome }| {
+            let (conditions, Fact { variable, value }) = (facts(conditions, "/"), outcome);
+            format!("begin_rule/{conditions}/{variable} {} {value}/end_rule", 1 - value)
         });
         let operators =
             list(&task.operators, "/", |Operator { name, preconditions, effects, cost }| {
@@ -183,7 +256,7 @@ mod tests {
         let start: Vec<_> = task.start.iter().map(u32::to_string).collect();
         format!(
             "begin_version/3/end_version/begin_metric/1/end_metric/{variables}/0/\
-             begin_state/{}/end_state/begin_goal/{}/end_goal/{operators}/0",
+             begin_state/{}/end_state/begin_goal/{}/end_goal/{operators}/{axioms}",
             start.join("/"),
             facts(&task.goal, "/")
         )
@@ -192,14 +265,18 @@ mod tests {
     #[test]
     fn agrees_with_dijkstra_over_a_plain_interpreter() {
         let (mut solved_by_words, mut unsolvable) = ([0; 10], 0);
-        for seed in 0..2000 {
-            let task = random_task(&mut Rng::with_seed(seed));
+        for seed in 0..4000 {
+            let rng = &mut Rng::with_seed(seed);
+            let mut task = random_task(rng);
+            if seed % 2 == 1 {
+                add_axioms(&mut task, rng);
+            }
             let moves = |state: &Vec<u32>| -> Vec<_> {
-                task.operators.iter().filter_map(|operator| apply(operator, state)).collect()
+                task.operators.iter().filter_map(|operator| apply(&task, operator, state)).collect()
             };
             let (ending, printed) = run(&file_of(&task), usize::MAX).unwrap();
-            if let Some((states, least)) = dijkstra(&task.start, moves, |it| holds(&task.goal, it))
-            {
+            let start = with_derived_values(&task, task.start.clone());
+            if let Some((states, least)) = dijkstra(&start, moves, |it| holds(&task.goal, it)) {
                 assert_eq!(ending, ExitCode::SUCCESS, "seed {seed}");
                 assert_plan_costs(&task, &printed, least);
                 let words = Layout::new(&task.domain_sizes).words();
@@ -226,6 +303,33 @@ mod tests {
     }
 
     #[test]
+    fn axioms_give_the_derived_values() {
+        let room = lit_room();
+        assert_eq!(plan(&room), plan(LAMP));
+        // The translator makes an empty goal into a rule with no conditions.
+        assert_eq!(plan(&room.replace("rule/1/2 1/", "rule/0/")), "; cost = 0\n");
+        assert_eq!(plan(&room.replace("goal/1/3 0", "goal/0")), "; cost = 0\n");
+        assert_eq!(plan(&room.replace("rule/1/1 0/", "rule/0/")), "; no plan exists\n");
+        let gives_default = "operator/3/begin_rule/1/3 1/2 0 1/end_rule/begin_rule";
+        assert_eq!(plan(&room.replace("operator/2/begin_rule", gives_default)), plan(LAMP));
+    }
+
+    #[test]
+    fn axioms_with_no_one_meaning_are_refused() {
+        for (good, bad, message) in [
+            ("lit/7", "lit/0", "line 71: the axioms are not stratified"),
+            ("dark/0", "dark/8", "line 71: the axioms are not stratified"),
+            ("lit/7", "lit/-1", "line 71: an axiom sets variable 3, which has no axiom layer"),
+            ("lit/7/2", "lit/7/3/dim", "line 32: a derived variable has two values"),
+            ("3 1 0", "3 0", "line 71: expected `variable before after`"),
+            ("3 1 0", "3 2 0", "line 71: variable 3 has no value 2"),
+        ] {
+            let error = run(&lit_room().replace(good, bad), usize::MAX).unwrap_err();
+            assert!(format!("{error:#}").starts_with(message), "{error:#}");
+        }
+    }
+
+    #[test]
     fn bad_input_is_named() {
         for (good, bad, message) in [
             (
@@ -237,7 +341,7 @@ mod tests {
             ("metric/1", "metric/2", "line 5: the metric must be 0 or 1"),
             ("metric/2", "metric/999999999", "line 22: expected begin_variable"),
             ("metric/2", "metric/99999999999999999999", "line 7: \"99999999999999999999\" is not"),
-            ("plug/-1", "plug/0", "line 10: the axiom layer is 0, not -1: axioms"),
+            ("plug/-1", "plug/-2", "line 10: \"-2\" is not an axiom layer"),
             ("2/out/in", "0", "line 11: a variable needs at least one value"),
             ("2/out", "4000000000/out", "line 14: the variable ends after 2 of"),
             ("2/0 0/", "2/0 0 0/", "line 25: expected a pair"),
@@ -251,7 +355,7 @@ mod tests {
             ("/5/", "/-5/", "line 42: \"-5\" is not a cost"),
             ("/5/", "/4294967296/", "line 42: \"4294967296\" is not a cost"),
             ("1 0 1 1 -1", "1 0 2 1 -1", "line 48: variable 0 has no value 2"),
-            ("operator/0/", "operator/1/begin_rule", "line 51: axioms"),
+            ("operator/0/", "operator/1/begin_rule", "line 52: the file ends early"),
             ("operator/0/", "operator/0/0", "line 52: expected the end of the file"),
         ] {
             let error = format!("{:#}", run(&LAMP.replace(good, bad), usize::MAX).unwrap_err());
@@ -261,8 +365,9 @@ mod tests {
 
     #[test]
     fn a_file_that_is_cut_anywhere_is_refused() {
-        for length in 1..LAMP.len() - 1 {
-            let cut = LAMP[..length].trim_end_matches('/');
+        let file = lit_room();
+        for length in 1..file.len() - 1 {
+            let cut = file[..length].trim_end_matches('/');
             let error = run(cut, usize::MAX).unwrap_err();
             assert_eq!(error.to_string(), format!("line {}", cut.split('/').count()));
         }
@@ -279,8 +384,9 @@ mod tests {
                 cost: 1,
             };
             let (goal, operators) = (facts.clone().collect(), facts.map(switch).collect());
-            let task =
-                Task { domain_sizes: vec![2; count], start: vec![0; count], goal, operators };
+            let (domain_sizes, start) = (vec![2; count], vec![0; count]);
+            let (axiom_layers, axioms) = (vec![None; count], Vec::new());
+            let task = Task { domain_sizes, axiom_layers, start, goal, operators, axioms };
             // The states alone take this much.
             let error = run(&file_of(&task), (count / 8) << 16).unwrap_err();
             assert!(error.to_string().starts_with("the memory limit was reached"), "{error}");
@@ -290,7 +396,9 @@ mod tests {
     #[test]
     fn the_plugin_keeps_the_contract() {
         for seed in 0..100 {
-            let task = random_task(&mut Rng::with_seed(seed));
+            let rng = &mut Rng::with_seed(seed);
+            let mut task = random_task(rng);
+            add_axioms(&mut task, rng);
             let problem = Planning::<Box<[u64]>, u64>::new(&task, &Layout::new(&task.domain_sizes));
             search_core::Checker::new(&problem).consistent(|it| problem.blind(it)).run().unwrap();
         }
@@ -300,9 +408,9 @@ mod tests {
     #[ignore = "needs SEARCH_DATA"]
     fn matches_the_published_costs() {
         let read = |name| text::read(&shell::published(&format!("planning/{name}"))).unwrap();
-        let table = read("costs.tsv");
-        let rows: Vec<Vec<_>> =
-            table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+        let tables = ["costs.tsv", "axioms.tsv"].map(read);
+        let rows = tables.iter().flat_map(|table| table.lines().skip(1));
+        let rows: Vec<Vec<_>> = rows.map(|row| row.split('\t').collect()).collect();
         assert!(!rows.is_empty());
         for row in rows {
             let file = read(row[0]);

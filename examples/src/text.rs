@@ -40,6 +40,11 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 ///
 /// If it is none, or does not fit.
 pub fn number<T: std::str::FromStr>(field: &str, meaning: &str) -> Result<T> {
-    let start = || field.chars().take(20).collect::<String>();
-    field.parse().ok().with_context(|| format!("{:?} is not {meaning}", start()))
+    field.parse().ok().with_context(|| format!("{} is not {meaning}", quoted(field)))
+}
+
+/// The start of `text`, in quotes, for a message.
+#[must_use]
+pub fn quoted(text: &str) -> String {
+    format!("{:?}", text.chars().take(40).collect::<String>())
 }

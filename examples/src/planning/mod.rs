@@ -1,5 +1,6 @@
 //! Classical planning tasks in SAS+ (Bäckström and Nebel, 1995), as Fast Downward writes them.
 
+mod axioms;
 mod packing;
 mod problem;
 mod sas;

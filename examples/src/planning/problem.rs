@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use search_core::{Cost, SearchProblem};
 
+use super::axioms::AxiomEvaluator;
 use super::packing::{Layout, PartialState, Words};
 use super::successor_generator::SuccessorGenerator;
 use super::task::{Fact, Operator, Task};
@@ -15,6 +16,7 @@ pub struct Planning<'a, S, C> {
     goal: PartialState,
     operators: Vec<PackedOperator<'a>>,
     generator: SuccessorGenerator,
+    axioms: Option<AxiomEvaluator>,
     least_cost: C,
 }
 
@@ -37,9 +39,11 @@ impl<'a, S: Words, C: Cost + From<u32>> Planning<'a, S, C> {
     #[must_use]
     pub fn new(task: &'a Task, layout: &Layout) -> Self {
         let mut start = S::zeros(layout.words());
-        let facts =
-            task.start.iter().enumerate().map(|(variable, &value)| Fact { variable, value });
-        layout.pack(facts).write_to(start.as_mut());
+        layout.pack(task.start_facts()).write_to(start.as_mut());
+        let axioms = AxiomEvaluator::new(task, layout);
+        if let Some(axioms) = &axioms {
+            axioms.evaluate(start.as_mut(), &mut Vec::new());
+        }
 
         // Operators that need the same value of a large variable can be ruled out together.
         let mut operators: Vec<_> = task.operators.iter().collect();
@@ -55,6 +59,7 @@ impl<'a, S: Words, C: Cost + From<u32>> Planning<'a, S, C> {
             start,
             goal: layout.pack(task.goal.iter().copied()),
             generator: SuccessorGenerator::new(&preconditions),
+            axioms,
             least_cost: operators.iter().map(|operator| operator.cost).min().unwrap_or(0).into(),
             operators: operators.into_iter().map(|it| PackedOperator::new(it, layout)).collect(),
         }
@@ -110,9 +115,14 @@ impl<'a, S: Words, C: Cost + From<u32>> SearchProblem for Planning<'a, S, C> {
     }
     #[inline]
     fn successors(&self, state: &S, mut emit: impl FnMut(&'a str, S, C)) {
+        let mut agenda = Vec::new();
         self.generator.for_each_applicable(state.as_ref(), |index| {
             let operator = &self.operators[index];
-            emit(operator.name, operator.apply(state), operator.cost.into());
+            let mut next = operator.apply(state);
+            if let Some(axioms) = &self.axioms {
+                axioms.evaluate(next.as_mut(), &mut agenda);
+            }
+            emit(operator.name, next, operator.cost.into());
         });
     }
     fn heap_bytes(&self, state: &S) -> usize {

@@ -3,15 +3,13 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::task::{Effect, Fact, Operator, Task};
-use crate::text::{self, number};
-
-const NO_AXIOMS: &str = "axioms (derived variables) are not supported";
+use crate::text::{self, number, quoted};
 
 /// The task in `text`. If its metric is 0, every operator costs 1.
 ///
 /// # Errors
 ///
-/// If it is no such task, or has axioms. The error names the line.
+/// If it is no such task, or its axioms are not stratified. The error names the line.
 pub fn parse(text: &str) -> Result<Task> {
     let mut reader = Reader { lines: text::lines(text), line_number: 1, domain_sizes: Vec::new() };
     reader.task().with_context(|| format!("line {}", reader.line_number))
@@ -27,18 +25,24 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<L> {
     fn task(&mut self) -> Result<Task> {
         self.block("version", Self::version)?;
         let has_costs = self.block("metric", Self::metric)?;
-        self.domain_sizes = self.list("variables", |it| it.block("variable", Self::variable))?;
+        let variables = self.list("variables", |it| it.block("variable", Self::variable))?;
+        let axiom_layers: Vec<_>;
+        (axiom_layers, self.domain_sizes) = variables.into_iter().unzip();
         // Mutex groups only repeat what follows from the operators.
         self.list("mutex groups", |it| it.block("mutex_group", Self::facts))?;
         let start = self.block("state", Self::state)?;
         let goal = self.block("goal", Self::facts)?;
         let operators =
             self.list("operators", |it| it.block("operator", |it| it.operator(has_costs)))?;
-        ensure!(self.number::<usize>("a count of axioms")? == 0, NO_AXIOMS);
+        let mut axioms =
+            self.list("axioms", |it| it.block("rule", |it| it.axiom(&axiom_layers, &start)))?;
+        // Older translators add rules that give the default. Only heuristics have a use for those.
+        axioms.retain(|axiom| axiom.outcome.value != start[axiom.outcome.variable]);
         if let Ok(line) = self.line("") {
             bail!("expected the end of the file, found {}", quoted(line));
         }
-        Ok(Task { domain_sizes: std::mem::take(&mut self.domain_sizes), start, goal, operators })
+        let domain_sizes = std::mem::take(&mut self.domain_sizes);
+        Ok(Task { domain_sizes, axiom_layers, start, goal, operators, axioms })
     }
 
     fn version(&mut self) -> Result<()> {
@@ -53,18 +57,21 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<L> {
         Ok(metric == 1)
     }
 
-    /// The size of the variable's domain.
-    fn variable(&mut self) -> Result<u32> {
+    /// The variable's axiom layer, and the size of its domain.
+    fn variable(&mut self) -> Result<(Option<u32>, u32)> {
         self.line("a variable's name")?;
-        let layer: i32 = self.number("an axiom layer")?;
-        ensure!(layer == -1, "the axiom layer is {layer}, not -1: {NO_AXIOMS}");
+        let layer = match self.line("an axiom layer")? {
+            "-1" => None,
+            layer => Some(number(layer, "an axiom layer")?),
+        };
         let size = self.number("a count of values")?;
         ensure!(size > 0, "a variable needs at least one value");
+        ensure!(size <= 2 || layer.is_none(), "a derived variable has two values, not {size}");
         for found in 0..size {
             let name = self.line("a value's name")?;
             ensure!(name != "end_variable", "the variable ends after {found} of its {size} values");
         }
-        Ok(size)
+        Ok((layer, size))
     }
 
     fn state(&mut self) -> Result<Vec<u32>> {
@@ -100,6 +107,34 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<L> {
             preconditions.push(self.fact([variable, before])?);
         }
         Ok(Effect { conditions, outcome: self.fact([variable, after])? })
+    }
+
+    fn axiom(&mut self, layers: &[Option<u32>], defaults: &[u32]) -> Result<Effect> {
+        const FORM: &str = "`variable before after`";
+        let conditions = self.facts()?;
+        let line = self.line(FORM)?;
+        let [variable, before, after] = fields(line)[..] else {
+            bail!("expected {FORM}, found {}", quoted(line));
+        };
+        if before != "-1" {
+            self.fact([variable, before])?;
+        }
+        let outcome = self.fact([variable, after])?;
+        let layer = layers[outcome.variable];
+        ensure!(layer.is_some(), "an axiom sets variable {variable}, which has no axiom layer");
+
+        // Otherwise the values would depend on the order in which the rules fire.
+        let is_default = |fact: &Fact| fact.value == defaults[fact.variable];
+        for fact in conditions.iter().filter(|_| !is_default(&outcome)) {
+            ensure!(
+                layers[fact.variable] < layer
+                    || layers[fact.variable] == layer && !is_default(fact),
+                "the axioms are not stratified: this one needs variable {} to be in a lower layer \
+                 than variable {variable}",
+                fact.variable
+            );
+        }
+        Ok(Effect { conditions, outcome })
     }
 
     fn facts(&mut self) -> Result<Vec<Fact>> {
@@ -163,8 +198,4 @@ impl<'a, L: Iterator<Item = (usize, &'a str)>> Reader<L> {
 
 fn fields(line: &str) -> Vec<&str> {
     line.split_whitespace().collect()
-}
-
-fn quoted(line: &str) -> String {
-    format!("{:?}", line.chars().take(40).collect::<String>())
 }

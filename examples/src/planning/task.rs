@@ -5,12 +5,24 @@
 pub struct Task {
     /// How many values each variable has.
     pub domain_sizes: Vec<u32>,
-    /// The value of each variable at the start.
+    /// The layer of each derived variable, and `None` for each other one.
+    pub axiom_layers: Vec<Option<u32>>,
+    /// The value of each variable at the start. For a derived one it is the default, which it has
+    /// in every state where no axiom gives it the other value.
     pub start: Vec<u32>,
     /// What must hold at the end.
     pub goal: Vec<Fact>,
     /// What can be done.
     pub operators: Vec<Operator>,
+    /// The rules that take derived variables from their defaults. They are stratified: a condition
+    /// is on no higher layer than the outcome, and needs a default only on a lower one.
+    pub axioms: Vec<Effect>,
+}
+
+impl Task {
+    pub(super) fn start_facts(&self) -> impl Iterator<Item = Fact> {
+        self.start.iter().enumerate().map(|(variable, &value)| Fact { variable, value })
+    }
 }
 
 /// That a variable has a value.
@@ -35,10 +47,10 @@ pub struct Operator {
     pub cost: u32,
 }
 
-/// A change that an operator may make.
+/// A change that an operator or an axiom may make.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Effect {
-    /// What must hold, in the state before the operator, for the change to be made.
+    /// What must hold for the change to be made. An operator reads the state before it.
     pub conditions: Vec<Fact>,
     /// What holds afterwards.
     pub outcome: Fact,
