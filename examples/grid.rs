@@ -4,13 +4,13 @@
 //! `cargo run --release --example grid -- MAP SCEN`
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{BufWriter, Read, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
-use halloween::{Ghost, ScenarioReader, read_terrain};
+use halloween::{Ghost, Note, ScenarioReader, read_terrain};
 use search_core::{Outcome, Search, SearchProblem, Workspace};
 use search_examples::jump_points::{JumpPoint, JumpTable};
 use search_examples::octile::{Cell, Map, STRAIGHT};
@@ -19,7 +19,7 @@ use search_examples::shell;
 /// Prints the length of each eight-direction path that a scenario asks for, or -1 if there is none.
 #[derive(Parser)]
 struct Args {
-    /// A Moving AI .map file. Water (W) can be crossed and left, but not entered from land
+    /// A Moving AI .map file. A path keeps to land or to water, whichever it starts on
     map: PathBuf,
     /// A Moving AI .scen file
     scen: PathBuf,
@@ -64,7 +64,8 @@ fn main() -> ExitCode {
         let table = JumpTable::new(Map::new(&terrain).context(map_name.clone())?);
         // A system call for each line would cost more than a short search.
         let mut out = BufWriter::new(out);
-        travel(&table, rows.map_name(&map_name), &mut out).context(scen_name)?;
+        let note = |note| shell::say(&format!("{scen_name}: {note}"));
+        travel(&table, rows.map_name(&map_name), &mut out, note).context(scen_name.clone())?;
         Ok(out.flush()?)
     })
 }
@@ -73,10 +74,14 @@ fn travel(
     table: &JumpTable,
     mut rows: ScenarioReader<impl Read>,
     out: &mut dyn Write,
+    mut note: impl FnMut(Note),
 ) -> Result<()> {
     let mut workspace = Workspace::new();
-    while let Some(Ghost { start, goal }) = rows.next().transpose()? {
-        rows.take_notes().iter().try_for_each(|note| writeln!(io::stderr(), "{note}"))?;
+    loop {
+        // What was skipped before an error or the end of the file may have been a damaged row.
+        let row = rows.next();
+        rows.take_notes().into_iter().for_each(&mut note);
+        let Some(Ghost { start, goal }) = row.transpose()? else { return Ok(()) };
         let trip = Trip { table, start: start.into(), goal: goal.into() };
         let search = Search::new(&trip).reuse(&mut workspace);
         match search.astar(|point| point.cell.octile(trip.goal)).outcome {
@@ -85,7 +90,6 @@ fn travel(
             Outcome::Stopped(stop) => bail!(stop.reason()),
         }
     }
-    Ok(())
 }
 
 #[cfg(test)]
@@ -99,9 +103,14 @@ mod tests {
     type Point = (usize, usize);
 
     fn lengths(map: &str, scenario: &str) -> Result<String> {
+        lengths_with_notes(map, scenario, drop)
+    }
+
+    fn lengths_with_notes(map: &str, scenario: &str, note: impl FnMut(Note)) -> Result<String> {
         let terrain = read_terrain(map.as_bytes())?;
         let (floor, table) = (terrain.land_and_water(), JumpTable::new(Map::new(&terrain)?));
-        shell::output(|out| travel(&table, ScenarioReader::new(scenario.as_bytes(), &floor), out))
+        let rows = ScenarioReader::new(scenario.as_bytes(), &floor);
+        shell::output(|out| travel(&table, rows, out, note))
     }
 
     fn map_file(rows: &[Vec<u8>]) -> String {
@@ -127,10 +136,8 @@ mod tests {
 
     /// The single steps from a point, with their lengths in millionths of millionths.
     fn single_steps(rows: &[Vec<u8>], (x, y): Point) -> Vec<(Point, u64)> {
-        let may_enter = |(to_x, to_y): Point| {
-            let mark = rows.get(to_y).and_then(|row| row.get(to_x));
-            mark == Some(&b'.') || mark == Some(&b'W') && rows[y][x] == b'W'
-        };
+        let may_enter =
+            |(to_x, to_y): Point| rows.get(to_y).and_then(|row| row.get(to_x)) == Some(&rows[y][x]);
         let around = |at: usize| at.saturating_sub(1)..=at + 1;
         around(x)
             .flat_map(|to_x| around(y).map(move |to_y| (to_x, to_y)))
@@ -175,11 +182,13 @@ mod tests {
     }
 
     #[test]
-    fn water_is_a_wall_only_from_land() {
+    fn a_path_keeps_to_one_class_of_terrain() {
         for (drawing, length) in [
             ("WW\nWW", "1.41421\n"),
-            ("W.\n.W", "1.41421\n"),
-            ("WW\n..", "1.41421\n"),
+            ("GS\nS.", "1.41421\n"),
+            ("W.\n.W", "-1\n"),
+            ("WW\n..", "-1\n"),
+            ("W.\nWW", "2.00000\n"),
             ("W@\nWW", "2.00000\n"),
             (".W\n..", "2.00000\n"),
             (".W\nW.", "-1\n"),
@@ -205,6 +214,20 @@ mod tests {
         ] {
             let error = lengths(map, scenario).unwrap_err().to_string();
             assert!(error.starts_with(message), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_damaged_row_gets_a_note_or_an_error_wherever_it_is() {
+        let row = "0 m 5 3 0 0 2 0 6";
+        let cut = (1..row.len() - 1).map(|length| &row[..length]);
+        for damaged in cut.chain(["O m five three", "\0\0\0", "m 5 3", "? m 5 3 0"]) {
+            for after in ["", "\n", &format!("\n{row}"), "\n0 m 5 3 9 9 9 9 0"] {
+                let (scenario, mut said) = (format!("{row}\n{damaged}{after}"), Vec::new());
+                let result = lengths_with_notes(MAP, &scenario, |note| said.push(note.to_string()));
+                said.extend(result.err().map(|error| error.to_string()));
+                assert!(said.iter().any(|it| it.starts_with("line 2: ")), "{scenario}: {said:?}");
+            }
         }
     }
 

@@ -3,9 +3,6 @@
 //! Of the many equally short paths on a grid, it follows only those that take their diagonal steps
 //! as early as they can. Such a path has to make a choice only just past the corner of an obstacle,
 //! at a jump point. A table gives the distance to the next one from each cell in each direction.
-//!
-//! Two steps cannot always change places if that puts land before water. So a jump also ends after
-//! each step from water that lies beside land, and the path may go on from there in any direction.
 
 use std::iter;
 
@@ -50,11 +47,11 @@ impl JumpTable {
     /// Finds the jumps in one pass over `map` for each direction.
     #[must_use]
     pub fn new(map: Map) -> Self {
-        let (exits, shore) = (map.exits(), map.shore());
+        let exits = map.exits();
         let mut jumps: [Vec<Jump>; 8] = Default::default();
         for direction in [0, 2, 4, 6] {
             let [ahead, left, right] = [0, -2, 2].map(|turn| 1 << turned(direction, turn));
-            jumps[direction] = sweep(&map, &exits, &shore, direction, |from, to| {
+            jumps[direction] = sweep(&map, &exits, direction, |from, to| {
                 // A side that has just opened is a forced neighbour, as is the diagonal towards it.
                 let opened = exits[to] & !exits[from];
                 let (left, right) = (opened & left, opened & right);
@@ -64,7 +61,7 @@ impl JumpTable {
         }
         for direction in [1, 3, 5, 7] {
             let [left, right] = [-1, 1].map(|turn| &jumps[turned(direction, turn)]);
-            jumps[direction] = sweep(&map, &exits, &shore, direction, |_, to| {
+            jumps[direction] = sweep(&map, &exits, direction, |_, to| {
                 // A diagonal ends where a straight jump leads on from it.
                 if left[to].onward | right[to].onward == 0 { 0 } else { 1 << direction }
             });
@@ -125,7 +122,6 @@ impl JumpTable {
 fn sweep(
     map: &Map,
     exits: &[u8],
-    shore: &[bool],
     direction: Direction,
     onward: impl Fn(usize, usize) -> u8,
 ) -> Vec<Jump> {
@@ -135,8 +131,7 @@ fn sweep(
         let from = if offset < 0 { count } else { exits.len() - 1 - count };
         if exits[from] >> direction & 1 != 0 {
             let to = from.wrapping_add_signed(offset);
-            let onward = if shore[from] { ALL_DIRECTIONS } else { onward(from, to) };
-            jumps[from] = match onward {
+            jumps[from] = match onward(from, to) {
                 0 => Jump { steps: jumps[to].steps + 1, ..jumps[to] },
                 onward => Jump { steps: 1, onward },
             };

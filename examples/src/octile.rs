@@ -1,7 +1,7 @@
-//! A grid of land, water and walls, for moving in eight directions.
+//! A grid of several classes of terrain, for moving in eight directions.
 //!
-//! Water can be crossed and left, but not entered from land. A diagonal step needs both cells at its
-//! corners to be ones that could be entered from its start, so water blocks it only from land.
+//! A step keeps to one class, and so do both cells at the corners of a diagonal step. That is the
+//! rule of HOG2, which gave the Moving AI benchmarks their lengths.
 
 use anyhow::{Result, ensure};
 use halloween::Terrain;
@@ -67,8 +67,8 @@ impl Cell {
     }
 }
 
-/// A step may keep to its kind of ground or go down this list, but not onto a wall.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+/// The classes of terrain. Nothing moves on a wall.
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Ground {
     Water,
     Land,
@@ -121,28 +121,16 @@ impl Map {
 
     /// For each place, a bit for each direction in which a step may be taken.
     pub(crate) fn exits(&self) -> Vec<u8> {
-        let open = self.neighbours(|from, to| from <= to && to != Ground::Wall);
-        // A diagonal step also needs the straight ones on both sides of it.
-        let exits = |open: u8| open & (0b0101_0101 | open.rotate_left(1) & open.rotate_right(1));
-        open.into_iter().map(exits).collect()
-    }
-
-    /// For each place, whether it is water beside land.
-    pub(crate) fn shore(&self) -> Vec<bool> {
-        let landings = self.neighbours(|from, to| from == Ground::Water && to == Ground::Land);
-        landings.into_iter().map(|directions| directions != 0).collect()
-    }
-
-    /// For each place, a bit for each direction in which its ground and the next one pass `test`.
-    fn neighbours(&self, test: impl Fn(Ground, Ground) -> bool) -> Vec<u8> {
-        let (mut sets, first) = (vec![0; self.grounds.len()], self.stride + 1);
+        let (mut alike, first) = (vec![0_u8; self.grounds.len()], self.stride + 1);
         for direction in 0..8 {
             let beside = &self.grounds[first.wrapping_add_signed(self.offset(direction))..];
             let pairs = self.grounds[first..].iter().zip(beside);
-            for (set, (&from, &to)) in sets[first..].iter_mut().zip(pairs) {
-                *set |= u8::from(test(from, to)) << direction;
+            for (set, (&from, &to)) in alike[first..].iter_mut().zip(pairs) {
+                *set |= u8::from(from == to && to != Ground::Wall) << direction;
             }
         }
-        sets
+        // A diagonal step also needs the straight ones on both sides of it.
+        let exits = |set: u8| set & (0b0101_0101 | set.rotate_left(1) & set.rotate_right(1));
+        alike.into_iter().map(exits).collect()
     }
 }

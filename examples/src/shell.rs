@@ -15,8 +15,13 @@ pub fn main<T: Termination>(program: impl FnOnce(&mut dyn Write) -> Result<T>) -
     if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
+    say(&format!("error: {error:#}"));
     ExitCode::from(2)
+}
+
+/// Prints a line on standard error. If nobody reads that, the answers still matter.
+pub fn say(text: &str) {
+    _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
 /// `text` without the control characters, which a terminal would obey.
