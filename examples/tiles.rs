@@ -7,17 +7,17 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use search_core::Search;
 use search_examples::patterns::PatternDatabases;
-use search_examples::tiles::{Board, Tiles};
+use search_examples::tiles::{Board, Puzzle, PuzzleReader, Tiles};
 use search_examples::{shell, text};
 
 /// Prints the id and the fewest moves of each fifteen-puzzle, or -1 if it has no solution.
 #[derive(Parser)]
 struct Args {
-    /// A puzzle a line: an id if you like, then 16 tiles by rows, 0 being the blank
+    /// Puzzles, each on one line or on four: an id if you like, then 16 tiles by rows, 0 being the blank
     file: PathBuf,
     /// Load the pattern databases from this file. If there is none, build them and save them there (110 MiB)
     #[arg(long, value_name = "FILE")]
@@ -38,7 +38,9 @@ fn main() -> ExitCode {
             Some(path) => load_or_build(path).context(path.display().to_string())?,
             None => PatternDatabases::build(io::sink())?,
         };
-        solve_all(&puzzles, &databases, &args, out).context(args.file.display().to_string())
+        let name = args.file.display();
+        let note = |line, text: &str| shell::say(&format!("{name}: line {line}: {text}"));
+        solve_all(&puzzles, &databases, &args, out, note).context(name.to_string())
     })
 }
 
@@ -59,36 +61,36 @@ fn solve_all(
     databases: &PatternDatabases,
     args: &Args,
     out: &mut dyn Write,
+    mut note: impl FnMut(usize, &str),
 ) -> Result<()> {
-    let fifteen = Tiles::new(4, 4)?;
-    for (number, line) in text::lines(puzzles) {
-        let (id, board) = parse(&fifteen, line).with_context(|| format!("line {number}"))?;
+    let (fifteen, mut reader, mut is_empty) = (Tiles::new(4, 4)?, PuzzleReader::new(puzzles), true);
+    while let Some(Puzzle { line, id, board }) =
+        reader.read(|line| note(line, "skipped text that is not a board"))?
+    {
+        is_empty = false;
+        let id = id.map_or_else(String::new, |id| shell::printable(id) + " ");
         let board = if args.blank_last { with_blank_first(board) } else { board };
         // A search would have to try ten million million boards to prove this.
         if !fifteen.is_solvable(board) {
             writeln!(out, "{id}-1")?;
+            note(line, other_goal(args.blank_last));
             continue;
         }
         let search = Search::new(fifteen.starting_at(board));
         let report = search.parallel_ida_star(args.threads, |&it| databases.estimate(it));
         writeln!(out, "{id}{}", report.path().context("the search ran out of memory")?.cost())?;
     }
+    ensure!(!is_empty, "there is no board: expected 16 tiles, on one line or on four");
     Ok(())
 }
 
-/// Returns the id and a space, or nothing if the line has no id.
-fn parse(fifteen: &Tiles, line: &str) -> Result<(String, Board)> {
-    let fields: Vec<&str> = line.split_whitespace().take(17).collect();
-    let is_number = |field: &&str| field.bytes().all(|byte| byte.is_ascii_digit());
-    let (id, tiles) = match fields.split_first() {
-        Some((id, tiles)) if fields.iter().take_while(|it| is_number(it)).count() != 16 => {
-            (id.replace(char::is_control, "\u{fffd}") + " ", tiles)
-        }
-        _ => (String::new(), &fields[..16]),
-    };
-    let tiles = tiles.iter().map(|field| text::number(field, "a tile"));
-    let board = tiles.collect::<Result<Vec<u8>>>().and_then(|tiles| fifteen.board(&tiles));
-    Ok((id, board.context("expected the tiles 0 to 15, with or without an id before them")?))
+/// The two goals differ in parity, so a board that cannot reach one of them can reach the other.
+fn other_goal(is_blank_last: bool) -> &'static str {
+    if is_blank_last {
+        "no moves lead to the goal 1 2 ... 15 0. Some lead to 0 1 2 ... 15; for that goal, leave out --blank-last"
+    } else {
+        "no moves lead to the goal 0 1 2 ... 15. Some lead to 1 2 ... 15 0; for that goal, add --blank-last"
+    }
 }
 
 /// Turns a board half round and numbers its tiles from the other end. That takes the one goal to the
@@ -105,10 +107,13 @@ mod tests {
     static DATABASES: LazyLock<PatternDatabases> =
         LazyLock::new(|| PatternDatabases::build(io::sink()).unwrap());
 
+    /// The answers, and then the notes.
     fn solve_with(options: &str, puzzles: &str) -> Result<String> {
         let args =
             Args::try_parse_from(["tiles", "-"].into_iter().chain(options.split_whitespace()))?;
-        shell::output(|out| solve_all(puzzles, &DATABASES, &args, out))
+        let mut notes = String::new();
+        let note = |line, text: &str| notes += &format!("line {line}: {text}\n");
+        Ok(shell::output(|out| solve_all(puzzles, &DATABASES, &args, out, note))? + &notes)
     }
 
     fn solve(puzzles: &str) -> Result<String> {
@@ -144,8 +149,25 @@ mod tests {
             let answer = solve_with("--blank-last", &line(board)).unwrap();
             assert_eq!(answer, format!("{}\n", report.path().unwrap().cost()));
         }
-        let loyd = "1 2 3 4 5 6 7 8 9 10 11 12 13 15 14 0";
-        assert_eq!(solve_with("--blank-last", loyd).unwrap(), "-1\n");
+    }
+
+    #[test]
+    fn a_board_for_the_other_goal_is_told_so() {
+        let solved = "\n1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 0";
+        let printed = solve(solved).unwrap();
+        assert!(printed.starts_with("-1\nline 2: ") && printed.ends_with("add --blank-last\n"));
+        assert_eq!(solve_with("--blank-last", solved).unwrap(), "0\n");
+        let loyd = "loyd 1 2 3 4 5 6 7 8 9 10 11 12 13 15 14 0";
+        let printed = solve_with("--blank-last", loyd).unwrap();
+        assert!(printed.starts_with("loyd -1\n") && printed.ends_with("leave out --blank-last\n"));
+
+        let (fifteen, mut rng) = (Tiles::new(4, 4).unwrap(), fastrand::Rng::with_seed(1));
+        let mut tiles = Vec::from_iter(0..16);
+        for _ in 0..1000 {
+            rng.shuffle(&mut tiles);
+            let board = fifteen.board(&tiles).unwrap();
+            assert_ne!(fifteen.is_solvable(board), fifteen.is_solvable(with_blank_first(board)));
+        }
     }
 
     #[test]
@@ -174,12 +196,8 @@ mod tests {
     }
 
     #[test]
-    fn bad_lines_are_named_and_unsolvable_ones_answered() {
-        assert_eq!(solve("loyd 0 1 2 3 4 5 6 7 8 9 10 11 12 13 15 14").unwrap(), "loyd -1\n");
-        let error = |puzzles| format!("{:#}", solve(puzzles).unwrap_err());
-        assert!(error("\n7 0 1 2").starts_with("line 2: "));
-        assert!(error("7 0 1 x").ends_with("\"x\" is not a tile"));
-        assert!(error("7 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 14").ends_with("tile 15 is missing"));
+    fn a_file_with_no_board_is_refused() {
+        assert!(solve("fifteen").unwrap_err().to_string().starts_with("there is no board"));
     }
 
     #[test]

@@ -1,11 +1,15 @@
 //! Sliding-tile puzzles of up to 16 cells. The goal is 0 1 2 … by rows, where 0 is the blank.
 
+mod reader;
+
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use search_core::{Ranked, Reversible, SearchProblem, Unranked};
 
 use crate::permutation::{self, MAX_ITEMS};
+
+pub use reader::{Puzzle, PuzzleReader};
 
 /// The tile on each cell, four bits a cell, with the top left one lowest.
 pub type Board = u64;
