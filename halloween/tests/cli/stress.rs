@@ -1,6 +1,7 @@
 //! `halloween stress`, on a solver with planted mistakes and on programs that misbehave.
 
 use std::process::Command;
+use std::sync::LazyLock;
 
 use halloween::{Floor, FloorReader, check, solve};
 
@@ -20,17 +21,19 @@ fn fair_floors(text: &str) -> Vec<Floor> {
     floors
 }
 
+/// The program of `planted.rs`, compiled once.
+static PLANTED: LazyLock<&str> = LazyLock::new(|| {
+    let solver = concat!(env!("CARGO_TARGET_TMPDIR"), "/planted.exe");
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/planted.rs");
+    let status =
+        Command::new("rustc").args(["-O", "--edition=2024", source, "-o", solver]).status();
+    assert!(status.unwrap().success());
+    solver
+});
+
 #[test]
 fn planted_mistakes_are_caught_shrunk_and_named() {
-    let folder = tempfile::tempdir().unwrap();
-    let solver = folder.path().join("planted.exe");
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/planted.rs");
-    let mut rustc = Command::new("rustc");
-    assert!(
-        rustc.args(["-O", "--edition=2024", source, "-o"]).arg(&solver).status().unwrap().success()
-    );
-    let solver = solver.to_str().unwrap();
-
+    let solver = *PLANTED;
     for (mistake, floors, ghosts, words) in [
         ("swap", 1, 2, "likely mistake: it lets two ghosts swap"),
         ("share", 1, 2, "likely mistake: it lets two ghosts stand on one cell"),
@@ -47,6 +50,7 @@ fn planted_mistakes_are_caught_shrunk_and_named() {
         ("label", 1, 1, "likely mistake: it prints more than the number"),
         ("closing line", 1, 1, "likely mistake: it prints an answer for the closing line"),
         ("no line end", 2, 1, "likely mistake: it prints no line end"),
+        ("first only", 2, 1, "likely mistake: it answers only the first floor"),
         ("stale", 2, 1, "likely mistake: it keeps something"),
         ("squared", 1, 1, "expected: 2\nhalloween: it printed: 4\n"),
     ] {
@@ -65,6 +69,43 @@ fn planted_mistakes_are_caught_shrunk_and_named() {
     );
     let [floor] = &fair_floors(&run.out)[..] else { panic!("{run:?}") };
     assert_eq!((floor.width(), floor.height(), floor.ghosts().len()), (16, 4, 1));
+}
+
+#[test]
+fn a_mistake_that_fits_only_the_failing_file_is_not_named() {
+    for (mistake, lookalike) in [("stops at oblong", "first floor"), ("one more, once", "too many")]
+    {
+        for seed in 0..3 {
+            let run = stress(&format!("--seed {seed} --time-limit 600s"), &[*PLANTED, mistake]);
+            assert!(run.code == 1 && !run.err.contains(lookalike), "{mistake}: {run:?}");
+        }
+    }
+}
+
+#[test]
+fn an_astar_that_marks_states_when_it_queues_them_is_caught() {
+    let mut seed = 0;
+    for estimate in ["corridors", "manhattan", "mean"] {
+        for details in ["10 shallowest", "10 newest", "12 oldest", "18 deepest"] {
+            seed += 1;
+            let mistake = format!("A* {estimate} {details}");
+            let flags = format!("--count 30 --seed {seed} --time-limit 600s");
+            let run = stress(&flags, &[*PLANTED, &mistake]);
+            assert!(run.code == 1 && run.err.contains("when it queues it"), "{mistake}: {run:?}");
+            assert!(fair_floors(&run.out).len() == 1 && !run.err.contains("likely"), "{run:?}");
+        }
+    }
+}
+
+#[test]
+fn a_source_file_gets_advice_on_running_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, words) in [("bfs.py", "`-- python3 "), ("bfs.cpp", "`g++ -O2 ")] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, "").unwrap();
+        let run = stress("", &[path.to_str().unwrap()]);
+        assert!(run.code == 2 && run.err.contains(words), "{run:?}");
+    }
 }
 
 #[test]
@@ -136,9 +177,11 @@ mod with_a_shell {
             );
             assert!(fair_floors(&run.out).len() == 1 && run.err.len() < 2000);
         }
-        let chatty = ["sh", "-c", r#"yes | head -c 9000000 >&2; "$0" | tr '\n' ' '"#, PROGRAM];
-        let run = stress("--count 2 --time-limit 600s", &chatty);
-        assert!(run.code == 0 && run.err.contains("a strict judge"), "{run:?}");
+        let chatty = r#"yes | head -c 9000000 >&2; "$0" | tr '\n' ' '"#;
+        for script in [chatty, r#""$0" | head -c -1"#] {
+            let run = stress("--count 2 --time-limit 600s", &["sh", "-c", script, PROGRAM]);
+            assert!(run.code == 0 && run.err.contains("a strict judge"), "{run:?}");
+        }
     }
 
     #[test]

@@ -1,9 +1,11 @@
 //! `halloween stress`.
 
+mod astar_traps;
 mod diagnosis;
 mod mistakes;
 mod program;
 mod shrink;
+mod slips;
 mod suite;
 mod trial;
 
@@ -92,7 +94,9 @@ fn first_failure(
         "all {count} files passed, with {floors} floor(s); the slowest took {slowest:.2?}"
     ));
     if !has_exact_lines {
-        say("a strict judge also wants each number on a line of its own, with no other blanks");
+        say(
+            "a strict judge also wants each number on a line of its own, with a line end and no other blanks",
+        );
     }
     Ok(None)
 }

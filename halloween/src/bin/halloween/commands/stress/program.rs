@@ -89,20 +89,44 @@ impl Program<'_> {
 
     fn cannot_start(&self, error: &io::Error) -> Failure {
         let (path, name) = (Path::new(self.name), printable(self.name));
-        let hint = match error.kind() {
-            io::ErrorKind::NotFound if path.is_file() && path.components().count() == 1 => {
-                format!("; for the file in this folder, write ./{name}")
-            }
-            io::ErrorKind::NotFound if path.is_file() => {
-                "; does its #! line name a missing program, or have a Windows line end?".into()
-            }
-            io::ErrorKind::NotFound if name.contains(' ') && !path.exists() => {
-                "; no shell is used, so give each argument as a word of its own".into()
-            }
-            _ => String::new(),
+        let (is_missing, is_bare) =
+            (error.kind() == io::ErrorKind::NotFound, path.components().count() == 1);
+        let hint = if !path.is_file() {
+            let has_arguments = is_missing && name.contains(' ');
+            has_arguments
+                .then(|| "no shell is used, so give each argument as a word of its own".into())
+        } else if is_missing && !is_bare {
+            Some("does its #! line name a missing program, or have a Windows line end?".into())
+        } else {
+            how_to_run(path, &name)
+                .or_else(|| is_bare.then(|| format!("for the file in this folder, write ./{name}")))
         };
+        let hint = hint.map_or_else(String::new, |hint| format!("; {hint}"));
         Failure::Message(format!("cannot start {name}: {error}{hint}"))
     }
+}
+
+/// Advice for a source file, going by its extension.
+fn how_to_run(path: &Path, name: &str) -> Option<String> {
+    let compiled = |compiler| {
+        format!(
+            "compile it first, as with `{compiler} {name} -o solution`, and write `-- ./solution`"
+        )
+    };
+    let interpreted =
+        |interpreter| format!("to run a source file, write `-- {interpreter} {name}`");
+    Some(match path.extension()?.to_ascii_lowercase().to_str()? {
+        "c" => compiled("gcc -O2"),
+        "cpp" | "cc" | "cxx" => compiled("g++ -O2"),
+        "rs" => compiled("rustc -O"),
+        "go" => interpreted("go run"),
+        "java" => interpreted("java"),
+        "js" => interpreted("node"),
+        "py" => interpreted("python3"),
+        "rb" => interpreted("ruby"),
+        "sh" => interpreted("sh"),
+        _ => return None,
+    })
 }
 
 /// Ends the program and all that it started, when dropped.

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use halloween::{Cell, Floor, Generator};
 
+use super::astar_traps::astar_traps;
 use super::mistakes::{Finding, Mistake};
 use super::trial::{Case, corridors, with_letters};
 use crate::commands::check::MOST_FLOORS;
@@ -11,6 +12,8 @@ const LEAST_SIDE: u32 = 4;
 const MOST_SIDE: u32 = 16;
 /// In less room the generator tries for a long time, and often gives up.
 const LEAST_DETOUR_SIDE: u32 = 7;
+/// Even a slow program is quick on floors of this size.
+const SMALL_SIDE: u32 = 7;
 /// How many floors are made to find one with an extreme of some kind.
 const DRAWS: usize = 30;
 /// How many small floors are made to find one that shows a mistake.
@@ -43,7 +46,8 @@ impl Suite {
             (MOST_SIDE, 2 | 4) => vec![self.roomiest()],
             (_, 0) => self.mixture(side),
             (_, 1) => vec![self.detour(side).unwrap_or_else(|| self.ordinary(side))],
-            (_, 2) => vec![self.ordinary(side)],
+            (..=SMALL_SIDE, 2) => vec![self.ordinary(side)],
+            (_, 2) => [astar_traps(&mut self.rng), vec![self.ordinary(side)]].concat(),
             _ => {
                 let mistake = Mistake::ALL[self.traps % Mistake::ALL.len()];
                 self.traps += 1;
@@ -66,8 +70,20 @@ impl Suite {
         by_number.or(without_solution)
     }
 
+    /// As [`trap`](Self::trap), but a count overflows only on a large floor.
+    pub fn trap_of_any_size(&mut self, mistake: Mistake) -> Option<Case> {
+        match mistake {
+            Mistake::Byte | Mistake::SignedByte => Some(self.shuttle()),
+            _ => self.trap(mistake),
+        }
+    }
+
+    pub fn small_mixture(&mut self) -> Vec<Case> {
+        self.mixture(SMALL_SIDE)
+    }
+
     pub fn small_floors(&mut self) -> impl Iterator<Item = Case> {
-        (0..SMALL_DRAWS).map(|draw| self.ordinary(if draw < SMALL_DRAWS / 10 { 6 } else { 7 }))
+        (0..SMALL_DRAWS).map(|draw| self.ordinary(SMALL_SIDE - u32::from(draw < SMALL_DRAWS / 10)))
     }
 
     /// Floors of unlike sizes and ghosts in one file show what a program keeps from the last one.

@@ -89,6 +89,6 @@ impl Trial {
     }
 
     pub fn has_exact_lines(&self) -> bool {
-        self.run.output.lines().eq(self.answers())
+        self.run.output.lines().eq(self.answers()) && self.run.output.ends_with('\n')
     }
 }
