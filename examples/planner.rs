@@ -37,7 +37,8 @@ fn main() -> ExitCode {
 }
 
 fn solve(task: &Task, memory_limit: usize, out: &mut dyn Write) -> Result<ExitCode> {
-    let Some(Plan { actions, cost }) = cheapest_plan(task, memory_limit)? else {
+    let search = if task.has_axioms() { cheapest_plan::<true> } else { cheapest_plan::<false> };
+    let Some(Plan { actions, cost }) = search(task, memory_limit)? else {
         writeln!(out, "; no plan exists")?;
         return Ok(ExitCode::FAILURE);
     };
@@ -49,30 +50,33 @@ fn solve(task: &Task, memory_limit: usize, out: &mut dyn Write) -> Result<ExitCo
 }
 
 /// Searches with the smallest types that hold the task's states and costs.
-fn cheapest_plan(task: &Task, memory_limit: usize) -> Result<Option<Plan<'_>>, StopReason> {
+fn cheapest_plan<const AXIOMS: bool>(
+    task: &Task,
+    memory_limit: usize,
+) -> Result<Option<Plan<'_>>, StopReason> {
     let layout = Layout::new(&task.domain_sizes);
     let search = match layout.words() {
-        1 => blind_astar::<[u64; 1], u32>,
-        2 => blind_astar::<[u64; 2], u32>,
-        3..=4 => blind_astar::<[u64; 4], u32>,
-        5..=8 => blind_astar::<[u64; 8], u32>,
-        _ => blind_astar::<Box<[u64]>, u32>,
+        1 => blind_astar::<[u64; 1], u32, AXIOMS>,
+        2 => blind_astar::<[u64; 2], u32, AXIOMS>,
+        3..=4 => blind_astar::<[u64; 4], u32, AXIOMS>,
+        5..=8 => blind_astar::<[u64; 8], u32, AXIOMS>,
+        _ => blind_astar::<Box<[u64]>, u32, AXIOMS>,
     };
     match search(task, &layout, memory_limit) {
         // Wide costs take a quarter more memory, and hardly any task needs them.
         Err(StopReason::CostOverflow) => {
-            blind_astar::<Box<[u64]>, u64>(task, &layout, memory_limit)
+            blind_astar::<Box<[u64]>, u64, AXIOMS>(task, &layout, memory_limit)
         }
         result => result,
     }
 }
 
-fn blind_astar<'a, S: Words, C: Cost + From<u32> + Into<u64>>(
+fn blind_astar<'a, S: Words, C: Cost + From<u32> + Into<u64>, const AXIOMS: bool>(
     task: &'a Task,
     layout: &Layout,
     memory_limit: usize,
 ) -> Result<Option<Plan<'a>>, StopReason> {
-    let problem = Planning::<S, C>::new(task, layout);
+    let problem = Planning::<S, C, AXIOMS>::new(task, layout);
     let search = Search::new(&problem).memory_limit(memory_limit);
     match search.astar(|state| problem.blind(state)).outcome {
         Outcome::Solved(path) => {
@@ -399,7 +403,8 @@ mod tests {
             let rng = &mut Rng::with_seed(seed);
             let mut task = random_task(rng);
             add_axioms(&mut task, rng);
-            let problem = Planning::<Box<[u64]>, u64>::new(&task, &Layout::new(&task.domain_sizes));
+            let problem =
+                Planning::<Box<[u64]>, u64, true>::new(&task, &Layout::new(&task.domain_sizes));
             search_core::Checker::new(&problem).consistent(|it| problem.blind(it)).run().unwrap();
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::packing::{Layout, PartialState};
 use super::successor_generator::SuccessorGenerator;
-use super::task::{Effect, Fact, Task};
+use super::task::{Effect, Task};
 
 #[derive(Debug)]
 pub(super) struct AxiomEvaluator {
@@ -29,13 +29,7 @@ struct Rule {
 }
 
 impl AxiomEvaluator {
-    /// `None` if the task has no derived variables.
-    pub fn new(task: &Task, layout: &Layout) -> Option<Self> {
-        let is_derived = |fact: &Fact| task.axiom_layers[fact.variable].is_some();
-        let defaults: Vec<_> = task.start_facts().filter(is_derived).collect();
-        if defaults.is_empty() {
-            return None;
-        }
+    pub fn new(task: &Task, layout: &Layout) -> Self {
         let mut layers: BTreeMap<_, Vec<&Effect>> = BTreeMap::new();
         let mut dependents = vec![Vec::new(); task.start.len()];
         for axiom in &task.axioms {
@@ -48,7 +42,8 @@ impl AxiomEvaluator {
             axioms.push(axiom);
         }
         let layers = layers.values().map(|axioms| Layer::new(axioms, layout)).collect();
-        Some(Self { defaults: layout.pack(defaults), layers, dependents })
+        let defaults = task.start_facts().filter(|it| task.axiom_layers[it.variable].is_some());
+        Self { defaults: layout.pack(defaults), layers, dependents }
     }
 
     /// `agenda` is working space for the rules that may fire. It is empty before and after.

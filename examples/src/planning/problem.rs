@@ -10,13 +10,15 @@ use super::successor_generator::SuccessorGenerator;
 use super::task::{Fact, Operator, Task};
 
 /// The state space of a task, with states of type `S` and costs of type `C`.
+///
+/// `AXIOMS` says whether the task has any. As a constant, it costs the other tasks nothing.
 #[derive(Debug)]
-pub struct Planning<'a, S, C> {
+pub struct Planning<'a, S, C, const AXIOMS: bool> {
     start: S,
     goal: PartialState,
     operators: Vec<PackedOperator<'a>>,
     generator: SuccessorGenerator,
-    axioms: Option<AxiomEvaluator>,
+    axioms: AxiomEvaluator,
     least_cost: C,
 }
 
@@ -30,20 +32,19 @@ struct PackedOperator<'a> {
     conditional: Box<[(PartialState, PartialState)]>,
 }
 
-impl<'a, S: Words, C: Cost + From<u32>> Planning<'a, S, C> {
+impl<'a, S: Words, C: Cost + From<u32>, const AXIOMS: bool> Planning<'a, S, C, AXIOMS> {
     /// Packs `task` by `layout`, which was made for its variables.
     ///
     /// # Panics
     ///
-    /// If `S` has fewer words than the layout needs.
+    /// If `S` has fewer words than the layout needs, or the task has axioms and `AXIOMS` is false.
     #[must_use]
     pub fn new(task: &'a Task, layout: &Layout) -> Self {
+        assert!(AXIOMS || !task.has_axioms(), "the task has axioms");
         let mut start = S::zeros(layout.words());
         layout.pack(task.start_facts()).write_to(start.as_mut());
         let axioms = AxiomEvaluator::new(task, layout);
-        if let Some(axioms) = &axioms {
-            axioms.evaluate(start.as_mut(), &mut Vec::new());
-        }
+        axioms.evaluate(start.as_mut(), &mut Vec::new());
 
         // Operators that need the same value of a large variable can be ruled out together.
         let mut operators: Vec<_> = task.operators.iter().collect();
@@ -100,7 +101,9 @@ impl<'a> PackedOperator<'a> {
     }
 }
 
-impl<'a, S: Words, C: Cost + From<u32>> SearchProblem for Planning<'a, S, C> {
+impl<'a, S: Words, C: Cost + From<u32>, const AXIOMS: bool> SearchProblem
+    for Planning<'a, S, C, AXIOMS>
+{
     type State = S;
     /// The operator's name.
     type Action = &'a str;
@@ -119,8 +122,8 @@ impl<'a, S: Words, C: Cost + From<u32>> SearchProblem for Planning<'a, S, C> {
         self.generator.for_each_applicable(state.as_ref(), |index| {
             let operator = &self.operators[index];
             let mut next = operator.apply(state);
-            if let Some(axioms) = &self.axioms {
-                axioms.evaluate(next.as_mut(), &mut agenda);
+            if AXIOMS {
+                self.axioms.evaluate(next.as_mut(), &mut agenda);
             }
             emit(operator.name, next, operator.cost.into());
         });

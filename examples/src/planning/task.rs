@@ -20,6 +20,12 @@ pub struct Task {
 }
 
 impl Task {
+    /// Whether any variable is derived.
+    #[must_use]
+    pub fn has_axioms(&self) -> bool {
+        self.axiom_layers.iter().any(Option::is_some)
+    }
+
     pub(super) fn start_facts(&self) -> impl Iterator<Item = Fact> {
         self.start.iter().enumerate().map(|(variable, &value)| Fact { variable, value })
     }
