@@ -123,11 +123,14 @@ fn fields(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_gap).filter(|field| !field.is_empty())
 }
 
-/// An id such as `#7` opens no comment.
+/// A comment opens only at the start of a word, and `#7` is an id.
 fn without_comment(line: &str) -> &str {
-    let is_id = line.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_numeric));
-    let starts = line.match_indices('#').skip(is_id.into()).map(|(start, _)| start).take(1);
-    &line[..starts.chain(line.find("//")).min().unwrap_or(line.len())]
+    let after_blanks = line.match_indices(char::is_whitespace).map(|(at, blank)| at + blank.len());
+    let opens_comment = |&at: &usize| match line[at..].strip_prefix('#') {
+        Some(rest) => !rest.starts_with(char::is_numeric),
+        None => line[at..].starts_with("//"),
+    };
+    &line[..[0].into_iter().chain(after_blanks).find(opens_comment).unwrap_or(line.len())]
 }
 
 #[cfg(test)]
@@ -138,8 +141,10 @@ mod tests {
     const ROWS: &str = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 0 15";
     const BOARD: Board = 0xf0ed_cba9_8765_4321;
 
+    type Found<'a> = Vec<(&'a str, Board)>;
+
     /// The id and the board of each puzzle, and the lines that were skipped.
-    fn read_all(text: &str) -> Result<(Vec<(&str, Board)>, Vec<usize>)> {
+    fn read_all(text: &str) -> Result<(Found<'_>, Vec<usize>)> {
         let (mut reader, mut puzzles, mut skipped) = (PuzzleReader::new(text), vec![], vec![]);
         while let Some(Puzzle { id, board, .. }) = reader.read(|line| skipped.push(line))? {
             puzzles.push((id.unwrap_or_default(), board));
@@ -182,6 +187,8 @@ mod tests {
             ("99,", "99"),
             ("x ", "x"),
             ("#7 ", "#7"),
+            ("set#a ", "set#a"),
+            ("Board #7: ", "Board #7"),
             ("set/7 ", "set/7"),
             ("a:b ", "a:b"),
             ("Puzzle 15: ", "Puzzle 15"),
