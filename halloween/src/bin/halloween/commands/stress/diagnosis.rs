@@ -107,7 +107,10 @@ fn in_the_rules(failed: &Trial, suite: &mut Suite, retry: &mut Retry<'_>) -> Dia
         probes += 1;
         hits += usize::from(probe.fault().is_some());
     }
-    Ok(suspects.first().map(|mistake| verdict(&mistake.describe(), probes, hits)))
+    // Finding no solution would explain any output, so such a suspect needs a hit to be named.
+    let gives_number = |it: &Mistake| it.finding(&failed.cases[0]) != Finding::NoSolution;
+    let named = suspects.iter().find(|it| hits > 0 || gives_number(it));
+    Ok(named.map(|mistake| verdict(&mistake.describe(), probes, hits)))
 }
 
 fn tells_apart(suspects: &[Mistake], case: &Case) -> bool {

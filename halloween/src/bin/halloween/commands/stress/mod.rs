@@ -128,8 +128,10 @@ fn retry_for(
     program: &Program<'_>,
     purpose: &str,
 ) -> impl FnMut(Vec<Case>) -> Result<Option<Trial>, Failure> {
-    let started = Instant::now();
+    // The clock starts with the first run, since finding the suspects on a large floor is slow.
+    let mut started = None;
     move |cases| {
+        let started = started.get_or_insert_with(Instant::now);
         if started.elapsed() > time || program.signals.has_come() {
             return Ok(None);
         }
