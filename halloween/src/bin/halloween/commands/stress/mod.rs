@@ -1,9 +1,11 @@
 //! `halloween stress`.
 
+mod astar_traps;
 mod diagnosis;
 mod mistakes;
 mod program;
 mod shrink;
+mod slips;
 mod suite;
 mod trial;
 
@@ -92,7 +94,9 @@ fn first_failure(
         "all {count} files passed, with {floors} floor(s); the slowest took {slowest:.2?}"
     ));
     if !has_exact_lines {
-        say("a strict judge also wants each number on a line of its own, with no other blanks");
+        say(
+            "a strict judge also wants each number on a line of its own, with a line end and no other blanks",
+        );
     }
     Ok(None)
 }
@@ -124,8 +128,10 @@ fn retry_for(
     program: &Program<'_>,
     purpose: &str,
 ) -> impl FnMut(Vec<Case>) -> Result<Option<Trial>, Failure> {
-    let started = Instant::now();
+    // The clock starts with the first run, since finding the suspects on a large floor is slow.
+    let mut started = None;
     move |cases| {
+        let started = started.get_or_insert_with(Instant::now);
         if started.elapsed() > time || program.signals.has_come() {
             return Ok(None);
         }
