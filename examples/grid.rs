@@ -13,13 +13,13 @@ use clap::Parser;
 use halloween::{Ghost, Note, ScenarioReader, read_terrain};
 use search_core::{Outcome, Search, SearchProblem, Workspace};
 use search_examples::jump_points::{JumpPoint, JumpTable};
-use search_examples::octile::{Cell, Map, STRAIGHT};
+use search_examples::octile::{Cell, Map, STRAIGHT, in_bounds};
 use search_examples::shell;
 
 /// Prints the length of each eight-direction path that a scenario asks for, or -1 if there is none.
 #[derive(Parser)]
 struct Args {
-    /// A Moving AI .map file. A path keeps to land or to water, whichever it starts on
+    /// A Moving AI .map file. A path keeps to land, water or trees, whichever it starts on
     map: PathBuf,
     /// A Moving AI .scen file
     scen: PathBuf,
@@ -59,7 +59,7 @@ fn main() -> ExitCode {
         let (map_name, scen_name) = (map.display().to_string(), scen.display().to_string());
         let terrain =
             read_terrain(File::open(map).context(map_name.clone())?).context(map_name.clone())?;
-        let floor = terrain.land_and_water();
+        let floor = in_bounds(&terrain);
         let rows = ScenarioReader::new(File::open(scen).context(scen_name.clone())?, &floor);
         let table = JumpTable::new(Map::new(&terrain).context(map_name.clone())?);
         // A system call for each line would cost more than a short search.
@@ -108,7 +108,7 @@ mod tests {
 
     fn lengths_with_notes(map: &str, scenario: &str, note: impl FnMut(Note)) -> Result<String> {
         let terrain = read_terrain(map.as_bytes())?;
-        let (floor, table) = (terrain.land_and_water(), JumpTable::new(Map::new(&terrain)?));
+        let (floor, table) = (in_bounds(&terrain), JumpTable::new(Map::new(&terrain)?));
         let rows = ScenarioReader::new(scenario.as_bytes(), &floor);
         shell::output(|out| travel(&table, rows, out, note))
     }
@@ -118,11 +118,11 @@ mod tests {
         format!("height {}\nwidth {}\nmap\n{drawing}\n", rows.len(), rows[0].len())
     }
 
-    /// Land or water, strewn with a few or many patches of each kind of ground.
+    /// Land, water or trees, strewn with a few or many patches of each kind of ground.
     fn random_rows(rng: &mut Rng) -> Vec<Vec<u8>> {
         let [width, height] = [(); 2].map(|()| rng.choice([1, 2, 3, 8, 13, 21, 30]).unwrap());
-        let mut rows = vec![vec![rng.choice(*b"..W").unwrap(); width]; height];
-        let marks = rng.choice(["@", "@@.", "@W.", "@@@@W.", "W."]).unwrap();
+        let mut rows = vec![vec![rng.choice(*b"..WT").unwrap(); width]; height];
+        let marks = rng.choice(["@", "@@.", "@W.", "@@@@WT.", "W.", "T.", "@T"]).unwrap();
         let (side, sparseness) = (rng.usize(1..5), rng.choice([1, 2, 4, 10, 40]).unwrap());
         for _ in 0..=width * height / (side * sparseness) {
             let (x, y) = (rng.usize(..width), rng.usize(..height));
@@ -189,6 +189,10 @@ mod tests {
             ("W.\n.W", "-1\n"),
             ("WW\n..", "-1\n"),
             ("W.\nWW", "2.00000\n"),
+            ("TT\ntT", "1.41421\n"),
+            ("T@\nTT", "2.00000\n"),
+            ("TW\n.T", "-1\n"),
+            ("TT\nT.", "-1\n"),
             ("W@\nWW", "2.00000\n"),
             (".W\n..", "2.00000\n"),
             (".W\nW.", "-1\n"),

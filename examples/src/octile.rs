@@ -4,7 +4,7 @@
 //! rule of HOG2, which gave the Moving AI benchmarks their lengths.
 
 use anyhow::{Result, ensure};
-use halloween::Terrain;
+use halloween::{Floor, Terrain};
 
 const MAX_SIDE: u32 = 2048;
 
@@ -72,7 +72,16 @@ impl Cell {
 enum Ground {
     Water,
     Land,
+    Trees,
     Wall,
+}
+
+/// A floor whose corridors are the cells where a path may start or end: all but the walls.
+#[must_use]
+pub fn in_bounds(terrain: &Terrain) -> Floor {
+    let floor = terrain.land_and_water();
+    let is_in_bounds = |cell| floor.is_corridor(cell) || terrain.is_tree(cell);
+    Floor::new(floor.width(), floor.height(), is_in_bounds).expect("a floor has this size")
 }
 
 /// The ground of each cell, row by row, inside a border of walls.
@@ -97,10 +106,12 @@ impl Map {
         for y in 0..height {
             for cell in (0..width).map(|x| halloween::Cell::new(x, y)) {
                 let place = map.place(cell.into());
-                if floor.is_corridor(cell) {
-                    map.grounds[place] =
-                        if terrain.is_water(cell) { Ground::Water } else { Ground::Land };
-                }
+                map.grounds[place] = match cell {
+                    _ if terrain.is_tree(cell) => Ground::Trees,
+                    _ if terrain.is_water(cell) => Ground::Water,
+                    _ if floor.is_corridor(cell) => Ground::Land,
+                    _ => Ground::Wall,
+                };
             }
         }
         Ok(map)

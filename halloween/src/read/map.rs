@@ -26,18 +26,21 @@ pub fn read_map(reader: impl Read) -> Result<Floor, ReadError> {
     read_floor(reader, |_, ground| ground == Ground::Land)
 }
 
-/// A Moving AI map in which water is not yet taken for a wall. [`read_terrain`] has an example.
+/// A Moving AI map in which water and trees are not yet taken for walls. [`read_terrain`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terrain {
     land_and_water: Floor,
     /// A bit for each cell, up to the last water.
     water: FixedBitSet,
+    /// A bit for each cell, up to the last tree.
+    trees: FixedBitSet,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Ground {
     Land,
     Water,
+    Tree,
     Wall,
 }
 
@@ -55,9 +58,16 @@ impl Terrain {
     pub fn is_water(&self, cell: Cell) -> bool {
         self.land_and_water.contains(cell) && self.water.contains(self.land_and_water.index(cell))
     }
+
+    /// Whether `cell` is marked `T`: false for a cell off the map.
+    #[inline]
+    #[must_use]
+    pub fn is_tree(&self, cell: Cell) -> bool {
+        self.land_and_water.contains(cell) && self.trees.contains(self.land_and_water.index(cell))
+    }
 }
 
-/// Reads the same files as [`read_map`], but tells water from walls.
+/// Reads the same files as [`read_map`], but tells water and trees from walls.
 ///
 /// # Errors
 ///
@@ -66,21 +76,24 @@ impl Terrain {
 /// ```
 /// use halloween::Cell;
 ///
-/// let terrain = halloween::read_terrain("height 1\nwidth 3\nmap\n.W@\n".as_bytes())?;
+/// let terrain = halloween::read_terrain("height 1\nwidth 3\nmap\n.WT\n".as_bytes())?;
 /// let (floor, row) = (terrain.land_and_water(), [0, 1, 2].map(|x| Cell::new(x, 0)));
 /// assert_eq!(row.map(|cell| terrain.is_water(cell)), [false, true, false]);
+/// assert_eq!(row.map(|cell| terrain.is_tree(cell)), [false, false, true]);
 /// assert_eq!(row.map(|cell| floor.is_corridor(cell)), [true, true, false]);
 /// # Ok::<(), halloween::ReadError>(())
 /// ```
 pub fn read_terrain(reader: impl Read) -> Result<Terrain, ReadError> {
-    let mut water = FixedBitSet::new();
+    let (mut water, mut trees) = (FixedBitSet::new(), FixedBitSet::new());
     let land_and_water = read_floor(reader, |index, ground| {
-        if ground == Ground::Water {
-            water.grow_and_insert(index);
+        match ground {
+            Ground::Water => water.grow_and_insert(index),
+            Ground::Tree => trees.grow_and_insert(index),
+            Ground::Land | Ground::Wall => {}
         }
-        ground != Ground::Wall
+        matches!(ground, Ground::Land | Ground::Water)
     })?;
-    Ok(Terrain { land_and_water, water })
+    Ok(Terrain { land_and_water, water, trees })
 }
 
 /// `is_corridor` is asked about each cell, with its place in reading order.
@@ -125,7 +138,8 @@ fn read_floor(
 fn ground_of(mark: char) -> Option<Ground> {
     match mark.to_ascii_uppercase() {
         '.' | 'G' | 'S' | 'E' => Some(Ground::Land),
-        '@' | 'O' | 'T' => Some(Ground::Wall),
+        '@' | 'O' => Some(Ground::Wall),
+        'T' => Some(Ground::Tree),
         'W' => Some(Ground::Water),
         _ => None,
     }

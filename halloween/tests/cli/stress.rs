@@ -187,7 +187,7 @@ mod with_a_shell {
     #[test]
     fn what_the_program_started_ends_with_it() {
         for (limit, signal, code) in
-            [("1s", None, 1), ("600s", Some(Signal::INT), 130), ("600s", Some(Signal::TERM), 130)]
+            [("1s", None, 1), ("600s", Some(Signal::INT), 130), ("600s", Some(Signal::TERM), 143)]
         {
             let ids = tempfile::NamedTempFile::new().unwrap();
             let (script, path) =
