@@ -45,10 +45,21 @@ fn main() -> ExitCode {
 }
 
 fn load_or_build(path: &Path) -> Result<PatternDatabases> {
-    match File::open(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => {}
-        opened => return PatternDatabases::load(opened?),
+    let loaded = match File::open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return build_and_save(path),
+        opened => PatternDatabases::load(opened?)?,
+    };
+    // A file with no key loads slowly. It has just been proved to hold these tables, so nothing is lost.
+    if loaded.was_built {
+        shell::say(&match build_and_save(&path.canonicalize()?) {
+            Ok(_) => format!("{}: saved again, in a form that loads quickly", path.display()),
+            Err(error) => format!("{}: loads slowly, and cannot be saved again: {error}", path.display()),
+        });
     }
+    Ok(loaded)
+}
+
+fn build_and_save(path: &Path) -> Result<PatternDatabases> {
     // The file gets its name last, so that no run ever meets half of it.
     let draft = path.with_extension(format!("{}.part", process::id()));
     let built = PatternDatabases::build(File::create_new(&draft)?);

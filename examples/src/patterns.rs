@@ -20,6 +20,8 @@ pub struct PatternDatabases {
     tables: [Vec<u8>; 3],
     /// What each byte of a board adds to the groups' cells: as it stands, and mirrored.
     cells_of_byte: Vec<[[u64; 2]; 256]>,
+    /// Whether the tables had to be worked out. After [`load`](Self::load), the file then has no key.
+    pub was_built: bool,
 }
 
 impl PatternDatabases {
@@ -47,9 +49,12 @@ impl PatternDatabases {
 
     fn from_tables(mut get: impl FnMut(Pattern) -> Result<DistanceTable<Pattern>>) -> Result<Self> {
         let puzzle = Tiles::new(4, 4)?;
-        let mut table = |tiles| {
+        let mut was_built = false;
+        let mut table = |tiles| -> Result<Vec<u8>> {
             let pattern = Pattern { puzzle: puzzle.clone(), tiles };
-            get(pattern.clone()).map(|table| pattern.least_by_placing(&table))
+            let table = get(pattern.clone())?;
+            was_built |= table.stats().expanded > 0;
+            Ok(pattern.least_by_placing(&table))
         };
         let cells_of = |pair: usize, byte: usize| {
             let tiles = [(2 * pair, byte % 16), (2 * pair + 1, byte / 16)];
@@ -61,6 +66,7 @@ impl PatternDatabases {
             cells_of_byte: (0..8)
                 .map(|at| std::array::from_fn(|byte| cells_of(at, byte)))
                 .collect(),
+            was_built,
         })
     }
 
