@@ -53,7 +53,9 @@ fn load_or_build(path: &Path) -> Result<PatternDatabases> {
     if loaded.was_built {
         shell::say(&match build_and_save(&path.canonicalize()?) {
             Ok(_) => format!("{}: saved again, in a form that loads quickly", path.display()),
-            Err(error) => format!("{}: loads slowly, and cannot be saved again: {error}", path.display()),
+            Err(error) => {
+                format!("{}: loads slowly, and cannot be saved again: {error}", path.display())
+            }
         });
     }
     Ok(loaded)

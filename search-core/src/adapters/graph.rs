@@ -22,7 +22,8 @@ use crate::store::hash::{Key, Map, Set};
 ///
 /// Unless costs are unsigned integers, the first search reads every edge. If one is negative or NaN,
 /// all searches stop with [`InvalidCost`](crate::StopReason::InvalidCost). For many small queries on a
-/// large graph, keep the problem and pass [`starts`](crate::Search::starts), or use unsigned costs.
+/// large graph, keep the problem and pass [`starts`](crate::Search::starts), or use unsigned costs. The
+/// problem remembers what it has read, so make a new one if a filter or `edge_cost` changes its mind.
 ///
 /// A start or goal that is not in the graph counts as a node with no edges. With a `Csr` or a
 /// `List`, this call reads the edges up to the start's to find out. Other nodes that you name, as
@@ -117,10 +118,25 @@ where
             if is_directed::<G>() {
                 return self.graph.edge_references().any(is_invalid);
             }
-            // The list of all edges has each in one direction, and the other may cost less.
+            // The list of all edges has each in one direction. The other may cost less, or be the only
+            // one that a filter lets through.
             let ends = self.graph.edge_references().flat_map(|edge| [edge.source(), edge.target()]);
-            let nodes: Set<_> = ends.map(Key).collect();
-            nodes.into_iter().any(|Key(node)| self.graph.edges(node).any(is_invalid))
+            let starts = (!self.is_start_isolated).then_some(self.start);
+            let (mut seen, mut waiting) = (Set::default(), Vec::new());
+            for root in ends.chain(starts) {
+                waiting.push(root);
+                while let Some(node) = waiting.pop() {
+                    for edge in
+                        seen.insert(Key(node)).then(|| self.graph.edges(node)).into_iter().flatten()
+                    {
+                        if is_invalid(edge) {
+                            return true;
+                        }
+                        waiting.push(far_end(edge, node));
+                    }
+                }
+            }
+            false
         };
         may_be_negative::<C>() && *self.has_invalid_cost.get_or_init(scan)
     }

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use super::astar::BestFirst;
 use super::order::LeastF;
-use super::rewards;
+use super::rewards::{self, Claim};
 use crate::engine::context::Context;
 use crate::engine::driver::Driver;
 use crate::engine::evaluator::Heuristic;
@@ -32,16 +32,22 @@ pub(crate) fn find<P: SearchProblem>(
     search.start_from(context, context.starts(), &mut heuristic, &mut LeastF)?;
     let start_count = search.nodes.len();
     let mut past_goals = PastGoals { search, goals: Buffer::new(meter) };
-    driver.run(&mut past_goals, &mut heuristic)?;
+    let ended = driver.run(&mut past_goals, &mut heuristic);
 
     let PastGoals { search: BestFirst { nodes, evaluator, .. }, mut goals } = past_goals;
+    let estimates = evaluator.negative_estimates(heuristic);
+    if let Err(StopReason::CostLimit) = ended {
+        rewards::confirm(driver, estimates, Claim::past(driver.context.max_cost))?;
+        return Err(StopReason::CostLimit);
+    }
+    ended?;
     // The search ran on by a generous margin, so some of the goals may be dearer than the best.
     let best = goals.iter().copied().min_by_key(|&goal| nodes.g(goal));
     goals.retain(|&goal| best.is_some_and(|best| nodes.ties_with(best, nodes.g(goal), Some(goal))));
     goals.sort_unstable();
     let cost = best.map(|best| nodes.g(best).value);
-    if let Some((estimates, cost)) = evaluator.negative_estimates(heuristic).zip(cost) {
-        rewards::rule_out(driver, estimates, cost)?;
+    if let Some(below) = cost {
+        rewards::confirm(driver, estimates, Claim { below, within: None })?;
     }
 
     let mut tight = TightEdges { nodes, expanded: 0, edges: Buffer::new(meter) };

@@ -99,7 +99,9 @@ impl<S: Clone + Eq + Hash, C: Cost> Beam<S, C> {
         {
             let (h, f, tie, serial) = (it.h, it.f.value, it.tie, self.candidates.len());
             if known.is_none() {
-                let candidate = Candidate { successor, h, f, tie, serial };
+                let state = self.candidates.shrunk(successor.state);
+                let candidate =
+                    Candidate { successor: Successor { state, ..successor }, h, f, tie, serial };
                 return self.candidates.push_state(domain.problem, candidate);
             }
             lower(&mut self.least_ignored, f);

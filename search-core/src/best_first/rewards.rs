@@ -4,6 +4,8 @@
 //! a goal before any such move, and would call its path the cheapest. But a cheaper path has an f below
 //! that cost at each of its states, so following all such states, past goals too, finds its negative move.
 
+use std::convert::Infallible;
+
 use super::astar::BestFirst;
 use super::order::Order;
 use crate::engine::context::Context;
@@ -23,54 +25,71 @@ const MOST_WORK: u64 = 1 << 21;
 type EstimatesOf<'h, P> =
     NegativeEstimates<'h, <P as SearchProblem>::State, <P as SearchProblem>::Cost>;
 
-/// Makes `report` an `InvalidCost` if a negative move leads below its bound. Unless that is ruled out,
-/// the bound falls to one that holds with such moves too.
+/// What a search says of the paths to a goal: that none is `below` one cost, nor `within` another.
+#[derive(Clone, Copy)]
+pub(super) struct Claim<C> {
+    pub below: C,
+    pub within: Option<C>,
+}
+
+impl<C: Cost> Claim<C> {
+    /// That no path is within the cost limit.
+    pub fn past(max_cost: Option<C>) -> Self {
+        Self { below: C::zero(), within: max_cost }
+    }
+
+    fn is_broken_by(self, f: C) -> bool {
+        f.is_clearly_below(self.below) || self.within.is_some_and(|max| f <= max)
+    }
+}
+
+/// Makes `report` an `InvalidCost` if a negative move breaks its claim. Unless that is ruled out, its
+/// bound falls to one that holds with such moves too.
 #[inline]
 pub(crate) fn correct<P: SearchProblem>(
     driver: &mut Driver<'_, '_, P>,
     estimates: Option<EstimatesOf<'_, P>>,
     report: &mut ReportOf<P>,
 ) {
-    let is_in_doubt = |it: &EstimatesOf<'_, P>| it.least_f.is_clearly_below(report.lower_bound);
-    let Some(estimates) = estimates.filter(is_in_doubt) else { return };
-    let lower_bound = estimates.least_f;
-    match report.outcome {
-        Outcome::Unsolvable => return,
-        Outcome::Solved(_) | Outcome::Stopped(Stop { reason: StopReason::CostLimit, .. }) => {
-            match rule_out(driver, estimates, report.lower_bound) {
-                Ok(true) => return,
-                Err(reason @ (StopReason::InvalidCost | StopReason::ProblemFailed)) => {
-                    report.outcome = Outcome::Stopped(Stop { reason, lower_bound, closest: None });
-                }
-                Ok(false) | Err(_) => {}
-            }
+    let Some(least_f) = estimates.as_ref().map(|it| it.least_f) else { return };
+    let claim = Claim { below: report.lower_bound, within: None };
+    let confirmed = match &report.outcome {
+        Outcome::Unsolvable => Ok(()),
+        Outcome::Solved(_) => confirm(driver, estimates, claim),
+        Outcome::Stopped(Stop { reason: StopReason::CostLimit, .. }) => {
+            confirm(driver, estimates, Claim { within: driver.context.max_cost, ..claim })
         }
-        Outcome::Stopped(_) => {}
-    }
+        Outcome::Stopped(stop) => Err(stop.reason),
+    };
+    let Err(reason) = confirmed else { return };
+    let lower_bound = if claim.is_broken_by(least_f) { least_f } else { report.lower_bound };
     report.lower_bound = lower_bound;
-    if let Outcome::Stopped(stop) = &mut report.outcome {
+    if let StopReason::InvalidCost | StopReason::ProblemFailed = reason {
+        report.outcome = Outcome::Stopped(Stop { reason, lower_bound, closest: None });
+    } else if let Outcome::Stopped(stop) = &mut report.outcome {
         stop.lower_bound = lower_bound;
     }
 }
 
-/// Whether it is sure that no negative move leads to a path below `bound`. It fails with `InvalidCost`
-/// at the first such move.
-pub(super) fn rule_out<P: SearchProblem>(
+/// Shows that no negative move breaks `claim`. It fails with `InvalidCost` at the first such move.
+pub(super) fn confirm<P: SearchProblem>(
     driver: &mut Driver<'_, '_, P>,
-    estimates: EstimatesOf<'_, P>,
-    bound: P::Cost,
-) -> Result<bool, StopReason> {
+    estimates: Option<EstimatesOf<'_, P>>,
+    claim: Claim<P::Cost>,
+) -> Result<(), StopReason> {
     // With unsigned costs, the search below is not even compiled.
     if const { may_be_negative::<P::Cost>() } {
-        let (context, mut order) = (&driver.context, Below { estimates, bound });
+        let Some(estimates) = estimates.filter(|it| claim.is_broken_by(it.least_f)) else {
+            return Ok(());
+        };
+        let (context, mut order) = (&driver.context, Below { estimates, claim });
         let mut search = BestFirst::empty(context.meter);
         search.start_from(context, context.starts(), &mut blind, &mut order)?;
         // A path may pass the cost limit before its reward.
         search.evaluator = Evaluator::new(None);
-        let mut look = Look { search, expanded: 0, stored_before: driver.stored };
-        return Ok(driver.run(&mut look, &mut order)?.is_none());
+        driver.run(&mut Look { search, expanded: 0, stored_before: driver.stored }, &mut order)?;
     }
-    Ok(true)
+    Ok(())
 }
 
 struct Look<S, C> {
@@ -79,10 +98,10 @@ struct Look<S, C> {
     stored_before: u64,
 }
 
-/// The least f first, with estimates as they are, and only the states where that is below `bound`.
+/// The least f first, with estimates as they are, and only the states where that breaks the claim.
 struct Below<'h, S, C> {
     estimates: NegativeEstimates<'h, S, C>,
-    bound: C,
+    claim: Claim<C>,
 }
 
 impl<S, C: Cost> Order<S, C> for Below<'_, S, C> {
@@ -93,24 +112,23 @@ impl<S, C: Cost> Order<S, C> for Below<'_, S, C> {
         it: Evaluation<C>,
     ) -> Result<Option<(C, u32)>, StopReason> {
         let f = (self.estimates.heuristic)(state).remaining.map(|h| unclamped_f(it.g, h));
-        Ok(f.filter(|f| f.is_clearly_below(self.bound)).map(|f| (f, 0)))
+        Ok(f.filter(|&f| self.claim.is_broken_by(f)).map(|f| (f, 0)))
     }
 }
 
 impl<'h, P: SearchProblem> Engine<P, Below<'h, P::State, P::Cost>> for Look<P::State, P::Cost> {
-    /// It has given up.
-    type Goal = ();
+    type Goal = Infallible;
 
     fn step(
         &mut self,
         context: &mut Context<'_, P>,
         order: &mut Below<'h, P::State, P::Cost>,
-    ) -> Result<Step<()>, StopReason> {
+    ) -> Result<Step<Infallible>, StopReason> {
         if self.search.best_open::<Below<_, _>>().is_none() {
             return Ok(Step::Exhausted);
         }
         if self.expanded + u64::from(self.search.nodes.len()) > MOST_WORK + 8 * self.stored_before {
-            return Ok(Step::Goal(()));
+            return Err(StopReason::OutOfResources);
         }
         self.search.expand_batch::<P, Forward, _>(context, &mut blind, order)?;
         self.expanded += 1;

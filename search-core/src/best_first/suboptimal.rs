@@ -340,7 +340,10 @@ where
     }
 
     fn closest(&self, context: &Context<'_, P>) -> Option<Vec<P::State>> {
-        self.search.closest_path(context)
+        match self.incumbent {
+            Some(goal) => self.search.path_to(context, goal).ok(),
+            None => self.search.closest_path(context),
+        }
     }
 
     fn prove_bound(&mut self, context: &mut Context<'_, P>, is_paused: bool) {

@@ -103,7 +103,7 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
 
     /// Also checks that no state dominates one that has a better way to a goal. The check must see that
     /// way, and rule out as good a one for the other state, so give it a small instance. If it sees no way
-    /// to a goal in a part of the space, the fault is [`Untested`](Fault::Untested).
+    /// from the start to a goal in a part of the space, the fault is [`Untested`](Fault::Untested).
     ///
     /// [`prune_dominated`](crate::Search::prune_dominated) has an example.
     pub fn dominance(mut self) -> Self

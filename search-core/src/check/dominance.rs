@@ -12,12 +12,11 @@ use crate::store::hash::hash_of;
 /// The dominated state must have a real path within the sample. The other gets the benefit of the
 /// doubt: for it, leaving the sample counts as reaching a goal. So every counterexample is a true one.
 pub(super) fn claims<P: Dominance>(problem: &P, sample: &Sample<P>) -> Result<(), FaultOf<P>> {
-    let graph = SampleGraph::of(problem, sample)?;
-    graph.require_way(sample)?;
-    let SampleGraph { outward, inward, goals, exits } = graph;
+    let SampleGraph { outward, inward, goals, exits } = SampleGraph::of(problem, sample)?;
     let real: HashMap<_, _> = cheapest_ways(&inward, goals.clone()).collect();
     let hoped: HashMap<_, _> = cheapest_ways(&inward, goals.into_iter().chain(exits)).collect();
     let arrivals: Vec<_> = cheapest_ways(&outward, sample.id(&problem.start())).collect();
+    sample.require(arrivals.iter().any(|(id, _)| real.get(id).is_some_and(|way| way.moves > 0)))?;
     let key = |id: usize| hash_of(&problem.key(&sample.states[id]));
     let mut by_key: HashMap<u64, Vec<_>> = HashMap::new();
     arrivals.iter().for_each(|&(id, way)| by_key.entry(key(id)).or_default().push((id, way)));

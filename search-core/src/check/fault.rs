@@ -145,8 +145,8 @@ pub enum Fault<S, C> {
         state: S,
     },
     /// A check could not have failed, since it saw no state, or no move on the way to a goal. Check a
-    /// smaller instance, add [`reversible`](crate::Checker::reversible), or raise
-    /// [`max_states`](crate::Checker::max_states).
+    /// smaller instance, or raise [`max_states`](crate::Checker::max_states). For a heuristic,
+    /// [`reversible`](crate::Checker::reversible) will do too.
     #[non_exhaustive]
     Untested {
         /// How many states were looked at.
@@ -215,7 +215,7 @@ impl<S: fmt::Debug, C: fmt::Debug> fmt::Display for Fault<S, C> {
             Self::Untested { states } => write!(
                 out,
                 "nothing was tested, since {states} states hold no way to a goal: \
-                 check a smaller instance, add reversible(), or raise max_states"
+                 check a smaller instance, or raise max_states"
             ),
             Self::FalseDominance { first, second } => {
                 write!(

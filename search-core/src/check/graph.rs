@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::{iter, mem};
 
-use super::fault::Fault;
 use super::sample::{FaultOf, Sample, successors};
 use crate::problem::cost::Cost;
 use crate::problem::sum::Sum;
@@ -40,13 +39,6 @@ impl<C: Cost> SampleGraph<C> {
             }
         }
         Ok(graph)
-    }
-
-    /// Fails if a check of the ways to a goal would see none, though there may be some.
-    pub fn require_way<P: SearchProblem>(&self, sample: &Sample<P>) -> Result<(), FaultOf<P>> {
-        let has_way = cheapest_ways(&self.inward, self.goals.clone()).any(|(_, way)| way.moves > 0);
-        let untested = Fault::Untested { states: sample.states.len() };
-        (has_way || sample.is_complete).then_some(()).ok_or(untested)
     }
 }
 

@@ -44,14 +44,16 @@ fn admissibility_in<P: SearchProblem>(
         estimate::<P>(heuristic, state)?;
     }
     let graph = SampleGraph::of(problem, sample)?;
-    for (id, way) in cheapest_ways(&graph.inward, graph.goals.clone()) {
+    let mut has_tested = false;
+    for (id, way) in cheapest_ways(&graph.inward, graph.goals) {
+        has_tested |= way.moves > 0;
         let (state, cost) = (&sample.states[id], way.cost.value);
         let estimate = estimate::<P>(heuristic, state)?;
         if estimate.is_none_or(|estimate| cost.is_clearly_below(estimate)) {
             return Err(Fault::Overestimate { state: state.clone(), estimate, cost });
         }
     }
-    graph.require_way(sample)
+    sample.require(has_tested)
 }
 
 /// The first `count` states that a greedy search by `heuristic` sees.

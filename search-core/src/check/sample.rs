@@ -48,6 +48,12 @@ impl<P: SearchProblem> Sample<P> {
         Ok(())
     }
 
+    /// Fails if a check has tested nothing, unless that is because the space holds nothing to test.
+    pub fn require(&self, has_tested: bool) -> Result<(), FaultOf<P>> {
+        let untested = Fault::Untested { states: self.states.len() };
+        (has_tested || self.is_complete).then_some(()).ok_or(untested)
+    }
+
     /// Adds `state` if it is new, and there are fewer than `budget`.
     pub fn add(&mut self, state: P::State, budget: usize) {
         if self.ids.contains_key(&state) {

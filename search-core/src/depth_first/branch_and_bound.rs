@@ -137,7 +137,7 @@ impl<S: Clone + Eq + Hash, C: Cost> BranchAndBound<S, C> {
     }
 }
 
-impl<S, C: Cost> Stack<S, C> {
+impl<S: Clone, C: Cost> Stack<S, C> {
     /// Adds `state` if its f is below the `best` cost.
     #[inline]
     fn push<P: SearchProblem<State = S>>(
@@ -153,6 +153,7 @@ impl<S, C: Cost> Stack<S, C> {
         else {
             return Ok(());
         };
+        let state = self.nodes.shrunk(state);
         self.nodes
             .push_state(problem, Node { state, evaluation, depth, least_f: evaluation.f.value })
     }

@@ -35,7 +35,8 @@ impl<C: Cost> Estimate<C> {
     /// A negative value may foresee a move of negative cost. So before a search that has seen one claims
     /// a bound, it looks for such a move, past goals too, and stops with
     /// [`InvalidCost`](crate::StopReason::InvalidCost) if it finds one. If a limit ends that look, or
-    /// about a million states do not, the path stands but is not proved cheapest. To save the time, pass
+    /// about a million states do not, a path stands but is not proved cheapest, and a search for
+    /// several paths fails. The look stores its states, even after IDA*. To save the time, pass
     /// zero in place of a negative value.
     ///
     /// Infinity, or the largest integer, is no proof that there is no path: the search drops the

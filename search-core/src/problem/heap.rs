@@ -5,7 +5,7 @@
 //! about the most that it takes in a standard collection, since a low count would break a memory limit.
 
 use std::hash::{Hash, Hasher};
-use std::mem::needs_drop;
+use std::mem::{needs_drop, take};
 use std::ops::Range;
 
 /// What a `Vec` or a `String` takes in its owner.
@@ -13,8 +13,6 @@ const HANDLE_BYTES: usize = size_of::<Vec<u8>>();
 /// Allocators round a block up to a multiple of this, after adding a word of their own.
 const BLOCK_STEP: usize = 16;
 const SMALLEST_BLOCK: usize = 32;
-/// An enum's tag usually takes less, but it is written as an `isize`, and may stand for an empty field.
-const TAG_BYTES: usize = 12;
 
 #[inline]
 pub(super) fn estimate_heap_bytes<S: Hash>(state: &S) -> usize {
@@ -22,11 +20,11 @@ pub(super) fn estimate_heap_bytes<S: Hash>(state: &S) -> usize {
         return 0;
     }
     let start = std::ptr::from_ref(state).addr();
-    let inline = start..start + size_of::<S>();
-    let mut counter = Counter { inline, ..Counter::default() };
+    let mut counter = Counter { inline: start..start + size_of::<S>(), ..Counter::default() };
     state.hash(&mut counter);
-    counter.count_word(0);
-    counter.bytes + counter.tags * if counter.has_wide_tags { HANDLE_BYTES } else { TAG_BYTES }
+    counter.count_word();
+    // Every value of an enum is as large as its widest variant, plus a tag.
+    counter.bytes + counter.tags * (counter.widest_variant + 8).clamp(12, 128)
 }
 
 #[derive(Default)]
@@ -34,42 +32,46 @@ struct Counter {
     /// The addresses of the state itself.
     inline: Range<usize>,
     bytes: usize,
-    /// A `usize` that is not yet counted. What follows it tells whether it is a collection's length.
-    last_word: Option<usize>,
+    /// Whether a `usize` is yet to be counted. What follows it tells whether it is a collection's length.
+    has_word: bool,
     /// The address at which the last slice ended, and whether a `usize` came just before it.
     last_end: usize,
     had_word: bool,
-    /// How many `isize`s came, and whether the last number was one.
+    /// How many enum tags there were, the size of the fields since the last, and the most between two.
     tags: usize,
-    is_after_tag: bool,
-    /// Whether a slice has followed one, as in `Some(text)`. A `None` then takes as much as a handle.
-    has_wide_tags: bool,
+    variant: usize,
+    widest_variant: usize,
 }
 
 impl Counter {
-    /// Counts the last `usize`, and `more` bytes if there is one. Zero may be an empty collection.
+    /// Counts the last `usize`, if there is one. It may be the length of a collection of collections.
     #[inline]
-    fn count_word(&mut self, more: usize) {
-        if let Some(word) = self.last_word.take() {
-            self.bytes += more + if word == 0 { HANDLE_BYTES } else { 2 * size_of::<usize>() };
-        }
+    fn count_word(&mut self) {
+        self.bytes += if self.has_word { SMALLEST_BLOCK } else { 0 };
+        self.has_word = false;
     }
 
-    /// A `usize` before a number may be the length of a collection, which has a block of its own.
+    /// A `usize` before an item may be the length of a collection, which has a block of its own.
     #[inline]
-    fn count_number(&mut self, bytes: usize) {
-        self.count_word(SMALLEST_BLOCK);
-        self.bytes += bytes;
-        self.is_after_tag = false;
+    fn count_length(&mut self) {
+        self.bytes += if self.has_word { SMALLEST_BLOCK } else { 0 };
+        self.count_word();
+    }
+
+    /// A number may be padded to twice its size, or lie in a half-empty node of a B-tree.
+    #[inline]
+    fn count_number(&mut self, size: usize) {
+        self.variant += size + if self.has_word { HANDLE_BYTES } else { 0 };
+        self.count_length();
+        self.bytes += 2 * size + 4;
     }
 }
 
-/// A number may be padded to twice its size, or lie in a half-empty node of a B-tree.
 macro_rules! count_numbers {
     ($($write:ident: $number:ty),*) => {$(
         #[inline]
         fn $write(&mut self, _: $number) {
-            self.count_number(2 * size_of::<$number>() + 4);
+            self.count_number(size_of::<$number>());
         }
     )*};
 }
@@ -80,26 +82,30 @@ impl Hasher for Counter {
 
     #[inline]
     fn write_u8(&mut self, byte: u8) {
-        // A string ends with 0xff and has no length in front, so a `usize` there was its collection's.
-        match byte {
-            0xff if self.last_end != 0 => {
-                self.bytes += usize::from(self.had_word) * HANDLE_BYTES * 2
-            }
-            _ => self.count_number(2 + 4),
+        let ends_string = byte == 0xff && self.last_end != 0;
+        if !ends_string {
+            self.count_number(1);
+        } else if self.had_word {
+            // A string has no length in front. So that `usize` was the length of a collection of strings.
+            self.bytes += 2 * HANDLE_BYTES;
         }
         self.last_end = 0;
     }
 
+    /// This is how an enum's tag is written.
     #[inline]
     fn write_isize(&mut self, _: isize) {
-        self.count_number(0);
-        (self.tags, self.is_after_tag) = (self.tags + 1, true);
+        self.count_length();
+        if self.tags > 0 {
+            self.widest_variant = self.widest_variant.max(self.variant);
+        }
+        (self.tags, self.variant) = (self.tags + 1, 0);
     }
 
     #[inline]
-    fn write_usize(&mut self, word: usize) {
-        self.count_word(0);
-        self.last_word = Some(word);
+    fn write_usize(&mut self, _: usize) {
+        self.count_word();
+        self.has_word = true;
     }
 
     #[inline]
@@ -115,8 +121,8 @@ impl Hasher for Counter {
             0 => handle,
             _ => handle + (len + 8).next_multiple_of(BLOCK_STEP).max(SMALLEST_BLOCK),
         };
-        self.has_wide_tags |= self.is_after_tag;
-        (self.had_word, self.last_end) = (self.last_word.take().is_some(), start + len);
+        self.variant += HANDLE_BYTES;
+        (self.had_word, self.last_end) = (take(&mut self.has_word), start + len);
     }
 
     fn finish(&self) -> u64 {

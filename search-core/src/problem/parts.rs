@@ -36,7 +36,10 @@ impl<C: Cost> Precise<C> {
         if let Some(parts) = C::PARTS {
             return (parts.compare)(self, other);
         }
-        let Some((Primitive { to_f64, .. }, Precision { epsilon, .. })) = as_float() else {
+        // Only an `f32` is so coarse that a real difference between moves can hide below the last digit
+        // of a total. Between `f64`s that is rounding, as of 1/3 + 2/3, and the next part should decide.
+        let coarse = as_float().filter(|(_, precision)| precision.epsilon > f64::EPSILON);
+        let Some((Primitive { to_f64, .. }, Precision { epsilon, .. })) = coarse else {
             return Ordered(self.value).cmp(&Ordered(other.value));
         };
         let residuals = to_f64(self.residual) - to_f64(other.residual);

@@ -76,7 +76,7 @@ pub trait SearchProblem {
     /// a limit, and also if states share memory through an `Rc`.
     ///
     /// Override it too for memory that `Hash` does not show: a field that it skips, a `Box` around each
-    /// small item, or the empty slots in a `BTreeMap` of a few large items.
+    /// small item, the empty slots of a B-tree with few items, or a long run of nothing but `None`.
     #[inline]
     fn heap_bytes(&self, state: &Self::State) -> usize {
         estimate_heap_bytes(state)

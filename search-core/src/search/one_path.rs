@@ -115,7 +115,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// weight is rounded down to a multiple of 1/1024. One below 1, or NaN, counts as 1.
     ///
     /// Under a consistent heuristic each state is expanded once. It is twice at most under a cost limit,
-    /// or if a fractional weight must be rounded in a tuple or in a cost type of your own.
+    /// or where weighted estimates must be rounded in a tuple or in a cost type of your own.
     ///
     /// ```
     #[doc = include_str!("line.md")]

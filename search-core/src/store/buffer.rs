@@ -100,11 +100,8 @@ impl<T> Buffer<T> {
     /// `state`, fit to be kept for long. Nothing can see the spare capacity of a `Vec` in a state, so
     /// under a memory limit this is a clone, which has none.
     #[inline]
-    pub fn shrunk(&self, state: T) -> T
-    where
-        T: Clone,
-    {
-        if needs_drop::<T>() && self.meter().has_limit() { state.clone() } else { state }
+    pub fn shrunk<S: Clone>(&self, state: S) -> S {
+        if needs_drop::<S>() && self.meter().has_limit() { state.clone() } else { state }
     }
 
     /// Makes room for one item that holds `state`.

@@ -30,9 +30,15 @@ impl Pool {
         outside_rayon(|| self.0.install(job))
     }
 
-    /// Runs `job` without waking a thread of the pool, and waits for the jobs that it spawns there.
+    /// Runs `job`, and waits for the jobs that it spawns on the pool.
     pub fn scope<'s>(&self, job: impl FnOnce(&Scope<'s>) + Send) -> Result<(), StopReason> {
-        outside_rayon(|| self.0.in_place_scope(job))
+        if rayon::current_thread_index().is_some() {
+            // If the problem uses rayon, that work must come to this pool: the user's may be all blocked.
+            return outside_rayon(|| self.0.scope(job));
+        }
+        // Running it here saves waking a thread.
+        self.0.in_place_scope(job);
+        Ok(())
     }
 
     /// Cuts `range` into chunks for the threads, and returns their results in order.

@@ -325,3 +325,17 @@ fn a_search_on_a_rayon_worker_runs_no_other_job_inside_itself() {
     let one_worker = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     one_worker.scope(|scope| (0..12).for_each(|number| scope.spawn(move |_| job(number))));
 }
+
+#[test]
+fn a_problem_may_use_rayon_while_every_worker_waits_for_a_search() {
+    use rayon::prelude::*;
+    let children =
+        |&n: &u64| (0..2).into_par_iter().map(|bit| (2 * n + bit, 1_u32)).collect::<Vec<_>>();
+    let tree = from_fn(1, children, |&n| n == 2000);
+    let costs = (0..2 * rayon::current_num_threads()).into_par_iter().with_max_len(1);
+    let mut costs = costs
+        .map(|_| Search::new(&tree).parallel_bfs(2).path().map(|path| path.cost()))
+        .collect::<Vec<_>>();
+    costs.dedup();
+    assert_eq!(costs, [Some(10)]);
+}

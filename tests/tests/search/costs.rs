@@ -123,6 +123,17 @@ fn a_long_path_of_floats_in_a_tuple_keeps_its_true_cost() {
 }
 
 #[test]
+fn totals_that_round_to_one_f64_tie() {
+    let graph = Graph::new(&[(0, 1, 1009), (1, 2, 2000), (0, 2, 3001)], &[2]);
+    let problem =
+        &Recast { graph, cast: |cost| ((cost / 1000) as f64 / 3.0, (cost % 1000) as u32) };
+    for algorithm in ALL.into_iter().filter(|it| it.finds_cheapest()) {
+        let report = algorithm.blind(Search::new(problem));
+        assert_eq!(report.path().unwrap().cost(), (1.0, 1), "{algorithm:?}");
+    }
+}
+
+#[test]
 fn a_whole_float_in_a_tuple_has_no_margin() {
     let graph = Graph::new(&[(0, 1, 1_000_001), (0, 2, 1), (2, 1, 999_999)], &[1]);
     let problem = &Recast { graph, cast: |cost| (cost as f32, 0_u8) };

@@ -193,6 +193,11 @@ fn a_negative_edge_stops_every_search_wherever_it_is() {
         assert_eq!(Search::new(&trip).ida_star(|_| 0.0).stop_reason(), invalid);
         assert_eq!(Search::new(&trip).max_cost(6.0).reach().stopped(), invalid);
     }
+    let roads = UnGraph::<(), i32>::from_edges([(1, 0, 8), (2, 1, -6), (0, 2, 5)]);
+    let one_way = EdgeFiltered::from_fn(&roads, |edge| edge.source() < edge.target());
+    let trip = from_graph(&one_way, 0.into(), [2.into()], |edge| *edge.weight());
+    assert_eq!(Search::new(trip).dijkstra().stop_reason(), invalid);
+
     // Downhill is a gain, and each edge is listed uphill.
     let (hills, height) = (UnGraph::<(), ()>::from_edges([(0, 1), (0, 2), (2, 1)]), [0, 8, 5]);
     let climb = |edge: petgraph::graph::EdgeReference<'_, ()>| {

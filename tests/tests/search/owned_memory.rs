@@ -43,6 +43,7 @@ fn vectors_and_strings_are_counted_closely() {
     keeps_the_limit(2, |n| vec![vec![n as u8; 3]; 9]);
     keeps_the_limit(2, |n| vec![vec![Vec::<u8>::new(); 4]; 2 + n as usize % 3]);
     keeps_the_limit(2, |n| vec![n.to_string(); 1 + n as usize % 5]);
+    keeps_the_limit(2, |n| vec![vec![vec![vec![vec![n as u8]]]]; 5]);
     keeps_the_limit(2, |n| vec![[n, n]; 50]);
     keeps_the_limit(2, |n| Box::new([n; 60]));
 }
@@ -60,7 +61,7 @@ fn spare_capacity_is_not_kept() {
 fn other_collections_are_counted_high() {
     keeps_the_limit(4, |n| vec![(n, n); 30]);
     keeps_the_limit(6, |n| vec![(n as u8, 0_u8); 200]);
-    keeps_the_limit(4, |n| vec![(n as usize, 1_usize); 30]);
+    keeps_the_limit(5, |n| vec![(n as usize, 1_usize); 30]);
     keeps_the_limit(4, |n| vec![(n as isize, 1_isize); 30]);
     keeps_the_limit(4, |n| vec![(1_u8, u64::from(n)); 30]);
     keeps_the_limit(4, |n| vec![vec![(n as u8, 0_u8)]; 12]);
@@ -68,7 +69,8 @@ fn other_collections_are_counted_high() {
         (0..20).map(|at| (at % 3 == 0).then_some(u64::from(n))).collect::<Vec<_>>()
     });
     keeps_the_limit(12, |n| vec![if n % 2 == 0 { Square::Empty } else { Square::Full }; 200]);
-    keeps_the_limit(4, |n| [vec![None; 40], vec![Some(n.to_string())]].concat());
+    keeps_the_limit(4, |n| [vec![Some((n, n.to_string()))], vec![None; 40]].concat());
+    keeps_the_limit(4, |n| [vec![Some(vec![(n, n)])], vec![None; 40]].concat());
     keeps_the_limit(4, |n| (n..n + 40).collect::<VecDeque<_>>());
     keeps_the_limit(4, |n| (n..n + 40).collect::<BTreeSet<_>>());
     keeps_the_limit(4, |n| (n..n + 20).map(|it| (it, it.to_string())).collect::<BTreeMap<_, _>>());

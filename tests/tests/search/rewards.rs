@@ -81,6 +81,21 @@ fn a_reward_is_found_far_beyond_a_goal() {
 }
 
 #[test]
+fn a_cost_limit_does_not_hide_a_reward() {
+    let graph = Graph::new(&[(0, 1, 12), (1, 2, -5)], &[2]);
+    let (search, left) = (|| Search::new(&graph).max_cost(11), |&at: &usize| [3, -5, 0][at]);
+    assert_eq!(search().astar(left).stop_reason(), INVALID);
+    assert_eq!(search().all_cheapest_paths(left).err(), INVALID);
+    assert_eq!(search().k_cheapest_paths(2, left).err(), INVALID);
+
+    let graph = Graph::new(&[(0, 1, 9), (1, 2, -4)], &[1, 2]);
+    let report = Search::new(graph)
+        .max_cost(8)
+        .bidirectional_astar(|&at| [5, -4, 0][at], |&at| [0, 9, 5][at]);
+    assert_eq!(report.stop_reason(), INVALID);
+}
+
+#[test]
 fn negative_estimates_on_valid_costs_still_prove_the_optimum() {
     for seed in 0..300 {
         let rng = &mut Rng::with_seed(seed);
@@ -103,5 +118,6 @@ fn estimates_that_fall_for_ever_leave_the_path_but_no_proof() {
     let line = from_fn(0_i64, |&at| [(at + 1, 1_i64)], |&at| at == 9);
     let report = Search::new(&line).astar(|&at| 8 - 2 * at);
     assert_eq!((report.path().unwrap().cost(), report.is_proved_cheapest()), (9, false));
+    assert!(Search::new(&line).k_cheapest_paths(1, |&at| 8 - 2 * at).is_err());
     assert!(Search::new(&line).astar(|_| -50).is_proved_cheapest());
 }

@@ -14,12 +14,12 @@ use self::subgraph::Subgraph;
 use self::yen::Yen;
 use super::astar::BestFirst;
 use super::order::Order;
-use super::rewards;
+use super::rewards::{self, Claim};
 use crate::engine::context::Context;
 use crate::engine::driver::Driver;
 use crate::engine::evaluator::Heuristic;
 use crate::engine::{Engine, Step};
-use crate::problem::cost::Ordered;
+use crate::problem::cost::{Cost, Ordered};
 use crate::problem::traits::SearchProblem;
 use crate::report::path::PathOf;
 use crate::report::stop_reason::StopReason;
@@ -37,11 +37,31 @@ pub(crate) fn find<P: SearchProblem>(
     let (context, meter) = (&driver.context, driver.context.meter);
     let mut search = BestFirst::empty(meter);
     search.start_from(context, context.starts(), &mut heuristic, &mut OneByOne)?;
-    let starts = search.nodes.len();
     let mut growth = Growth { search, goals: Buffer::new(meter), steps: 0, quota: 0 };
+    let found = grow_until_found(driver, &mut growth, k, &mut heuristic);
+    let claim = match &found {
+        Ok(paths) if paths.len() == k => Claim { below: paths[k - 1].cost(), within: None },
+        Ok(paths) => {
+            let below = paths.last().map_or_else(P::Cost::zero, |last| last.cost());
+            Claim { below, within: driver.context.max_cost }
+        }
+        Err(StopReason::CostLimit) => Claim::past(driver.context.max_cost),
+        Err(_) => return found,
+    };
+    rewards::confirm(driver, growth.search.evaluator.negative_estimates(heuristic), claim)?;
+    found
+}
+
+fn grow_until_found<P: SearchProblem>(
+    driver: &mut Driver<'_, '_, P>,
+    growth: &mut Growth<P::State, P::Cost>,
+    k: usize,
+    heuristic: &mut impl Heuristic<P::State, P::Cost>,
+) -> Result<Vec<PathOf<P>>, StopReason> {
+    let (meter, starts) = (driver.context.meter, growth.search.nodes.len());
     loop {
-        driver.run(&mut growth, &mut heuristic)?;
-        let Growth { search, goals, .. } = &mut growth;
+        driver.run(growth, heuristic)?;
+        let Growth { search, goals, .. } = growth;
         if goals.is_empty() {
             return search.evaluator.exhausted::<()>().map(|_| Vec::new());
         }
@@ -76,11 +96,6 @@ pub(crate) fn find<P: SearchProblem>(
         }
         // Floats were added up from the other end, which can swap two paths that nearly tie.
         paths.sort_by_key(|path| Ordered(path.cost()));
-        if let Some((estimates, last)) =
-            search.evaluator.negative_estimates(heuristic).zip(paths.last())
-        {
-            rewards::rule_out(driver, estimates, last.cost())?;
-        }
         return Ok(paths.into_vec());
     }
 }

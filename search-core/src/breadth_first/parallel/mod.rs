@@ -114,7 +114,6 @@ impl<S: Clone + Eq + std::hash::Hash + Send + Sync> Scratch<S> {
         let schedule = Schedule::new(first..first + count, writer, &mut self.successors);
         let pipeline = Pipeline::new(context, &registry, chunk_size, schedule);
         let came_from = |id: usize| self.came_from.get(id - first).copied().unwrap_or(id);
-        // The caller is one of the threads, and need not be woken.
         pool.scope(|scope| {
             (1..pool.size()).for_each(|_| scope.spawn(|_| pipeline.work(came_from)));
             pipeline.work(came_from);

@@ -211,7 +211,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Dive<S, C> {
     }
 }
 
-impl<S, C: Cost> Stack<S, C> {
+impl<S: Clone, C: Cost> Stack<S, C> {
     /// Adds `state` if it is within the threshold.
     #[inline(always)]
     pub fn offer<P: SearchProblem<State = S>, const IS_PLAIN: bool>(
@@ -230,7 +230,7 @@ impl<S, C: Cost> Stack<S, C> {
             lower(&mut self.least_beyond, f.value);
             return Ok(());
         }
-        self.push(problem, (Node { state, g: g.value, h, depth }, g))
+        self.push(problem, (Node { state: self.nodes.shrunk(state), g: g.value, h, depth }, g))
     }
 
     #[inline(always)]

@@ -152,7 +152,6 @@ where
             *end = (self.work(dive, &mut fork), fork.work());
             self.is_over.store(true, Relaxed);
         };
-        // The caller is one of the threads, and need not be woken.
         pool.scope(|scope| {
             let (own_end, other_ends) = ends.split_at_mut(1);
             iter::zip(&mut *helpers, other_ends)
