@@ -3,8 +3,10 @@
 //!
 //! `cargo run --release --example layers -- pancakes 10`, or `-- tiles 5x2`, or `-- cube-corners --scan`.
 //! Add `--threads 0`
-//! to use every core, or `--cluster` and `--index` to use several machines.
+//! to use every core, or `--cluster` and `--index` to use several machines, which must all
+//! have the same secret in the environment variable `CLUSTER_SECRET`.
 
+use std::ffi::OsString;
 use std::hash::Hash;
 use std::io::Write;
 use std::process::ExitCode;
@@ -34,7 +36,7 @@ struct Args {
     /// Search on this many threads; 0 means one for each core
     #[arg(long, global = true, default_value_t = 1, value_name = "N")]
     threads: usize,
-    /// Share the states among processes at these addresses, on a trusted network; process 0 prints
+    /// Share the states among processes at these addresses, all with one CLUSTER_SECRET in the environment; process 0 prints
     #[arg(long, global = true, value_delimiter = ',', value_name = "ADDR,ADDR,...")]
     cluster: Vec<String>,
     /// This process's place in that list, from 0
@@ -43,6 +45,9 @@ struct Args {
     /// How long to wait for the other processes to start
     #[arg(long, global = true, default_value_t = 10, value_name = "SECONDS")]
     wait: u64,
+    // Not an option, since other users of a machine can read a command line.
+    #[arg(skip = std::env::var_os("CLUSTER_SECRET").unwrap_or_default())]
+    secret: OsString,
 }
 
 #[derive(Subcommand)]
@@ -79,6 +84,10 @@ where
         args.cluster.is_empty() || args.threads == 1,
         "a process of a cluster has one thread: start a process for each core instead of --threads"
     );
+    ensure!(
+        args.cluster.is_empty() || !args.secret.is_empty(),
+        "--cluster needs a secret: set CLUSTER_SECRET to one long random text in every process"
+    );
     let result = explore(puzzle, args);
     let layers = result.as_ref().map_or_else(ClusterError::layers, |found| &found.layers);
     if args.index.unwrap_or(0) == 0 {
@@ -106,8 +115,8 @@ where
     let Some(index) = args.index else {
         return Ok(search.parallel_explore(args.threads, |_, _| {}));
     };
-    let mut cluster =
-        Cluster::new(&args.cluster, index, puzzle)?.startup_timeout(Duration::from_secs(args.wait));
+    let mut cluster = Cluster::new(&args.cluster, index, puzzle, args.secret.as_encoded_bytes())?
+        .startup_timeout(Duration::from_secs(args.wait));
     search.cluster_explore(&mut cluster, |_, _| {})
 }
 
@@ -122,7 +131,12 @@ mod tests {
     const NINE_PANCAKES: &str = "1 8 56 391 2278 10666 38015 93585 132697 79379 5804";
 
     fn layers(words: &str) -> Result<String> {
+        layers_with("a secret", words)
+    }
+
+    fn layers_with(secret: &str, words: &str) -> Result<String> {
         let args = Args::try_parse_from(["layers"].into_iter().chain(words.split(' ')))?;
+        let args = Args { secret: secret.into(), ..args };
         Ok(shell::output(|out| run(&args, out))?.trim_end().replace('\n', " "))
     }
 
@@ -174,6 +188,12 @@ mod tests {
             let message = layers(&format!("pancakes 5 {options}")).unwrap_err().to_string();
             assert!(message.contains(cause), "{message}");
         }
+    }
+
+    #[test]
+    fn a_cluster_needs_a_secret() {
+        let error = layers_with("", "pancakes 5 --cluster 127.0.0.1:7101 --index 0").unwrap_err();
+        assert!(error.to_string().contains("CLUSTER_SECRET"), "{error}");
     }
 
     #[test]

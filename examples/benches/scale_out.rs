@@ -210,5 +210,5 @@ fn join(index: &str, job: impl Hash) -> Result<Cluster> {
     let listener = TcpListener::bind("127.0.0.1:0")?;
     println!("{}", listener.local_addr()?);
     let list = io::stdin().lines().next().context("no addresses")??;
-    Ok(Cluster::with_listener(listener, list.split(','), index.parse()?, job)?)
+    Ok(Cluster::with_listener(listener, list.split(','), index.parse()?, job, b"loopback")?)
 }

@@ -1,6 +1,7 @@
 //! Checks that all processes are at work on the same search.
 
 use std::any::type_name;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -14,7 +15,6 @@ use crate::problem::direction::{Direction, Forward};
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::domain::Domain;
-use crate::store::hash::hash_of;
 
 /// A problem whose states can travel.
 pub(crate) trait SerializableProblem:
@@ -22,6 +22,14 @@ pub(crate) trait SerializableProblem:
 {
 }
 impl<P: SearchProblem<State: Serialize + DeserializeOwned>> SerializableProblem for P {}
+
+/// SipHash under a fixed key. The hash of the tables is quicker, but there a change to one word can
+/// easily cancel a change to the next.
+pub(super) fn digest_of<T: Hash + ?Sized>(value: &T) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
 
 pub(super) fn mismatch(peer: usize, index: usize, what: &str) -> Halt {
     let predicate = format!("and process {index} have different {what}");
@@ -36,16 +44,18 @@ pub(super) fn compare_settings<P: SearchProblem>(
     starts: &[P::State],
 ) -> Result<(), Halt> {
     let settings = [
+        ("word sizes", usize::BITS.into()),
+        ("byte orders", 1_u64.to_le()),
         ("problems: their jobs differ", job),
-        ("problems: their states differ in type", hash_of(type_name::<P::State>())),
-        ("problems: their starts differ", hash_of(starts)),
+        ("problems: their states differ in type", digest_of(type_name::<P::State>())),
+        ("problems: their starts differ", digest_of(starts)),
         ("searches: one seeks a goal and one explores", seeks_goal.into()),
         (
             "storage: dense and hashed, or unequal ranks",
-            hash_of(&driver.context.domain.rank_count()),
+            digest_of(&driver.context.domain.rank_count()),
         ),
         ("limits on expansions", driver.limits.expansions),
-        ("cost limits", hash_of(&format!("{:?}", driver.context.max_cost))),
+        ("cost limits", digest_of(&format!("{:?}", driver.context.max_cost))),
     ];
     let all = exchange.all_gather(driver, &settings.map(|(_, value)| value))?;
     // Comparing all with the first has every process give the same message.
@@ -73,12 +83,14 @@ impl Sample {
         state: &P::State,
         seeks_goal: bool,
     ) -> Result<Self, Halt> {
-        let bytes = codec::encode(state)?;
-        if codec::decode::<P::State>(&bytes)? != *state {
-            let predicate = "found a state that serde does not give back unchanged";
-            return Err(Failure::here(ClusterErrorKind::Encoding, predicate).into());
+        let mut bytes = Vec::new();
+        let copy = codec::append_state(&mut bytes, state)?;
+        let digest = examine(domain, state, seeks_goal)?.0;
+        // The copy is equal, but may have lost a field that `Eq` ignores and the moves depend on.
+        if examine(domain, &copy, seeks_goal)?.0 != digest {
+            return Err(codec::changed_state().into());
         }
-        Ok(Self { state: bytes, digest: examine(domain, state, seeks_goal)?.0 })
+        Ok(Self { state: bytes, digest })
     }
 
     /// Checks a sample from `peer`, and returns the cost of its cheapest move. That is how costs
@@ -106,10 +118,10 @@ fn examine<P: SearchProblem>(
     state: &P::State,
     seeks_goal: bool,
 ) -> Result<(u64, Option<P::Cost>), StopReason> {
-    let mut digest = hash_of(&(domain.key(state)?, seeks_goal && domain.problem.is_goal(state)));
+    let mut digest = digest_of(&(domain.key(state)?, seeks_goal && domain.problem.is_goal(state)));
     let mut cheapest = None;
     Forward::moves(domain.problem, state, |_, next, cost| {
-        digest = hash_of(&(digest, next, format!("{cost:?}")));
+        digest = digest_of(&(digest, next, format!("{cost:?}")));
         lower(&mut cheapest, cost);
     });
     if domain.problem.has_failed() {

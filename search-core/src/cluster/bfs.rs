@@ -3,13 +3,17 @@
 //!
 //! Every process hears the same summaries in each round and draws the same conclusion from them, so
 //! there is no leader.
+//!
+//! Every stored state passes through serde, and has its key computed by two processes. Most do on the
+//! way to their owner. One that its owner found itself is sent on to the next process, which only
+//! checks it. Otherwise two processes whose hashes differ could each keep it, and count it twice.
 
 use serde::{Deserialize, Serialize};
 
 use super::agreement::{Sample, SerializableProblem, mismatch};
 use super::error::Halt;
 use super::exchange::Exchange;
-use super::outbox::{Outbox, unpack};
+use super::outbox::{Outbox, Payload, Tally, unpack};
 use super::shard::{Address, Partition, Shard};
 use crate::engine::context::Work;
 use crate::engine::driver::Driver;
@@ -128,7 +132,16 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
                     .queue(domain.problem, Successor { state: state.clone(), key, edge: 0 })?;
             }
         }
-        self.admit(None)
+        let mut outbox = self.new_outbox();
+        self.admit_own(None, &mut outbox)?;
+        // This round only checks the starts. Their summary goes with the next.
+        let (_, payloads) = self.exchange.all_to_all(self.driver, &(), outbox.payloads)?;
+        drop(outbox.charge);
+        self.receive_all(&payloads)
+    }
+
+    fn new_outbox(&self) -> Outbox {
+        Outbox::new(self.exchange.processes, self.seeks_goal, self.driver.context.meter)
     }
 
     /// The round between layers. Returns the summaries, and the cheapest move out of the last layer.
@@ -140,7 +153,7 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
             self.add_sample(id)?;
         }
         self.shard.next_layer(domain);
-        let (summaries, _) = self.all_to_all(vec![Vec::new(); self.exchange.processes])?;
+        let (summaries, _) = self.all_to_all(vec![Payload::default(); self.exchange.processes])?;
         self.check_samples(&summaries, |cost| lower(&mut step, cost))?;
         Ok((summaries, step))
     }
@@ -148,7 +161,7 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
     fn run_round(&mut self, quota: usize) -> Result<Vec<Summary>, Halt> {
         let processes = self.exchange.processes;
         let first = self.shard.unexpanded.start;
-        let mut outbox = Outbox::new(processes, self.seeks_goal, self.driver.context.meter);
+        let mut outbox = self.new_outbox();
         self.expand(first + quota, &mut outbox)?;
         for id in (first..self.shard.unexpanded.start).take(SAMPLES.div_ceil(processes)) {
             self.add_sample(id)?;
@@ -156,11 +169,7 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
         let (summaries, payloads) = self.all_to_all(outbox.payloads)?;
         drop(outbox.charge);
         self.check_samples(&summaries, |_| ())?;
-        let mut received = Charge::new(self.driver.context.meter);
-        received.add(payloads.iter().map(Vec::len).sum())?;
-        for (sender, payload) in payloads.iter().enumerate() {
-            self.receive(sender, payload)?;
-        }
+        self.receive_all(&payloads)?;
         Ok(summaries)
     }
 
@@ -181,13 +190,14 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
                     if self.cheapest_move.is_none_or(|(least, _)| cost < least) {
                         self.cheapest_move = Some((cost, id));
                     }
-                    let ((owner, key), edge) =
-                        (self.partition.place(domain.key(&state)?), id as u32);
+                    let (key, edge) = (domain.key(&state)?, id as u32);
+                    let (owner, own_key) = self.partition.place(key);
                     if owner == index {
-                        return self.shard.queue(domain.problem, Successor { state, key, edge });
+                        let successor = Successor { state, key: own_key, edge };
+                        return self.shard.queue(domain.problem, successor);
                     }
                     if halt.is_none() {
-                        halt = outbox.pack(owner, (edge, &state)).err();
+                        halt = outbox.pack(owner, edge, (key, &state)).err();
                     }
                     Ok(())
                 },
@@ -197,25 +207,49 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
             self.shard.unexpanded.start += 1;
             self.summary.expanded += 1;
             if self.shard.has_a_batch() {
-                self.admit(Some(index))?;
+                self.admit_own(Some(index), outbox)?;
             }
         }
-        self.admit(Some(index))
+        self.admit_own(Some(index), outbox)
     }
 
-    fn receive(&mut self, sender: usize, mut payload: &[u8]) -> Result<(), Halt> {
+    fn receive_all(&mut self, payloads: &[Payload]) -> Result<(), Halt> {
+        let mut received = Charge::new(self.driver.context.meter);
+        received.add(payloads.iter().map(|payload| payload.bytes.len()).sum())?;
+        payloads.iter().enumerate().try_for_each(|(sender, payload)| self.receive(sender, payload))
+    }
+
+    fn receive(&mut self, sender: usize, payload: &Payload) -> Result<(), Halt> {
         let (domain, index) = (self.driver.context.domain, self.exchange.index);
-        while !payload.is_empty() {
-            let (parent, state) = unpack(&mut payload, self.seeks_goal)?;
-            let (owner, key) = self.partition.place(domain.key(&state)?);
-            if owner != index {
-                return Err(mismatch(sender, index, "hashes or ranks for one state"));
+        let (mut unread, mut tally) = (&payload.bytes[..], Tally::default());
+        while tally.states < payload.tally.states {
+            let (parent, state) = unpack(&mut unread, self.seeks_goal)?;
+            let key = domain.key(&state)?;
+            tally.add(key);
+            let (owner, key) = self.partition.place(key);
+            // A state that is the sender's own was sent only to be checked.
+            if owner == index && sender != index {
+                self.shard.queue(domain.problem, Successor { state, key, edge: parent })?;
             }
-            self.shard.queue(domain.problem, Successor { state, key, edge: parent })?;
-            if self.shard.has_a_batch() || payload.is_empty() {
+            if self.shard.has_a_batch() {
                 self.admit(Some(sender))?;
                 self.driver.poll()?;
             }
+        }
+        if tally != payload.tally {
+            return Err(mismatch(sender, index, "hashes or ranks for one state"));
+        }
+        self.admit(Some(sender))
+    }
+
+    /// Admits states that this process found itself, and sends the new ones on to be checked.
+    fn admit_own(&mut self, sender: Option<usize>, outbox: &mut Outbox) -> Result<(), Halt> {
+        let (domain, first) = (self.driver.context.domain, self.shard.registry.len());
+        self.admit(sender)?;
+        let witness = (self.exchange.index + 1) % self.exchange.processes;
+        for id in first..self.shard.registry.len() {
+            let state = self.shard.registry.focus(domain.packing, id)?;
+            outbox.pack(witness, 0, (domain.key(state)?, state))?;
         }
         Ok(())
     }
@@ -236,7 +270,7 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
     }
 
     /// Sends the summary with `payloads`, and adds the others' work to the statistics.
-    fn all_to_all(&mut self, payloads: Vec<Vec<u8>>) -> Result<(Vec<Summary>, Vec<Vec<u8>>), Halt> {
+    fn all_to_all(&mut self, payloads: Vec<Payload>) -> Result<(Vec<Summary>, Vec<Payload>), Halt> {
         let mut summary = std::mem::take(&mut self.summary);
         summary.unexpanded = self.shard.unexpanded.len() as u64;
         let (summaries, payloads) = self.exchange.all_to_all(self.driver, &summary, payloads)?;

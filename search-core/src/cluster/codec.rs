@@ -1,13 +1,40 @@
 //! The one place that names the format of values on the wire.
 
+use std::hash::Hash;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::error::{ClusterErrorKind, Failure};
+use crate::store::hash::quick_hash_of;
 
 #[inline]
 pub(super) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<(), Failure> {
     postcard::to_io(value, bytes).map(drop).map_err(|error| failure("encode", &error))
+}
+
+/// Appends `state`, and proves that it can be read back unchanged. Returns the copy that was read.
+#[inline]
+pub(super) fn append_state<S: Eq + Hash + Serialize + DeserializeOwned>(
+    bytes: &mut Vec<u8>,
+    state: &S,
+) -> Result<S, Failure> {
+    let start = bytes.len();
+    append(bytes, state)?;
+    let mut unread = &bytes[start..];
+    let copy: S = take(&mut unread)?;
+    // The hashes are compared too, since a state may cache its hash in a field that `Eq` ignores.
+    if unread.is_empty() && copy == *state && quick_hash_of(&copy) == quick_hash_of(state) {
+        Ok(copy)
+    } else {
+        Err(changed_state())
+    }
+}
+
+#[cold]
+pub(super) fn changed_state() -> Failure {
+    let predicate = "found a state that serde does not give back unchanged";
+    Failure::here(ClusterErrorKind::Encoding, predicate)
 }
 
 pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, Failure> {

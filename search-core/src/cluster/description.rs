@@ -4,8 +4,9 @@ use std::hash::Hash;
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::time::Duration;
 
+use super::agreement::digest_of;
+use super::cipher::Secret;
 use super::error::{ClusterError, ClusterErrorKind, Failure};
-use crate::store::hash::hash_of;
 
 /// One process's place among several that search together. Needs the feature `cluster`.
 ///
@@ -14,18 +15,19 @@ use crate::store::hash::hash_of;
 /// [`cluster_explore`](crate::Search::cluster_explore). One value serves any number of searches,
 /// one after another.
 ///
-/// **There is no authentication and no encryption.** Whoever can reach the port can read states,
-/// change the answer or end the search. Use it only on a network that you trust.
+/// Only processes that have the cluster's secret can take part, and all that they send is encrypted
+/// and authenticated. Anyone else's connection is dropped.
 ///
 /// ```no_run
 /// use search_core::{Cluster, Search, from_fn};
 ///
 /// let (index, size) = (0, 1_000_000_u64);
-/// let mut cluster = Cluster::new(["10.0.0.1:7101", "10.0.0.2:7101"], index, ("ring", size))?;
+/// let (addresses, secret) = (["10.0.0.1:7101", "10.0.0.2:7101"], std::fs::read("secret")?);
+/// let mut cluster = Cluster::new(addresses, index, ("ring", size), &secret)?;
 /// let ring = from_fn(0, |&n| [((n + 1) % size, 1), (n * 2 % size, 1)], |_| false);
 /// let exploration = Search::new(&ring).cluster_explore(&mut cluster, |_, _| ())?;
 /// println!("{:?}", exploration.layers);
-/// # Ok::<(), search_core::ClusterError>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
 pub struct Cluster {
@@ -33,6 +35,7 @@ pub struct Cluster {
     pub(super) index: usize,
     pub(super) listener: TcpListener,
     pub(super) job: u64,
+    pub(super) secret: Secret,
     pub(super) startup_timeout: Duration,
     pub(super) silence_timeout: Duration,
 }
@@ -52,21 +55,26 @@ impl Cluster {
     /// Processes whose jobs hash differently refuse to work together. They also compare their
     /// starts and a sample of their moves, but only `job` can reveal a difference in a few states.
     ///
+    /// `secret` must be the same in all. Make it long and random, such as 32 bytes from the
+    /// system's generator: whoever records a connection can try guesses on that record.
+    ///
     /// # Errors
     ///
-    /// [`BadAddress`](ClusterErrorKind::BadAddress) or
+    /// [`BadAddress`](ClusterErrorKind::BadAddress),
+    /// [`BadSecret`](ClusterErrorKind::BadSecret) if the secret is empty, or
     /// [`CannotListen`](ClusterErrorKind::CannotListen).
     pub fn new(
         addresses: impl IntoIterator<Item: ToString>,
         index: usize,
         job: impl Hash,
+        secret: &[u8],
     ) -> Result<Self, ClusterError> {
         let members = resolve(addresses, index)?;
         let listener = TcpListener::bind(members[index].address).map_err(|error| {
             let predicate = format!("cannot listen: {error}");
             blame(&members[index].name, index, ClusterErrorKind::CannotListen, &predicate)
         })?;
-        Ok(Self::assemble(members, index, listener, job))
+        Self::assemble(members, index, listener, job, secret)
     }
 
     /// As [`new`](Self::new), with a listener that the caller has bound: to a port that the system
@@ -74,14 +82,15 @@ impl Cluster {
     ///
     /// # Errors
     ///
-    /// [`BadAddress`](ClusterErrorKind::BadAddress).
+    /// [`BadAddress`](ClusterErrorKind::BadAddress), or
+    /// [`BadSecret`](ClusterErrorKind::BadSecret) if the secret is empty.
     ///
     /// # Example
     ///
     /// ```
     /// let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
     /// let addresses = [listener.local_addr()?];
-    /// let alone = search_core::Cluster::with_listener(listener, addresses, 0, "job")?;
+    /// let alone = search_core::Cluster::with_listener(listener, addresses, 0, "job", b"secret")?;
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn with_listener(
@@ -89,8 +98,9 @@ impl Cluster {
         addresses: impl IntoIterator<Item: ToString>,
         index: usize,
         job: impl Hash,
+        secret: &[u8],
     ) -> Result<Self, ClusterError> {
-        Ok(Self::assemble(resolve(addresses, index)?, index, listener, job))
+        Self::assemble(resolve(addresses, index)?, index, listener, job, secret)
     }
 
     /// How long a search waits for every process to join it: 10 seconds unless set.
@@ -109,15 +119,26 @@ impl Cluster {
         self
     }
 
-    fn assemble(members: Vec<Member>, index: usize, listener: TcpListener, job: impl Hash) -> Self {
-        Self {
+    fn assemble(
+        members: Vec<Member>,
+        index: usize,
+        listener: TcpListener,
+        job: impl Hash,
+        secret: &[u8],
+    ) -> Result<Self, ClusterError> {
+        if secret.is_empty() {
+            let predicate = "needs a secret that is not empty";
+            return Err(blame(&members[index].name, index, ClusterErrorKind::BadSecret, predicate));
+        }
+        Ok(Self {
             members,
             index,
             listener,
-            job: hash_of(&job),
+            job: digest_of(&job),
+            secret: Secret::new(secret),
             startup_timeout: Duration::from_secs(10),
             silence_timeout: Duration::from_secs(5),
-        }
+        })
     }
 
     pub(super) fn error(&self, failure: &Failure, layers: Vec<u64>) -> ClusterError {

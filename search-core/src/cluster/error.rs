@@ -53,11 +53,14 @@ impl Error for ClusterError {}
 pub enum ClusterErrorKind {
     /// An address is malformed, unknown or listed twice, or the index is not in the list.
     BadAddress,
+    /// The secret is empty, or a process that this one called has a different one. That process
+    /// cannot tell the caller from a stranger, so it waits on and ends with [`Absent`](Self::Absent).
+    BadSecret,
     /// This process's port is in use, or its address is not one of this machine's.
     CannotListen,
     /// A process did not join within the [start-up timeout](crate::Cluster::startup_timeout).
     Absent,
-    /// The connection to a process broke, as when it is killed.
+    /// The connection to a process broke, as when it is killed, or bytes were changed on the way.
     Lost,
     /// A process sent nothing for the [silence timeout](crate::Cluster::silence_timeout).
     Frozen,
@@ -76,6 +79,7 @@ pub enum ClusterErrorKind {
 #[serde(remote = "ClusterErrorKind")]
 enum WireKind {
     BadAddress,
+    BadSecret,
     CannotListen,
     Absent,
     Lost,

@@ -26,6 +26,7 @@ use timely::worker::Worker;
 use super::codec;
 use super::error::Halt;
 use super::link::{InfallibleStream, PeerStatus};
+use super::outbox::Payload;
 use super::rendezvous::Links;
 use crate::engine::driver::Driver;
 use crate::problem::traits::SearchProblem;
@@ -42,8 +43,7 @@ struct Message {
     to: usize,
     #[serde(with = "serde_bytes")]
     summary: Vec<u8>,
-    #[serde(with = "serde_bytes")]
-    payload: Vec<u8>,
+    payload: Payload,
 }
 
 /// Dropping it sends the exit message and waits for the links to close. It must not be dropped by a
@@ -92,7 +92,7 @@ impl Exchange {
         driver: &mut Driver<'_, '_, impl SearchProblem>,
         summary: &N,
     ) -> Result<Vec<N>, Halt> {
-        self.all_to_all(driver, summary, vec![Vec::new(); self.processes])
+        self.all_to_all(driver, summary, vec![Payload::default(); self.processes])
             .map(|(summaries, _)| summaries)
     }
 
@@ -101,8 +101,8 @@ impl Exchange {
         &mut self,
         driver: &mut Driver<'_, '_, impl SearchProblem>,
         summary: &N,
-        payloads: Vec<Vec<u8>>,
-    ) -> Result<(Vec<N>, Vec<Vec<u8>>), Halt> {
+        payloads: Vec<Payload>,
+    ) -> Result<(Vec<N>, Vec<Payload>), Halt> {
         let summary = codec::encode(summary)?;
         let round = *self.input.time();
         for (to, payload) in payloads.into_iter().enumerate() {

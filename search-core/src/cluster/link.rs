@@ -16,8 +16,10 @@ use serde::{Deserialize, Serialize};
 use timely::communication::allocator::zero_copy::stream::Stream;
 use timely::communication::networking::MessageHeader;
 
-use super::codec;
+use super::cipher::Cipher;
 use super::error::{ClusterErrorKind, Failure, Halt};
+use super::handshake::Connection;
+use super::{codec, frame};
 use crate::report::stop_reason::StopReason;
 
 const BEATS_PER_TIMEOUT: u32 = 8;
@@ -25,7 +27,7 @@ const BEATS_PER_TIMEOUT: u32 = 8;
 const END: MessageHeader =
     MessageHeader { channel: 0, source: 0, target_lower: 0, target_upper: 0, length: 0, seqno: 0 };
 
-// A frame is one of these tags, a little-endian `u64` length, and that many bytes.
+// The tags of frames.
 /// Whole timely messages, so that the stream can end after any frame. An empty one is a heartbeat.
 const MESSAGES: u8 = 0;
 const EXIT: u8 = 1;
@@ -60,9 +62,10 @@ impl PeerStatus {
 pub(super) struct Link {
     peer: usize,
     socket: TcpStream,
+    cipher: Cipher,
     silence_timeout: Duration,
     status: Arc<PeerStatus>,
-    /// Held for the writing of a whole frame.
+    /// Held for the sealing and writing of a whole frame.
     writing: Mutex<()>,
     /// The heartbeat's thread ends when this is dropped.
     _stop_heartbeat: Sender<()>,
@@ -72,8 +75,8 @@ impl Link {
     /// Starts the heartbeat, at a pace that suits the peer's own timeout.
     pub fn open(
         peer: usize,
-        socket: TcpStream,
-        [silence_timeout, peers_timeout]: [Duration; 2],
+        Connection { socket, cipher, theirs }: Connection,
+        silence_timeout: Duration,
         status: Arc<PeerStatus>,
     ) -> io::Result<Arc<Self>> {
         socket.set_nonblocking(false)?;
@@ -81,12 +84,19 @@ impl Link {
         socket.set_read_timeout(Some(silence_timeout))?;
         let (_stop_heartbeat, pulse) = mpsc::channel();
         let writing = Mutex::new(());
-        let link =
-            Arc::new(Self { peer, socket, silence_timeout, status, writing, _stop_heartbeat });
+        let link = Arc::new(Self {
+            peer,
+            socket,
+            cipher,
+            silence_timeout,
+            status,
+            writing,
+            _stop_heartbeat,
+        });
         let weak = Arc::downgrade(&link);
         // A thread for each link, since a write to a frozen peer blocks.
         thread::Builder::new().name(format!("heartbeat-{peer}")).spawn(move || {
-            let interval = peers_timeout / BEATS_PER_TIMEOUT;
+            let interval = theirs.silence_timeout / BEATS_PER_TIMEOUT;
             while pulse.recv_timeout(interval) == Err(RecvTimeoutError::Timeout)
                 && let Some(link) = weak.upgrade()
             {
@@ -106,17 +116,16 @@ impl Link {
 
     /// Errors are left for the reading side to find, after any exit message that explains them.
     fn send(&self, tag: u8, body: &[u8]) {
-        let frame = [&[tag], &(body.len() as u64).to_le_bytes()[..], body].concat();
         let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
-        if (&self.socket).write_all(&frame).is_ok() {
-            self.status.sent_bytes.fetch_add(frame.len() as u64, Relaxed);
+        if let Ok(written) = frame::write(&self.socket, &self.cipher, tag, body) {
+            self.status.sent_bytes.fetch_add(written as u64, Relaxed);
         }
     }
 
     /// Fills `body` with the next frame's messages; false once there will be no more.
     fn receive(&self, reader: &mut impl Read, body: &mut Vec<u8>) -> bool {
         let failed = |kind, predicate| Exit::Failed(Failure::of(self.peer, kind, predicate));
-        let exit = match read_frame(reader, body) {
+        let exit = match frame::read(reader, &self.cipher, self.silence_timeout, body) {
             Ok(MESSAGES) => return true,
             Ok(_) => codec::decode(body).unwrap_or_else(|_| {
                 failed(ClusterErrorKind::Lost, "sent something unintelligible".to_owned())
@@ -141,16 +150,6 @@ impl Link {
         let _ = self.socket.shutdown(Shutdown::Both);
         false
     }
-}
-
-fn read_frame(reader: &mut impl Read, body: &mut Vec<u8>) -> io::Result<u8> {
-    let mut head = [0; 9];
-    reader.read_exact(&mut head)?;
-    let [tag, length @ ..] = head;
-    let length = u64::from_le_bytes(length);
-    body.clear();
-    let read = reader.take(length).read_to_end(body)?;
-    if read as u64 == length { Ok(tag) } else { Err(ErrorKind::UnexpectedEof.into()) }
 }
 
 struct Socket(Arc<Link>);

@@ -1,10 +1,13 @@
 //! The states that a process sends in one round, and how they are read again.
 
-use serde::Serialize;
+use std::hash::Hash;
+
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::codec;
 use super::error::{Failure, Halt};
+use crate::store::hash::hash_of;
 use crate::store::meter::{Charge, Meter};
 
 /// A round ends once it has this much to send.
@@ -12,9 +15,33 @@ const ROUND_BYTES: usize = 256 << 10;
 /// In a large cluster a round is longer, to leave this much for each process.
 const PAYLOAD_BYTES: usize = 16 << 10;
 
-/// A payload is a row of states, each after its parent's id if paths are kept.
+/// The states that one process sends to another.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Payload {
+    /// A row of states, each after its parent's id if paths are kept.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+    pub tally: Tally,
+}
+
+/// A count of states and a checksum of their keys. The receiver makes its own, so a state that has
+/// another hash or rank there cannot go unnoticed.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Tally {
+    pub states: u64,
+    checksum: u64,
+}
+
+impl Tally {
+    #[inline]
+    pub fn add(&mut self, key: u64) {
+        self.states += 1;
+        self.checksum = hash_of(&(self.checksum, key));
+    }
+}
+
 pub(super) struct Outbox {
-    pub payloads: Vec<Vec<u8>>,
+    pub payloads: Vec<Payload>,
     keeps_paths: bool,
     filled: usize,
     pub charge: Charge,
@@ -23,7 +50,7 @@ pub(super) struct Outbox {
 impl Outbox {
     pub fn new(processes: usize, keeps_paths: bool, meter: &Meter) -> Self {
         Self {
-            payloads: vec![Vec::new(); processes],
+            payloads: vec![Payload::default(); processes],
             keeps_paths,
             filled: 0,
             charge: Charge::new(meter),
@@ -34,24 +61,27 @@ impl Outbox {
         self.filled >= ROUND_BYTES.max(PAYLOAD_BYTES * self.payloads.len())
     }
 
+    /// Fails if serde would change `state`.
     #[inline]
-    pub fn pack(
+    pub fn pack<S: Eq + Hash + Serialize + DeserializeOwned>(
         &mut self,
-        owner: usize,
-        (parent, state): (u32, &impl Serialize),
+        receiver: usize,
+        parent: u32,
+        (key, state): (u64, &S),
     ) -> Result<(), Halt> {
-        let payload = &mut self.payloads[owner];
-        let (len, capacity) = (payload.len(), payload.capacity());
+        let Payload { bytes, tally } = &mut self.payloads[receiver];
+        let (len, capacity) = (bytes.len(), bytes.capacity());
         if self.keeps_paths {
-            codec::append(payload, &parent.to_le_bytes())?;
+            codec::append(bytes, &parent.to_le_bytes())?;
         }
-        codec::append(payload, state)?;
-        self.filled += payload.len() - len;
-        Ok(self.charge.add(payload.capacity() - capacity)?)
+        codec::append_state(bytes, state)?;
+        tally.add(key);
+        self.filled += bytes.len() - len;
+        Ok(self.charge.add(bytes.capacity() - capacity)?)
     }
 }
 
-/// Takes the next state, and its parent's id, from the front of a payload.
+/// Takes the next state, and its parent's id, from the front of a payload's bytes.
 #[inline]
 pub(super) fn unpack<S: DeserializeOwned>(
     payload: &mut &[u8],

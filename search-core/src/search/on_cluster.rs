@@ -24,9 +24,11 @@ use crate::report::outcome::Report;
 ///   others get an error that names it.
 /// - A panic in the problem reaches the caller, and the other processes get an error.
 ///
-/// Equal states must hash alike in every process, so a hash must not depend on an address. States
-/// travel in the postcard format, which does not describe itself: serde's `untagged`, `flatten`
-/// and `skip_serializing_if` are not supported.
+/// States travel in the postcard format, which does not describe itself: serde's `untagged`,
+/// `flatten` and `skip_serializing_if` are not supported. Every state is checked. One that does not
+/// come back from serde equal is an [`Encoding`](crate::ClusterErrorKind::Encoding) error, and one
+/// that has another hash or rank in another process, as a hash of an address would, is a
+/// [`Mismatch`](crate::ClusterErrorKind::Mismatch).
 #[expect(
     clippy::type_complexity,
     reason = "an alias would hide the types from the reader of the docs"
@@ -49,7 +51,7 @@ where
     #[doc = include_str!("line.md")]
     /// # let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
     /// # let addresses = [listener.local_addr()?];
-    /// # let mut cluster = search_core::Cluster::with_listener(listener, addresses, 0, "line")?;
+    /// # let mut cluster = search_core::Cluster::with_listener(listener, addresses, 0, "line", b"secret")?;
     /// let report = Search::new(&Line).cluster_bfs(&mut cluster)?;
     /// assert_eq!(report.path().unwrap().states(), [0, 3, 6, 9]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -78,7 +80,7 @@ where
     #[doc = include_str!("line.md")]
     /// # let listener = std::net::TcpListener::bind("127.0.0.1:0")?;
     /// # let addresses = [listener.local_addr()?];
-    /// # let mut cluster = search_core::Cluster::with_listener(listener, addresses, 0, "line")?;
+    /// # let mut cluster = search_core::Cluster::with_listener(listener, addresses, 0, "line", b"secret")?;
     /// let exploration = Search::new(&Line).cluster_explore(&mut cluster, |_, _| ())?;
     /// assert_eq!(exploration.layers, [1, 2, 3, 3, 1]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -12,6 +12,8 @@ use clap::Parser;
 use search_core::{Cluster, ClusterError, Outcome, Search, SearchProblem, from_fn};
 use search_examples::pancakes::Pancakes;
 
+const SECRET: &[u8] = b"the peers' secret";
+
 #[derive(Parser)]
 struct Args {
     index: usize,
@@ -63,9 +65,9 @@ fn take_part(
     pancakes: Option<Pancakes>,
 ) -> Result<(), ClusterError> {
     let cluster = if args.rebind {
-        Cluster::new(list.split(','), args.index, &pancakes)?
+        Cluster::new(list.split(','), args.index, &pancakes, SECRET)?
     } else {
-        Cluster::with_listener(listener, list.split(','), args.index, &pancakes)?
+        Cluster::with_listener(listener, list.split(','), args.index, &pancakes, SECRET)?
     };
     let cluster = &mut cluster
         .startup_timeout(Duration::from_millis(args.startup_ms))

@@ -1,24 +1,21 @@
 //! Faults that need no process to die, and things that only look like faults.
 
-use std::io::Write;
-use std::net::TcpStream;
 use std::sync::Once;
 use std::thread;
 use std::time::Duration;
 
-use search_core::ClusterErrorKind::{self, BadAddress, Encoding, Mismatch, Stopped};
+use search_core::ClusterErrorKind::{self, BadAddress, Mismatch, Stopped};
 use search_core::{Cluster, ClusterError, Search, StopReason, from_fn};
-use serde::{Deserialize, Serialize};
 
 use crate::cluster::endless_plane;
-use crate::loopback::{listeners, member, members, run};
+use crate::loopback::{SECRET, listeners, member, members, run};
 
-fn assert_fails<T>(result: Result<T, ClusterError>, kind: ClusterErrorKind, words: &str) {
+pub fn assert_fails<T>(result: Result<T, ClusterError>, kind: ClusterErrorKind, words: &str) {
     let error = result.err().expect("an error");
     assert!(error.kind() == kind && error.to_string().contains(words), "{error:?}");
 }
 
-fn count_to_twenty(cluster: &mut Cluster, at_ten: impl Fn()) -> Result<u32, ClusterError> {
+pub fn count_to_twenty(cluster: &mut Cluster, at_ten: impl Fn()) -> Result<u32, ClusterError> {
     let step = |&at: &u32| {
         if at == 10 {
             at_ten();
@@ -37,30 +34,6 @@ fn a_slow_peer_is_not_taken_for_a_frozen_one() {
     run(&mut members, |_, cluster| {
         let dawdle = || nap.call_once(|| thread::sleep(timeout * 3 / 2));
         assert_eq!(count_to_twenty(cluster, dawdle), Ok(20));
-    });
-}
-
-#[test]
-fn strangers_on_the_port_change_nothing() {
-    let (listeners, addresses) = listeners(3);
-    let knock = |address, bytes: &[u8]| {
-        let mut socket = TcpStream::connect(address).unwrap();
-        socket.write_all(bytes).unwrap();
-        socket
-    };
-    let mut lingering = Vec::new();
-    for address in &addresses {
-        for bytes in [&b""[..], b"GET / HTTP/1.0\r\n\r\n", &[0xff; 4096]] {
-            lingering.push(knock(address, bytes));
-            drop(knock(address, bytes));
-        }
-    }
-    let members = listeners.into_iter().enumerate();
-    let mut members: Vec<_> = members.map(|(index, own)| member(own, &addresses, index)).collect();
-    run(&mut members, |index, cluster| {
-        let knock_midway = || drop(knock(&addresses[index], b"hello"));
-        assert_eq!(count_to_twenty(cluster, knock_midway), Ok(20));
-        assert_eq!(count_to_twenty(cluster, || ()), Ok(20));
     });
 }
 
@@ -124,24 +97,20 @@ fn bad_lists_are_refused_before_listening() {
         (&["127.0.0.1:7101"], 1, "index below 1"),
         (&[], 0, "index below 0"),
     ] {
-        assert_fails(Cluster::new(list, index, ()), BadAddress, words);
+        assert_fails(Cluster::new(list, index, (), SECRET), BadAddress, words);
     }
 }
 
 #[test]
-fn states_that_do_not_survive_serde_are_an_error() {
-    #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-    struct Lossy(u8, #[serde(skip)] u8);
-    #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-    #[serde(untagged)]
-    enum Untagged {
-        Only(u8),
-    }
-    run(&mut members(2), |_, cluster| {
-        let lossy = from_fn(Lossy(0, 1), |at| [(Lossy(at.0 + 1, 1), 1)], |at| at.0 == 9);
-        assert_fails(Search::new(lossy).cluster_bfs(cluster), Encoding, "unchanged");
-        let untagged = from_fn(Untagged::Only(0), |_| [(Untagged::Only(1), 1)], |_| false);
-        assert_fails(Search::new(untagged).cluster_bfs(cluster), Encoding, "cannot decode");
+fn jobs_that_differ_in_two_bits_are_caught() {
+    // A hash that only rotates and multiplies, as the tables' does, takes these for the same.
+    let jobs = [(0_u64, 0_u64), (1 << 63, 1 << 4)];
+    let (listeners, addresses) = listeners(2);
+    let members = listeners.into_iter().enumerate().map(|(index, listener)| {
+        Cluster::with_listener(listener, &addresses, index, jobs[index], SECRET).unwrap()
+    });
+    run(&mut Vec::from_iter(members), |_, cluster| {
+        assert_fails(count_to_twenty(cluster, || ()), Mismatch, "jobs differ");
     });
 }
 

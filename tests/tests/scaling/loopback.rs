@@ -9,6 +9,8 @@ use search_core::Cluster;
 /// Long enough for any load; a test that waits for a timeout sets its own.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+pub const SECRET: &[u8] = b"known to the members alone";
+
 pub fn listeners(count: usize) -> (Vec<TcpListener>, Vec<SocketAddr>) {
     let listeners: Vec<_> = (0..count).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
     let addresses = listeners.iter().map(|listener| listener.local_addr().unwrap()).collect();
@@ -16,14 +18,18 @@ pub fn listeners(count: usize) -> (Vec<TcpListener>, Vec<SocketAddr>) {
 }
 
 pub fn member(listener: TcpListener, addresses: &[SocketAddr], index: usize) -> Cluster {
-    let cluster = Cluster::with_listener(listener, addresses, index, "test").unwrap();
+    let cluster = Cluster::with_listener(listener, addresses, index, "test", SECRET).unwrap();
     cluster.startup_timeout(PATIENCE).silence_timeout(PATIENCE)
 }
 
 pub fn members(count: usize) -> Vec<Cluster> {
     let (listeners, addresses) = listeners(count);
+    members_at(listeners, &addresses)
+}
+
+pub fn members_at(listeners: Vec<TcpListener>, addresses: &[SocketAddr]) -> Vec<Cluster> {
     let members = listeners.into_iter().enumerate();
-    members.map(|(index, listener)| member(listener, &addresses, index)).collect()
+    members.map(|(index, listener)| member(listener, addresses, index)).collect()
 }
 
 /// Runs `program` as each member, and returns the results in order.

@@ -2,6 +2,8 @@
 
 mod cluster;
 mod cluster_faults;
+mod cluster_security;
+mod cluster_states;
 mod loopback;
 mod processes;
 mod published;

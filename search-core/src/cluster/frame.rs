@@ -1,0 +1,72 @@
+//! How a tagged run of bytes crosses a connection.
+//!
+//! A frame is a row of sealed records. The first holds the tag and the body's length, from which the
+//! sizes of the others follow. So the reader acts on no byte that it has not authenticated.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::time::{Duration, Instant};
+
+use super::cipher::{Cipher, SEAL_BYTES};
+
+const HEAD_BYTES: usize = size_of::<u8>() + size_of::<u64>();
+/// The most of a body that one record holds.
+const RECORD_BYTES: usize = 16 << 10;
+
+/// Returns the number of bytes written. Each record leaves as soon as it is sealed, so that the peer
+/// does not take the sealing of a large frame for silence.
+pub(super) fn write(
+    mut writer: impl Write,
+    cipher: &Cipher,
+    tag: u8,
+    body: &[u8],
+) -> io::Result<usize> {
+    let (mut wire, mut written) = (Vec::new(), 0);
+    cipher.seal(&[&[tag], &(body.len() as u64).to_le_bytes()[..]].concat(), &mut wire);
+    for chunk in body.chunks(RECORD_BYTES) {
+        cipher.seal(chunk, &mut wire);
+        writer.write_all(&wire)?;
+        written += wire.len();
+        wire.clear();
+    }
+    // Only the head of an empty frame is left.
+    writer.write_all(&wire).map(|()| written + wire.len())
+}
+
+/// Replaces `body` with the next frame's, and returns its tag. Each record must come within `timeout`.
+pub(super) fn read(
+    reader: &mut impl Read,
+    cipher: &Cipher,
+    timeout: Duration,
+    body: &mut Vec<u8>,
+) -> io::Result<u8> {
+    let mut record = Vec::new();
+    let mut append_record = |len: usize, plain: &mut Vec<u8>| {
+        record.resize(len + SEAL_BYTES, 0);
+        read_within(reader, timeout, &mut record)?;
+        cipher.open(&record, plain)
+    };
+    let mut head = Vec::new();
+    append_record(HEAD_BYTES, &mut head)?;
+    let length = u64::from_le_bytes(head[1..].as_chunks().0[0]) as usize;
+    body.clear();
+    while body.len() < length {
+        append_record(RECORD_BYTES.min(length - body.len()), body)?;
+    }
+    Ok(head[0])
+}
+
+/// `read_exact` with a limit on its whole time. If a part of a record was lost on the way, the
+/// heartbeats that follow would take minutes to fill the gap, and keep the socket from timing out.
+fn read_within(reader: &mut impl Read, timeout: Duration, mut rest: &mut [u8]) -> io::Result<()> {
+    let started = Instant::now();
+    loop {
+        match reader.read(rest) {
+            Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
+            Ok(read) if read == rest.len() => return Ok(()),
+            Ok(_) if started.elapsed() > timeout => return Err(ErrorKind::TimedOut.into()),
+            Ok(read) => rest = &mut rest[read..],
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+}
