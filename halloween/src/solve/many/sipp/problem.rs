@@ -32,6 +32,10 @@ pub(super) struct Arrival {
     time: u32,
     /// From the node to the goal.
     distance: u32,
+    /// Whether the last move was a swap with another ghost. With this in the state, the first way to
+    /// a state is its cheapest, and none is queued twice. Among ties, the open list takes a state
+    /// that was queued twice in an order that depends on the word size.
+    has_swapped: bool,
 }
 
 /// The interval that holds `time`, where `visit` is the first that has not ended by then.
@@ -52,7 +56,8 @@ impl SearchProblem for SafeIntervals<'_> {
     type Cost = u64;
 
     fn start(&self) -> Arrival {
-        Arrival { node: self.trip.start, interval: 0, time: 0, distance: self.distance }
+        let (node, distance) = (self.trip.start, self.distance);
+        Arrival { node, interval: 0, time: 0, distance, has_swapped: false }
     }
 
     #[inline(always)]
@@ -77,7 +82,9 @@ impl SearchProblem for SafeIntervals<'_> {
                 let met = visits.get(visit).filter(|_| interval % 2 == 1);
                 let swapped = incomer.filter(|it| time == must_leave && it.came_from == node);
                 if let Some(penalty) = self.penalty(met).zip(self.penalty(swapped)) {
-                    emit((), Arrival { node, interval, time, distance }, penalty.0 + penalty.1);
+                    let has_swapped = swapped.is_some();
+                    let arrival = Arrival { node, interval, time, distance, has_swapped };
+                    emit((), arrival, penalty.0 + penalty.1);
                 }
                 time = end_of(visits, interval) + 1;
                 visit += interval as usize % 2;
