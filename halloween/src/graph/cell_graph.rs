@@ -35,7 +35,9 @@ pub(crate) struct CellGraph {
     gaps: Vec<[u16; 2]>,
 }
 
-const NODE_BYTES: usize = size_of::<usize>() + size_of::<Cell>() + size_of::<[u16; 2]>();
+/// The start of a node's row counts as 64 bits on every target, since the memory that is left
+/// chooses the methods, and so the plan.
+const NODE_BYTES: usize = size_of::<u64>() + size_of::<Cell>() + size_of::<[u16; 2]>();
 
 impl CellGraph {
     /// The most memory that building the graph of `floor` takes.

@@ -46,8 +46,9 @@ pub(super) fn breadth_first(
         return decomposed_bfs(job, graph, trips, ends, u64::MAX);
     };
     // Dense storage is used only if its two bitmaps take at most half of the memory.
-    let is_dense =
-        puzzle.rank_count() as u64 <= MAX_DENSE_RANKS.min((job.room as u64).saturating_mul(2));
+    let most_ranks = MAX_DENSE_RANKS.min((job.room as u64).saturating_mul(2));
+    // `usize::MAX` stands for more ranks than the target can count.
+    let is_dense = puzzle.rank_count() < usize::MAX && puzzle.rank_count() as u64 <= most_ranks;
     job.search(
         &puzzle,
         |search| ends.search(if is_dense { search.dense() } else { search }),

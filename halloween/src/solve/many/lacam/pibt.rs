@@ -12,6 +12,9 @@ use crate::graph::cell_graph::{Hop, Node};
 use crate::solve::many::instance::Instance;
 
 const UNDECIDED: Node = Node::MAX;
+/// The size of a [`Choice`] on a 64-bit target. Every target counts it so, to run out of memory alike.
+const CHOICE_BYTES: usize = 64;
+const _: () = assert!(size_of::<Choice>() <= CHOICE_BYTES);
 
 pub(super) struct Pibt<'j> {
     instance: &'j Instance<'j>,
@@ -41,7 +44,7 @@ impl<'j> Pibt<'j> {
     pub fn new(instance: &'j Instance<'j>, seed: u64) -> Result<Self, StopReason> {
         let (cells, ghosts) = (instance.graph.len(), instance.ghosts());
         let bytes = cells * (2 * size_of::<u16>() + Corridors::BYTES_PER_NODE)
-            + ghosts * (size_of::<Node>() + size_of::<Choice>());
+            + ghosts * (size_of::<Node>() + CHOICE_BYTES);
         Ok(Self {
             _memory: instance.job.budget.reserve(bytes)?,
             instance,

@@ -59,8 +59,8 @@ impl<'j> Negotiation<'j> {
         }
         // The routes count three times: for the copy that is handed out, and for the last such copy.
         let route_bytes = 3 * ghosts * rows * size_of::<Node>();
-        let bytes = entries * Congestion::BYTES_PER_ENTRY + Router::bytes(layout, rows, ghosts);
-        if route_bytes + bytes > job.room / 4 {
+        let bytes = route_bytes + entries * Congestion::BYTES_PER_ENTRY;
+        if bytes.saturating_add(Router::bytes(layout, rows, ghosts)) > job.room / 4 {
             return Ok(None);
         }
         Ok(Some(Self {
@@ -135,7 +135,10 @@ impl<'j> Negotiation<'j> {
     /// Reroutes each ghost that has a conflict or no route, and returns how many that were.
     fn pass(&mut self, deadline: u32, work: &mut u64) -> Result<usize, StopReason> {
         let mut ghosts: Vec<usize> = (0..self.routes.len()).collect();
-        self.order.shuffle(&mut ghosts);
+        // A Fisher-Yates shuffle. fastrand's own draws other numbers on a 32-bit target.
+        for last in 1..ghosts.len() {
+            ghosts.swap(last, self.order.u64(..=last as u64) as usize);
+        }
         *work = work.saturating_sub(ghosts.len() as u64 / 16 + 1);
         let mut rerouted = 0;
         for ghost in ghosts {

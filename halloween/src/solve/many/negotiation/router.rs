@@ -31,8 +31,8 @@ struct Window {
 
 impl<'j> Router<'j> {
     pub fn bytes(layout: Layout, rows: usize, ghosts: usize) -> usize {
-        (rows + 6) * layout.len * size_of::<u16>()
-            + ghosts * layout.len / LANES * size_of::<Window>()
+        let windows = ghosts.saturating_mul(layout.len / LANES * size_of::<Window>());
+        windows.saturating_add((rows + 6) * layout.len * size_of::<u16>())
     }
 
     pub fn new(

@@ -9,6 +9,8 @@ pub(super) const FOREVER: u32 = u32::MAX - 1;
 const FIRST_VISITS: usize = 4;
 /// What an allocator adds to a block.
 const HEADER_BYTES: usize = 16;
+/// The size of a `Vec` on a 64-bit target. Every target counts it so, to run out of memory alike.
+const LIST_BYTES: usize = 24;
 
 /// A ghost's time on one cell, both ends included.
 #[derive(Clone, Copy)]
@@ -55,7 +57,7 @@ impl ReservationTable {
         for (node, visit) in visits_along(ghost, &route) {
             if self.numbers[node as usize] == 0 {
                 if self.lists.len() == self.lists.capacity() {
-                    self.reserve(size_of_val(&self.lists[..]))?;
+                    self.reserve(self.lists.len() * LIST_BYTES)?;
                     self.lists.reserve_exact(self.lists.len());
                 }
                 self.numbers[node as usize] = self.lists.len() as u32;
