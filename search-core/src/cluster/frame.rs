@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use super::cipher::{Cipher, SEAL_BYTES};
 
 const HEAD_BYTES: usize = size_of::<u8>() + size_of::<u64>();
-/// The most of a body that one record holds.
-const RECORD_BYTES: usize = 16 << 10;
+/// The most of a body that one record holds. With its seal it must be under Noise's limit of 64 KiB.
+const RECORD_BYTES: usize = 63 << 10;
 
 /// Returns the number of bytes written. Each record leaves as soon as it is sealed, so that the peer
 /// does not take the sealing of a large frame for silence.

@@ -25,7 +25,7 @@ fn explore_tree(cluster: &mut Cluster) -> Result<Vec<u64>, ClusterError> {
         let children = [2 * number, 2 * number + 1].into_iter().filter(|&child| child < 16);
         Vec::from_iter(children.map(|child| ((word.clone(), child), 1)))
     };
-    let tree = from_fn((WORD.repeat(200), 1), children, |_| false);
+    let tree = from_fn((WORD.repeat(1000), 1), children, |_| false);
     Ok(Search::new(tree).cluster_explore(cluster, |_, _| ())?.layers)
 }
 
@@ -116,7 +116,7 @@ fn debug_output_does_not_depend_on_the_secret() {
 #[test]
 fn neither_the_secret_nor_a_state_shows_on_the_wire() {
     let [one, other] = [record_a_search(), record_a_search()];
-    assert!(one.len() > 200 * WORD.len());
+    assert!(one.len() > 1000 * WORD.len());
     for text in [SECRET, WORD.as_bytes()] {
         assert!(!one.windows(8).any(|window| window == &text[..8]));
     }
