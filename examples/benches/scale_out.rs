@@ -179,8 +179,9 @@ where
         ("bfs", index) => search.cluster_bfs(&mut join(index, puzzle)?)?.stats,
         ("load", _) => {
             let path = std::env::temp_dir().join(format!("scale_out-{}.table", std::process::id()));
-            search.distances()?.save(File::create_new(&path)?)?;
-            let loaded = Search::new(puzzle).load_distances(File::open(&path)?);
+            search.identified_by(puzzle).distances()?.save(File::create_new(&path)?)?;
+            let loaded =
+                Search::new(puzzle).identified_by(puzzle).load_distances(File::open(&path)?);
             std::fs::remove_file(path)?;
             loaded?.stats()
         }
