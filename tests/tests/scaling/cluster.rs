@@ -116,7 +116,7 @@ fn the_cost_limit_stops_an_endless_search() {
 #[test]
 fn one_process_s_time_limit_stops_all() {
     run(&mut members(3), |index, cluster| {
-        let limit = if index == 1 { Duration::from_millis(300) } else { Duration::MAX };
+        let limit = if index == 1 { Duration::from_secs(2) } else { Duration::MAX };
         let report = Search::new(endless_plane()).time_limit(limit).cluster_bfs(cluster).unwrap();
         assert_eq!(report.stop_reason(), Some(StopReason::TimeLimit));
     });

@@ -41,14 +41,14 @@ fn explore_through_relay(
         [member(first, &addresses[..2], 0), member(second, &[addresses[2], addresses[1]], 1)];
     let mut members = members.map(|it| it.startup_timeout(4 * timeout).silence_timeout(timeout));
     thread::scope(|scope| {
-        scope.spawn(|| relay_one_call(relay, addresses[0], &edit));
+        // The relay keeps its port to the end, or a second call could reach another test's cluster.
+        scope.spawn(|| relay_one_call(&relay, addresses[0], &edit));
         run(&mut members, |_, cluster| explore_tree(cluster))
     })
 }
 
-fn relay_one_call(relay: TcpListener, to: SocketAddr, edit: impl Fn(usize, &mut Vec<u8>)) {
+fn relay_one_call(relay: &TcpListener, to: SocketAddr, edit: impl Fn(usize, &mut Vec<u8>)) {
     let (caller, callee) = (relay.accept().unwrap().0, TcpStream::connect(to).unwrap());
-    drop(relay);
     [&caller, &callee].iter().for_each(|socket| socket.set_nodelay(true).unwrap());
     thread::scope(|scope| {
         scope.spawn(|| {
@@ -108,7 +108,10 @@ fn debug_output_does_not_depend_on_the_secret() {
     let (listeners, addresses) = listeners(1);
     let [one, other] = [b"one", b"two"].map(|secret| {
         let listener = listeners[0].try_clone().unwrap();
-        format!("{:?}", Cluster::with_listener(listener, &addresses, 0, (), secret).unwrap())
+        // Its text has a file descriptor, which may differ.
+        let listener_text = format!("{listener:?}");
+        let cluster = Cluster::with_listener(listener, &addresses, 0, (), secret).unwrap();
+        format!("{cluster:?}").replace(&listener_text, "")
     });
     assert_eq!(one, other);
 }
@@ -153,6 +156,7 @@ fn strangers_on_the_port_change_nothing() {
         lingering.push(knock(address, bytes).unwrap());
         drop(knock(address, bytes).unwrap());
     }
+    let mut members = members_at(listeners, &addresses);
     let is_over = AtomicBool::new(false);
     let results = thread::scope(|scope| {
         // More stay connected than a process keeps, and new ones come throughout both searches.
@@ -163,7 +167,7 @@ fn strangers_on_the_port_change_nothing() {
                 thread::sleep(Duration::from_micros(100));
             }
         });
-        let results = run(&mut members_at(listeners, &addresses), |index, cluster| {
+        let results = run(&mut members, |index, cluster| {
             // The strangers have process 0 to themselves for a while.
             thread::sleep(Duration::from_millis(200) * index as u32);
             [(); 2].map(|()| explore_tree(cluster))
