@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 pub enum Storage {
     Hashed,
     Dense,
+    /// This leaves small plain states as they are. [`Boxed`](crate::boxed::Boxed) ones are packed.
     Packed,
     Scan,
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use search_core::{Outcome, Search, SearchProblem, StopReason, from_fn};
 use search_examples::{pancakes::Pancakes, tiles::Tiles};
-use search_tests::{graph::Graph, graph_oracle::Truth, storage::Storage};
+use search_tests::{boxed::Boxed, graph::Graph, graph_oracle::Truth, storage::Storage};
 
 use crate::loopback::{members, run};
 use crate::published::{EIGHT_PUZZLE, HARDEST_BOARD, assert_solves_hardest_board};
@@ -41,6 +41,18 @@ fn the_eight_puzzle_has_its_published_layers_and_diameter() {
         assert_solves_hardest_board(path.actions());
         assert!(results.iter().all(|outcome| *outcome == results[0]));
     }
+}
+
+#[test]
+fn packed_states_give_the_published_layers_and_diameter() {
+    let tiles = Tiles::new(3, 3).unwrap();
+    let hardest = Boxed(tiles.starting_at(tiles.board(&HARDEST_BOARD).unwrap()));
+    run(&mut members(2), |_, cluster| {
+        let exploration = Search::new(Boxed(&tiles)).packed().cluster_explore(cluster, |_, _| ());
+        assert_eq!(exploration.unwrap().layers, EIGHT_PUZZLE);
+        let report = Search::new(&hardest).packed().cluster_bfs(cluster).unwrap();
+        assert_solves_hardest_board(report.path().unwrap().actions());
+    });
 }
 
 #[test]

@@ -159,7 +159,7 @@ fn a_cluster_of_one() -> Result<(), Box<dyn Error>> {
     let listener = TcpListener::bind("127.0.0.1:0")?;
     let addresses = [listener.local_addr()?];
     let made: Result<Cluster, ClusterError> =
-        Cluster::with_listener(listener, addresses, 0_usize, "job");
+        Cluster::with_listener(listener, addresses, 0_usize, "job", b"secret");
     let mut cluster: Cluster = made?.startup_timeout(MINUTE).silence_timeout(MINUTE);
     let report: Result<LineReport, ClusterError> = search().cluster_bfs(&mut cluster);
     assert_eq!(report?.path().map(Path::cost), Some(6));
@@ -167,7 +167,7 @@ fn a_cluster_of_one() -> Result<(), Box<dyn Error>> {
         search().cluster_explore(&mut cluster, |_: &u8, _: usize| ());
     assert_eq!(exploration?.layers, [1; 4]);
 
-    let error: ClusterError = Cluster::new([""; 0], 0_usize, ("job", 1)).unwrap_err();
+    let error: ClusterError = Cluster::new([""; 0], 0_usize, ("job", 1), b"secret").unwrap_err();
     let told: (ClusterErrorKind, usize, &[u64]) = (error.kind(), error.process(), error.layers());
     assert_eq!(told, (ClusterErrorKind::BadAddress, 0, &[][..]));
     Ok(())

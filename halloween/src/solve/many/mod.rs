@@ -9,7 +9,8 @@
 //! | a higher bound | [`bottleneck`] and the [`prover`] |
 //! | earlier arrivals, at the end | [`sum_of_costs`] |
 //!
-//! Each counts its work in moves, not in time, so the result is the same on every machine.
+//! Each counts its work in moves, not in time, so the result is the same on every machine,
+//! unless memory runs out.
 
 mod bottleneck;
 mod instance;
