@@ -1,7 +1,6 @@
 //! Checks that all processes are at work on the same search.
 
 use std::any::type_name;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -12,6 +11,7 @@ use super::exchange::Exchange;
 use crate::engine::driver::Driver;
 use crate::problem::cost::lower;
 use crate::problem::direction::{Direction, Forward};
+use crate::problem::identity::digest_of;
 use crate::problem::traits::SearchProblem;
 use crate::report::stop_reason::StopReason;
 use crate::store::domain::Domain;
@@ -22,14 +22,6 @@ pub(crate) trait SerializableProblem:
 {
 }
 impl<P: SearchProblem<State: Serialize + DeserializeOwned>> SerializableProblem for P {}
-
-/// SipHash under a fixed key. The hash of the tables is quicker, but there a change to one word can
-/// easily cancel a change to the next.
-pub(super) fn digest_of<T: Hash + ?Sized>(value: &T) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
 
 pub(super) fn mismatch(peer: usize, index: usize, what: &str) -> Halt {
     let predicate = format!("and process {index} have different {what}");

@@ -4,9 +4,9 @@ use std::hash::Hash;
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::time::Duration;
 
-use super::agreement::digest_of;
 use super::cipher::Secret;
 use super::error::{ClusterError, ClusterErrorKind, Failure};
+use crate::problem::identity::digest_of;
 
 /// One process's place among several that search together. Needs the feature `cluster`.
 ///

@@ -1,4 +1,4 @@
-//! What tells one problem from another in a file.
+//! What tells one problem from another, in a file or on a cluster.
 
 use std::hash::Hash;
 
@@ -23,4 +23,10 @@ impl FromStableHash for Identity {
     fn from(SipHasher128Hash([low, high]): SipHasher128Hash) -> Self {
         Self(u128::from(high) << 64 | u128::from(low))
     }
+}
+
+/// A shorter digest, for the processes of a cluster to compare.
+#[cfg(feature = "cluster")]
+pub(crate) fn digest_of<T: Hash + ?Sized>(value: &T) -> u64 {
+    Identity::of(value).0 as u64
 }

@@ -149,9 +149,9 @@ fn filters_and_reversal_keep_their_meaning_on_a_matrix() {
     for seed in 0..30 {
         let rng = &mut Rng::with_seed(seed);
         let pairs = (0..NODES as usize).flat_map(|a| (0..NODES as usize).map(move |b| (a, b)));
-        let edges: Edges = pairs
-            .filter_map(|(a, b)| (rng.u8(..4) == 0 || a + b == 15).then(|| (a, b, rng.u32(..9))))
-            .collect();
+        let mut edges: Edges = pairs.map(|(a, b)| (a, b, rng.u32(..9))).collect();
+        // The edges between the last two nodes make petgraph add every node.
+        edges.retain(|&(a, b, _)| rng.u8(..4) == 0 || a + b == 15);
         let short = edges.iter().map(|&(a, b, cost)| (a as u16, b as u16, cost));
         let matrix = DiMatrix::<(), u32>::from_edges(short);
         let is_open = |a: usize, b: usize| !(a + 2 * b).is_multiple_of(3);
