@@ -114,31 +114,33 @@ where
 
     fn has_invalid_cost(&self) -> bool {
         let is_invalid = |edge| !is_valid((self.edge_cost)(edge));
-        let scan = || {
-            if is_directed::<G>() {
-                return self.graph.edge_references().any(is_invalid);
+        may_be_negative::<C>() && *self.has_invalid_cost.get_or_init(|| self.any_edge(is_invalid))
+    }
+}
+
+impl<G: IntoEdges<NodeId: Eq + Hash>, F> FromGraph<G, F> {
+    /// Whether an edge passes `test`, in any direction in which it can be travelled.
+    fn any_edge(&self, test: impl Fn(G::EdgeRef) -> bool) -> bool {
+        if is_directed::<G>() {
+            return self.graph.edge_references().any(test);
+        }
+        // The list of all edges has each in one direction. The other may cost less, or be the only one
+        // that a filter lets through.
+        let ends = self.graph.edge_references().flat_map(|edge| [edge.source(), edge.target()]);
+        let mut roots = ends.chain((!self.is_start_isolated).then_some(self.start));
+        let (mut seen, mut waiting) = (Set::default(), Vec::new());
+        while let Some(node) = waiting.pop().or_else(|| roots.next()) {
+            if !seen.insert(Key(node)) {
+                continue;
             }
-            // The list of all edges has each in one direction. The other may cost less, or be the only
-            // one that a filter lets through.
-            let ends = self.graph.edge_references().flat_map(|edge| [edge.source(), edge.target()]);
-            let starts = (!self.is_start_isolated).then_some(self.start);
-            let (mut seen, mut waiting) = (Set::default(), Vec::new());
-            for root in ends.chain(starts) {
-                waiting.push(root);
-                while let Some(node) = waiting.pop() {
-                    for edge in
-                        seen.insert(Key(node)).then(|| self.graph.edges(node)).into_iter().flatten()
-                    {
-                        if is_invalid(edge) {
-                            return true;
-                        }
-                        waiting.push(far_end(edge, node));
-                    }
+            for edge in self.graph.edges(node) {
+                if test(edge) {
+                    return true;
                 }
+                waiting.push(far_end(edge, node));
             }
-            false
-        };
-        may_be_negative::<C>() && *self.has_invalid_cost.get_or_init(scan)
+        }
+        false
     }
 }
 

@@ -34,9 +34,12 @@ pub(super) struct Matrix<N, E> {
 impl<N: Copy, E: EdgeRef<NodeId = N>> Matrix<N, E> {
     /// `None` for any other graph.
     pub fn of<G: IntoEdges>() -> Option<Self> {
-        let is_turned = is_built_on::<G>("::reversed::") || !is_directed::<G>();
-        (is_built_on::<G>("::matrix_graph::") && is_built_on::<G>("petgraph::Directed"))
-            .then(|| Self { is_turned, edges: OnceLock::new() })
+        let is_matrix =
+            is_built_on::<G>("::matrix_graph::") && is_built_on::<G>("petgraph::Directed");
+        is_matrix.then(|| Self {
+            is_turned: is_built_on::<G>("::reversed::") || !is_directed::<G>(),
+            edges: OnceLock::new(),
+        })
     }
 
     pub fn edges<G>(&self, graph: G, node: N, direction: Direction) -> impl Iterator<Item = E>

@@ -131,13 +131,12 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
         heuristic: impl FnMut(&P::State) -> E + 'a,
     ) -> Self {
         self.with_heuristic(heuristic, |problem, sample, heuristic| {
-            match heuristics::admissibility(problem, sample, heuristic) {
-                // A counterexample says more than that none could be looked for.
-                Err(untested @ Fault::Untested { .. }) => {
-                    heuristics::consistency(problem, sample, heuristic).and(Err(untested))
-                }
-                result => result.and_then(|()| heuristics::consistency(problem, sample, heuristic)),
+            let admissible = heuristics::admissibility(problem, sample, heuristic);
+            // A counterexample says more than that none could be looked for.
+            if let Ok(()) | Err(Fault::Untested { .. }) = admissible {
+                heuristics::consistency(problem, sample, heuristic)?;
             }
+            admissible
         })
     }
 

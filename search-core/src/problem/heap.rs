@@ -13,6 +13,10 @@ const HANDLE_BYTES: usize = size_of::<Vec<u8>>();
 /// Allocators round a block up to a multiple of this, after adding a word of their own.
 const BLOCK_STEP: usize = 16;
 const SMALLEST_BLOCK: usize = 32;
+/// Any `usize` may be the length of a collection of collections, which has a block.
+const WORD_BYTES: usize = SMALLEST_BLOCK;
+/// One before a number or a tag may be the length of a collection that has a handle too.
+const LENGTH_BYTES: usize = 2 * SMALLEST_BLOCK;
 
 #[inline]
 pub(super) fn estimate_heap_bytes<S: Hash>(state: &S) -> usize {
@@ -22,7 +26,7 @@ pub(super) fn estimate_heap_bytes<S: Hash>(state: &S) -> usize {
     let start = std::ptr::from_ref(state).addr();
     let mut counter = Counter { inline: start..start + size_of::<S>(), ..Counter::default() };
     state.hash(&mut counter);
-    counter.count_word();
+    counter.count_word(WORD_BYTES);
     // Every value of an enum is as large as its widest variant, plus a tag.
     counter.bytes + counter.tags * (counter.widest_variant + 8).clamp(12, 128)
 }
@@ -44,25 +48,17 @@ struct Counter {
 }
 
 impl Counter {
-    /// Counts the last `usize`, if there is one. It may be the length of a collection of collections.
+    /// Counts the last `usize`, if there is one, as `bytes`.
     #[inline]
-    fn count_word(&mut self) {
-        self.bytes += if self.has_word { SMALLEST_BLOCK } else { 0 };
-        self.has_word = false;
-    }
-
-    /// A `usize` before an item may be the length of a collection, which has a block of its own.
-    #[inline]
-    fn count_length(&mut self) {
-        self.bytes += if self.has_word { SMALLEST_BLOCK } else { 0 };
-        self.count_word();
+    fn count_word(&mut self, bytes: usize) {
+        self.bytes += if take(&mut self.has_word) { bytes } else { 0 };
     }
 
     /// A number may be padded to twice its size, or lie in a half-empty node of a B-tree.
     #[inline]
     fn count_number(&mut self, size: usize) {
         self.variant += size + if self.has_word { HANDLE_BYTES } else { 0 };
-        self.count_length();
+        self.count_word(LENGTH_BYTES);
         self.bytes += 2 * size + 4;
     }
 }
@@ -95,7 +91,7 @@ impl Hasher for Counter {
     /// This is how an enum's tag is written.
     #[inline]
     fn write_isize(&mut self, _: isize) {
-        self.count_length();
+        self.count_word(LENGTH_BYTES);
         if self.tags > 0 {
             self.widest_variant = self.widest_variant.max(self.variant);
         }
@@ -104,7 +100,7 @@ impl Hasher for Counter {
 
     #[inline]
     fn write_usize(&mut self, _: usize) {
-        self.count_word();
+        self.count_word(WORD_BYTES);
         self.has_word = true;
     }
 

@@ -86,9 +86,13 @@ fn cannot_catch(error: io::Error) -> Failure {
 
 /// Linux lists the ignored signals. Elsewhere a hang-up is taken to be one, so that `nohup` holds.
 fn is_ignored(signal: c_int) -> bool {
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    match mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()) {
+    // Catching a signal never changes this set, so it is read once.
+    static IGNORED: LazyLock<Option<u128>> = LazyLock::new(|| {
+        let status = fs::read_to_string("/proc/self/status").ok()?;
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+        u128::from_str_radix(mask.trim(), 16).ok()
+    });
+    match *IGNORED {
         Some(mask) => mask >> (signal - 1) & 1 == 1,
         None => !TERM_SIGNALS.contains(&signal),
     }

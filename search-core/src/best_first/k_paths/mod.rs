@@ -40,11 +40,11 @@ pub(crate) fn find<P: SearchProblem>(
     let mut growth = Growth { search, goals: Buffer::new(meter), steps: 0, quota: 0 };
     let found = grow_until_found(driver, &mut growth, k, &mut heuristic);
     let claim = match &found {
-        Ok(paths) if paths.len() == k => Claim { below: paths[k - 1].cost(), within: None },
-        Ok(paths) => {
-            let below = paths.last().map_or_else(P::Cost::zero, |last| last.cost());
-            Claim { below, within: driver.context.max_cost }
-        }
+        // Fewer than `k` paths are said to be all that there are within the cost limit.
+        Ok(paths) => Claim {
+            below: paths.last().map_or_else(P::Cost::zero, |last| last.cost()),
+            within: driver.context.max_cost.filter(|_| paths.len() < k),
+        },
         Err(StopReason::CostLimit) => Claim::past(driver.context.max_cost),
         Err(_) => return found,
     };
