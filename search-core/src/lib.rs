@@ -33,7 +33,8 @@
 //! | a fault in your plugin | [`Checker`] |
 //!
 //! States are hashed, unless you choose [`dense`](Search::dense) or [`scan`](Search::scan) storage, or
-//! pack them. A search can be [paused and resumed](Search::resume), and several can share one [`Budget`].
+//! pack them. A search can be [run a slice at a time](Running), and several can share one [`Budget`].
+//! The [`engine`] is open, so an algorithm of your own gets all of this too.
 //!
 //! # Features
 //!
@@ -56,16 +57,23 @@ mod problem;
 
 mod report;
 
+mod limits;
+
+mod tables;
+
+mod queue;
+
+mod context;
+
 mod store;
 
-mod engine;
-
-mod best_first;
-mod breadth_first;
-mod depth_first;
-mod distances;
+mod distance_table;
+pub mod engine;
+#[cfg(feature = "parallel")]
+mod parallel;
 
 mod adapters;
+pub mod algorithms;
 mod check;
 #[cfg(feature = "cluster")]
 mod cluster;
@@ -73,7 +81,6 @@ mod cluster;
 mod search;
 
 pub use adapters::closures::{FromFn, TryFromFn, from_fn, from_fn_mut, try_from_fn};
-pub use best_first::reach::Reach;
 pub use check::checker::{Checker, Coverage};
 pub use check::fault::Fault;
 #[cfg(feature = "cluster")]
@@ -81,23 +88,21 @@ pub use cluster::{
     description::Cluster,
     error::{ClusterError, ClusterErrorKind},
 };
-pub use distances::error::TableError;
-pub use distances::table::DistanceTable;
-pub use engine::budget::{Budget, Reservation};
-pub use problem::cost::{Cost, ScalableCost};
-pub use problem::estimate::Estimate;
-pub use problem::traits::{Dominance, Ranked, Reversible, SearchProblem, Unranked};
-pub use report::all_paths::{AllPaths, PathCount};
-pub use report::exploration::Exploration;
-pub use report::outcome::{Outcome, Report, Stop};
-pub use report::path::Path;
-pub use report::stats::{Progress, Stats};
-pub use report::stop_reason::StopReason;
-pub use search::builder::Search;
-pub use search::workspace::Workspace;
+pub use context::Workspace;
+pub use distance_table::{DistanceTable, TableError};
+pub use limits::{Budget, Reservation};
+pub use problem::{
+    Cost, Dominance, Estimate, Ranked, Reversible, ScalableCost, SearchProblem, Unranked,
+};
+pub use report::{
+    AllPaths, Exploration, Outcome, Path, PathCount, Progress, Report, Setting, Stats, Stop,
+    StopReason,
+};
+pub use search::{Advance, Running, Search};
+pub use store::Reach;
 #[cfg(feature = "petgraph")]
 pub use {
     adapters::graph::{FromGraph, from_graph},
-    breadth_first::state_graph::{MoveEdge, StateGraph, StateNode, to_dot},
     petgraph,
+    report::{MoveEdge, StateGraph, StateNode, to_dot},
 };

@@ -5,8 +5,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::sync::OnceLock;
 
-use crate::problem::cost::Cost;
-use crate::problem::traits::SearchProblem;
+use crate::problem::{Cost, SearchProblem};
 
 /// A problem from a start, a closure that lists `(next state, cost)` pairs, and a goal test.
 ///

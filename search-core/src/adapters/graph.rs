@@ -8,9 +8,8 @@ use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::visit::{EdgeRef, IntoEdges, IntoEdgesDirected, NodeIndexable};
 
 use super::graph_kinds::{Matrix, is_built_on, is_directed};
-use crate::problem::cost::{Cost, is_valid, may_be_negative};
-use crate::problem::traits::{Ranked, Reversible, SearchProblem};
-use crate::store::hash::{Key, Map, Set};
+use crate::problem::{Cost, Ranked, Reversible, SearchProblem, is_valid, may_be_negative};
+use crate::tables::{Key, Map, Set};
 
 /// The problem of getting from `start` to any of `goals` in a petgraph graph. Needs the feature
 /// `petgraph`.

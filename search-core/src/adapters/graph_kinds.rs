@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use petgraph::Direction;
 use petgraph::visit::{EdgeRef, IntoEdges};
 
-use crate::store::hash::{Key, Map};
+use crate::tables::{Key, Map};
 
 /// Whether `G`'s edges come by way of a type with `name` in its path. That sees through petgraph's
 /// adapters, and through a user's wrapper.

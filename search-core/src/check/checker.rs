@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::fault::Fault;
+use super::heuristics::AnyHeuristic;
 use super::sample::{FaultOf, Sample, successors};
 use super::{dominance, heuristics, states};
-use crate::problem::estimate::{AnyHeuristic, Estimate};
-use crate::problem::traits::{Dominance, Ranked, Reversible, SearchProblem, Unranked};
+use crate::problem::{Dominance, Estimate, Ranked, Reversible, SearchProblem, Unranked};
 
 const DEFAULT_STATES: usize = 10_000;
 

@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use super::fault::Fault;
 use super::graph::{SampleGraph, Way, cheapest_ways};
 use super::sample::{FaultOf, Sample};
-use crate::problem::cost::Cost;
-use crate::problem::traits::{Dominance, dominates};
-use crate::store::hash::hash_of;
+use crate::problem::{Cost, Dominance, dominates};
+use crate::tables::hash_of;
 
 /// The dominated state must have a real path within the sample. The other gets the benefit of the
 /// doubt: for it, leaving the sample counts as reaching a goal. So every counterexample is a true one.

@@ -5,9 +5,7 @@ use std::collections::BinaryHeap;
 use std::{iter, mem};
 
 use super::sample::{FaultOf, Sample, successors};
-use crate::problem::cost::Cost;
-use crate::problem::sum::Sum;
-use crate::problem::traits::SearchProblem;
+use crate::problem::{Cost, SearchProblem, Sum};
 
 /// For each state, the other end and the cost of each of its moves.
 type Edges<C> = Vec<Vec<(usize, C)>>;

@@ -6,9 +6,11 @@ use std::collections::BinaryHeap;
 use super::fault::Fault;
 use super::graph::{SampleGraph, cheapest_ways};
 use super::sample::{FaultOf, Sample, successors};
-use crate::problem::cost::{Cost, Ordered, is_nan, larger};
-use crate::problem::estimate::AnyHeuristic;
-use crate::problem::traits::SearchProblem;
+use crate::problem::{Cost, Estimate, Ordered, SearchProblem, is_nan, larger};
+
+/// A heuristic whose type is erased.
+pub(super) type AnyHeuristic<'a, P> =
+    dyn FnMut(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost> + 'a;
 
 fn estimate<P: SearchProblem>(
     heuristic: &mut AnyHeuristic<'_, P>,

@@ -5,9 +5,7 @@ use std::hash::BuildHasherDefault;
 use std::hash::DefaultHasher;
 
 use super::fault::Fault;
-use crate::problem::cost::is_valid;
-use crate::problem::direction::{Direction, Forward};
-use crate::problem::traits::SearchProblem;
+use crate::problem::{Direction, Forward, SearchProblem, is_valid};
 
 pub(super) type FaultOf<P> = Fault<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
 pub(super) type Moves<P> = Vec<(<P as SearchProblem>::State, <P as SearchProblem>::Cost)>;

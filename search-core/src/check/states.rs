@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::fault::Fault;
 use super::sample::{FaultOf, Moves, Sample, successors};
-use crate::problem::cost::{Cost, is_valid};
-use crate::problem::direction::{Backward, Direction};
-use crate::problem::traits::{Ranked, Reversible, SearchProblem, Unranked};
-use crate::store::hash::hash_of;
+use crate::problem::{
+    Backward, Cost, Direction, Ranked, Reversible, SearchProblem, Unranked, is_valid,
+};
+use crate::tables::hash_of;
 
 /// Equal states with different hashes can only be found by comparing every pair.
 const PAIRWISE_STATES: usize = 2000;
@@ -133,7 +133,7 @@ pub(super) fn packing<P>(sample: &Sample<P>) -> Result<(), FaultOf<P>>
 where
     P: SearchProblem<State: serde::Serialize + serde::de::DeserializeOwned>,
 {
-    let packing = crate::store::packing::Packing::postcard();
+    let packing = crate::tables::Packing::postcard();
     let lost =
         sample.states.iter().find(|&state| packing.round_trip(state).as_ref() != Some(state));
     lost.map_or(Ok(()), |state| Err(Fault::NotPackable { state: state.clone() }))

@@ -8,13 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::codec;
 use super::error::{ClusterErrorKind, Failure, Halt};
 use super::exchange::Exchange;
-use crate::engine::driver::Driver;
-use crate::problem::cost::lower;
-use crate::problem::direction::{Direction, Forward};
-use crate::problem::identity::digest_of;
-use crate::problem::traits::SearchProblem;
-use crate::report::stop_reason::StopReason;
-use crate::store::domain::Domain;
+use crate::context::Context;
+use crate::problem::{Direction, Forward, SearchProblem, digest_of, lower};
+use crate::report::StopReason;
 
 /// A problem whose states can travel.
 pub(crate) trait SerializableProblem:
@@ -30,7 +26,7 @@ pub(super) fn mismatch(peer: usize, index: usize, what: &str) -> Halt {
 
 /// Compares, before any work, all that must be the same everywhere.
 pub(super) fn compare_settings<P: SearchProblem>(
-    driver: &mut Driver<'_, '_, P>,
+    context: &mut Context<P>,
     exchange: &mut Exchange,
     (job, seeks_goal): (u64, bool),
     starts: &[P::State],
@@ -42,14 +38,11 @@ pub(super) fn compare_settings<P: SearchProblem>(
         ("problems: their states differ in type", digest_of(type_name::<P::State>())),
         ("problems: their starts differ", digest_of(starts)),
         ("searches: one seeks a goal and one explores", seeks_goal.into()),
-        (
-            "storage: dense and hashed, or unequal ranks",
-            digest_of(&driver.context.domain.rank_count()),
-        ),
-        ("limits on expansions", driver.limits.expansions),
-        ("cost limits", digest_of(&format!("{:?}", driver.context.max_cost))),
+        ("storage: dense and hashed, or unequal ranks", digest_of(&context.settings.rank_count())),
+        ("limits on expansions", context.monitor.limits.expansions),
+        ("cost limits", digest_of(&format!("{:?}", context.settings.max_cost))),
     ];
-    let all = exchange.all_gather(driver, &settings.map(|(_, value)| value))?;
+    let all = exchange.all_gather(context, &settings.map(|(_, value)| value))?;
     // Comparing all with the first has every process give the same message.
     for (peer, theirs) in all.iter().enumerate() {
         if let Some(setting) =
@@ -71,15 +64,15 @@ pub(super) struct Sample {
 
 impl Sample {
     pub fn of<P: SerializableProblem>(
-        domain: Domain<'_, P>,
+        context: &Context<P>,
         state: &P::State,
         seeks_goal: bool,
     ) -> Result<Self, Halt> {
         let mut bytes = Vec::new();
         let copy = codec::append_state(&mut bytes, state)?;
-        let digest = examine(domain, state, seeks_goal)?.0;
+        let digest = examine(context, state, seeks_goal)?.0;
         // The copy is equal, but may have lost a field that `Eq` ignores and the moves depend on.
-        if examine(domain, &copy, seeks_goal)?.0 != digest {
+        if examine(context, &copy, seeks_goal)?.0 != digest {
             return Err(codec::changed_state().into());
         }
         Ok(Self { state: bytes, digest })
@@ -89,11 +82,11 @@ impl Sample {
     /// are shared without serde impls of their own.
     pub fn check<P: SerializableProblem>(
         &self,
-        domain: Domain<'_, P>,
+        context: &Context<P>,
         (peer, index): (usize, usize),
         seeks_goal: bool,
     ) -> Result<Option<P::Cost>, Halt> {
-        let (digest, cheapest) = examine(domain, &codec::decode(&self.state)?, seeks_goal)?;
+        let (digest, cheapest) = examine(context, &codec::decode(&self.state)?, seeks_goal)?;
         if digest != self.digest {
             return Err(mismatch(
                 peer,
@@ -106,17 +99,18 @@ impl Sample {
 }
 
 fn examine<P: SearchProblem>(
-    domain: Domain<'_, P>,
+    context: &Context<P>,
     state: &P::State,
     seeks_goal: bool,
 ) -> Result<(u64, Option<P::Cost>), StopReason> {
-    let mut digest = digest_of(&(domain.key(state)?, seeks_goal && domain.problem.is_goal(state)));
+    let mut digest =
+        digest_of(&(context.key(state)?, seeks_goal && context.problem.is_goal(state)));
     let mut cheapest = None;
-    Forward::moves(domain.problem, state, |_, next, cost| {
+    Forward::moves(context.problem, state, |_, next, cost| {
         digest = digest_of(&(digest, next, format!("{cost:?}")));
         lower(&mut cheapest, cost);
     });
-    if domain.problem.has_failed() {
+    if context.problem.has_failed() {
         Err(StopReason::ProblemFailed)
     } else {
         Ok((digest, cheapest))

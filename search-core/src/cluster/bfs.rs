@@ -15,15 +15,12 @@ use super::error::Halt;
 use super::exchange::Exchange;
 use super::outbox::{Outbox, Payload, Tally, unpack};
 use super::shard::{Address, Partition, Shard};
-use crate::engine::context::Work;
-use crate::engine::driver::Driver;
-use crate::problem::cost::lower;
-use crate::problem::direction::Forward;
-use crate::problem::sum::Sum;
-use crate::report::stop_reason::StopReason;
-use crate::store::buffer::Buffer;
-use crate::store::meter::Charge;
-use crate::store::successor::Successor;
+use crate::context::Context;
+use crate::limits::Charge;
+use crate::problem::lower;
+use crate::report::StopReason;
+use crate::store::Radius;
+use crate::tables::{Buffer, Successor};
 
 /// The most states that a process expands in a round.
 const ROUND_STATES: u64 = 8192;
@@ -51,8 +48,8 @@ struct Summary {
     samples: Vec<Sample>,
 }
 
-pub(super) struct DistributedBfs<'a, 'run, 'limits, P: SerializableProblem, V> {
-    pub driver: &'a mut Driver<'run, 'limits, P>,
+pub(super) struct DistributedBfs<'a, 'run, P: SerializableProblem, V> {
+    pub context: &'a mut Context<'run, P>,
     pub exchange: &'a mut Exchange,
     pub shard: Shard<P::State>,
     partition: Partition,
@@ -65,22 +62,20 @@ pub(super) struct DistributedBfs<'a, 'run, 'limits, P: SerializableProblem, V> {
     cheapest_move: Option<(P::Cost, usize)>,
 }
 
-impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
-    DistributedBfs<'a, 'run, 'limits, P, V>
-{
+impl<'a, 'run, P: SerializableProblem, V: FnMut(&P::State, usize)> DistributedBfs<'a, 'run, P, V> {
     pub fn new(
-        driver: &'a mut Driver<'run, 'limits, P>,
+        context: &'a mut Context<'run, P>,
         exchange: &'a mut Exchange,
         (seeks_goal, visit): (bool, V),
         layers: &'a mut Buffer<u64>,
     ) -> Result<Self, StopReason> {
         let processes = exchange.processes;
-        let shard = Shard::new(&driver.context, processes, seeks_goal)?;
-        let is_dense = driver.context.domain.ranking.is_some();
+        let shard = Shard::new(context, processes, seeks_goal)?;
+        let is_dense = context.settings.ranking.is_some();
         let partition = Partition { processes: processes as u64, is_dense };
         let (summary, cheapest_move) = (Summary::default(), None);
         Ok(Self {
-            driver,
+            context,
             exchange,
             shard,
             partition,
@@ -94,7 +89,7 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
 
     pub fn search(&mut self, starts: &[P::State]) -> Result<Ending, Halt> {
         self.add_starts(starts)?;
-        let mut radius = Sum::zero();
+        let mut radius = Radius::new();
         loop {
             let (mut summaries, step) = self.end_layer()?;
             if let Some(goal) = first_goal(&summaries) {
@@ -104,13 +99,13 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
                 return Ok(Ending::Exhausted);
             }
             self.layers.push(unexpanded(&summaries))?;
-            // An overflowed sum leaves the old radius, which is still a lower bound.
-            radius = step.and_then(|step| radius.plus(step)).unwrap_or(radius);
-            if let Err(reason) = self.driver.context.prove_within_limit(radius) {
+            radius.note_move(step);
+            radius.finish_layer();
+            if let Err(reason) = self.context.prove_within_limit(radius.sum) {
                 return Ok(Ending::Stopped(reason));
             }
             while unexpanded(&summaries) > 0 {
-                let allowance = self.driver.limits.expansions - self.driver.context.work().expanded;
+                let allowance = self.context.monitor.expansions_left();
                 // With no expansions left, one more round reports the goals received in the last.
                 summaries = self.run_round(quota(&summaries, self.exchange.index, allowance))?;
                 if let Some(goal) = first_goal(&summaries) {
@@ -124,35 +119,35 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
     }
 
     fn add_starts(&mut self, starts: &[P::State]) -> Result<(), Halt> {
-        let domain = self.driver.context.domain;
         for state in starts {
-            let (owner, key) = self.partition.place(domain.key(state)?);
+            let (owner, key) = self.partition.place(self.context.key(state)?);
             if owner == self.exchange.index {
-                self.shard
-                    .queue(domain.problem, Successor { state: state.clone(), key, edge: 0 })?;
+                self.shard.queue(
+                    self.context.problem,
+                    Successor { state: state.clone(), key, edge: 0 },
+                )?;
             }
         }
         let mut outbox = self.new_outbox();
         self.admit_own(None, &mut outbox)?;
         // This round only checks the starts. Their summary goes with the next.
-        let (_, payloads) = self.exchange.all_to_all(self.driver, &(), outbox.payloads)?;
+        let (_, payloads) = self.exchange.all_to_all(self.context, &(), outbox.payloads)?;
         drop(outbox.charge);
         self.receive_all(&payloads)
     }
 
     fn new_outbox(&self) -> Outbox {
-        Outbox::new(self.exchange.processes, self.seeks_goal, self.driver.context.meter)
+        Outbox::new(self.exchange.processes, self.seeks_goal, self.context.meter)
     }
 
     /// The round between layers. Returns the summaries, and the cheapest move out of the last layer.
     fn end_layer(&mut self) -> Result<(Vec<Summary>, Option<P::Cost>), Halt> {
-        let domain = self.driver.context.domain;
         let mut step = None;
         if let Some((cost, id)) = self.cheapest_move.take() {
             step = Some(cost);
             self.add_sample(id)?;
         }
-        self.shard.next_layer(domain);
+        self.shard.next_layer(self.context);
         let (summaries, _) = self.all_to_all(vec![Payload::default(); self.exchange.processes])?;
         self.check_samples(&summaries, |cost| lower(&mut step, cost))?;
         Ok((summaries, step))
@@ -175,26 +170,25 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
 
     /// Expands states up to the id `end`, or until the outbox is full or a goal is found.
     fn expand(&mut self, end: usize, outbox: &mut Outbox) -> Result<(), Halt> {
-        let (domain, index) = (self.driver.context.domain, self.exchange.index);
+        let index = self.exchange.index;
         while self.shard.unexpanded.start < end && !outbox.is_full() && self.summary.goal.is_none()
         {
             self.exchange.status.check()?;
-            self.driver.allow_expansion()?;
             let id = self.shard.unexpanded.start;
-            let (state, mut halt) = (self.shard.registry.lend(domain.packing, id)?, None);
-            self.driver.context.expand::<Forward>(
+            let (state, mut halt) = (self.shard.registry.load(id)?.clone(), None);
+            self.context.expand(
                 &state,
                 #[inline(always)]
-                |_, state, cost| {
+                |context, _, state, cost| {
                     self.summary.generated += 1;
                     if self.cheapest_move.is_none_or(|(least, _)| cost < least) {
                         self.cheapest_move = Some((cost, id));
                     }
-                    let (key, edge) = (domain.key(&state)?, id as u32);
+                    let (key, edge) = (context.key(&state)?, id as u32);
                     let (owner, own_key) = self.partition.place(key);
                     if owner == index {
                         let successor = Successor { state, key: own_key, edge };
-                        return self.shard.queue(domain.problem, successor);
+                        return self.shard.queue(context.problem, successor);
                     }
                     if halt.is_none() {
                         halt = outbox.pack(owner, edge, (key, &state)).err();
@@ -203,7 +197,6 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
                 },
             )?;
             halt.map_or(Ok(()), Err)?;
-            self.shard.registry.give_back(id, state);
             self.shard.unexpanded.start += 1;
             self.summary.expanded += 1;
             if self.shard.has_a_batch() {
@@ -214,26 +207,26 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
     }
 
     fn receive_all(&mut self, payloads: &[Payload]) -> Result<(), Halt> {
-        let mut received = Charge::new(self.driver.context.meter);
+        let mut received = Charge::new(self.context.meter);
         received.add(payloads.iter().map(|payload| payload.bytes.len()).sum())?;
         payloads.iter().enumerate().try_for_each(|(sender, payload)| self.receive(sender, payload))
     }
 
     fn receive(&mut self, sender: usize, payload: &Payload) -> Result<(), Halt> {
-        let (domain, index) = (self.driver.context.domain, self.exchange.index);
+        let index = self.exchange.index;
         let (mut unread, mut tally) = (&payload.bytes[..], Tally::default());
         while tally.states < payload.tally.states {
             let (parent, state) = unpack(&mut unread, self.seeks_goal)?;
-            let key = domain.key(&state)?;
+            let key = self.context.key(&state)?;
             tally.add(key);
             let (owner, key) = self.partition.place(key);
             // A state that is the sender's own was sent only to be checked.
             if owner == index && sender != index {
-                self.shard.queue(domain.problem, Successor { state, key, edge: parent })?;
+                self.shard.queue(self.context.problem, Successor { state, key, edge: parent })?;
             }
             if self.shard.has_a_batch() {
                 self.admit(Some(sender))?;
-                self.driver.poll()?;
+                self.context.poll()?;
             }
         }
         if tally != payload.tally {
@@ -244,25 +237,25 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
 
     /// Admits states that this process found itself, and sends the new ones on to be checked.
     fn admit_own(&mut self, sender: Option<usize>, outbox: &mut Outbox) -> Result<(), Halt> {
-        let (domain, first) = (self.driver.context.domain, self.shard.registry.len());
+        let first = self.shard.registry.len();
         self.admit(sender)?;
         let witness = (self.exchange.index + 1) % self.exchange.processes;
         for id in first..self.shard.registry.len() {
-            let state = self.shard.registry.focus(domain.packing, id)?;
-            outbox.pack(witness, 0, (domain.key(state)?, state))?;
+            let state = self.shard.registry.load(id)?;
+            outbox.pack(witness, 0, (self.context.key(state)?, state))?;
         }
         Ok(())
     }
 
     fn admit(&mut self, sender: Option<usize>) -> Result<(), Halt> {
-        let domain = self.driver.context.domain;
-        for id in self.shard.admit(domain, sender)? {
+        for id in self.shard.admit(self.context.problem, sender)? {
             self.exchange.status.check()?;
             self.summary.stored += 1;
-            self.driver.stored += 1;
-            let state = self.shard.registry.focus(domain.packing, id)?;
+            *self.context.stored() += 1;
+            let state = self.shard.registry.load(id)?;
             (self.visit)(state, self.layers.len());
-            if self.seeks_goal && self.summary.goal.is_none() && domain.problem.is_goal(state) {
+            if self.seeks_goal && self.summary.goal.is_none() && self.context.problem.is_goal(state)
+            {
                 self.summary.goal = Some(id);
             }
         }
@@ -273,19 +266,17 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
     fn all_to_all(&mut self, payloads: Vec<Payload>) -> Result<(Vec<Summary>, Vec<Payload>), Halt> {
         let mut summary = std::mem::take(&mut self.summary);
         summary.unexpanded = self.shard.unexpanded.len() as u64;
-        let (summaries, payloads) = self.exchange.all_to_all(self.driver, &summary, payloads)?;
+        let (summaries, payloads) = self.exchange.all_to_all(self.context, &summary, payloads)?;
         for (_, theirs) in from_others(&summaries, self.exchange.index) {
-            self.driver
-                .context
-                .add_work(Work { expanded: theirs.expanded, generated: theirs.generated });
-            self.driver.stored += theirs.stored;
+            self.context.monitor.count(theirs.expanded, theirs.generated);
+            *self.context.stored() += theirs.stored;
         }
         Ok((summaries, payloads))
     }
 
     fn add_sample(&mut self, id: usize) -> Result<(), Halt> {
         let state = &*self.shard.registry.state(id)?;
-        self.summary.samples.push(Sample::of(self.driver.context.domain, state, self.seeks_goal)?);
+        self.summary.samples.push(Sample::of(self.context, state, self.seeks_goal)?);
         Ok(())
     }
 
@@ -297,8 +288,7 @@ impl<'a, 'run, 'limits, P: SerializableProblem, V: FnMut(&P::State, usize)>
         let index = self.exchange.index;
         for (peer, summary) in from_others(summaries, index) {
             for sample in &summary.samples {
-                let cheapest =
-                    sample.check(self.driver.context.domain, (peer, index), self.seeks_goal)?;
+                let cheapest = sample.check(self.context, (peer, index), self.seeks_goal)?;
                 cheapest.into_iter().for_each(&mut on_cheapest_move);
             }
         }

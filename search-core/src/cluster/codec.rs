@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::error::{ClusterErrorKind, Failure};
-use crate::store::hash::quick_hash_of;
+use crate::tables::quick_hash_of;
 
 #[inline]
 pub(super) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<(), Failure> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::cipher::Secret;
 use super::error::{ClusterError, ClusterErrorKind, Failure};
-use crate::problem::identity::digest_of;
+use crate::problem::digest_of;
 
 /// One process's place among several that search together. Needs the feature `cluster`.
 ///

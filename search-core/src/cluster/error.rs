@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::stop_reason::StopReason;
+use crate::report::StopReason;
 
 /// Why a [`Cluster`](crate::Cluster) could not be set up, or could not finish a search.
 ///

@@ -28,9 +28,9 @@ use super::error::Halt;
 use super::link::{InfallibleStream, PeerStatus};
 use super::outbox::Payload;
 use super::rendezvous::Links;
-use crate::engine::driver::Driver;
-use crate::problem::traits::SearchProblem;
-use crate::report::stop_reason::StopReason;
+use crate::context::Context;
+use crate::problem::SearchProblem;
+use crate::report::StopReason;
 
 /// How often a process that waits looks at its clock and its cancel flag.
 const WAKE: Duration = Duration::from_millis(10);
@@ -89,17 +89,17 @@ impl Exchange {
     /// A round that carries only summaries. Returns every process's, in order.
     pub fn all_gather<N: Serialize + DeserializeOwned>(
         &mut self,
-        driver: &mut Driver<'_, '_, impl SearchProblem>,
+        context: &mut Context<impl SearchProblem>,
         summary: &N,
     ) -> Result<Vec<N>, Halt> {
-        self.all_to_all(driver, summary, vec![Payload::default(); self.processes])
+        self.all_to_all(context, summary, vec![Payload::default(); self.processes])
             .map(|(summaries, _)| summaries)
     }
 
     /// Sends `summary` to all and a payload to each. Returns what each process sent here, in order.
     pub fn all_to_all<N: Serialize + DeserializeOwned>(
         &mut self,
-        driver: &mut Driver<'_, '_, impl SearchProblem>,
+        context: &mut Context<impl SearchProblem>,
         summary: &N,
         payloads: Vec<Payload>,
     ) -> Result<(Vec<N>, Vec<Payload>), Halt> {
@@ -114,10 +114,10 @@ impl Exchange {
         // Counting messages ends a round one network trip sooner than a probe would.
         while self.inboxes.borrow()[inbox].len() < self.processes {
             self.status.check()?;
-            driver.poll()?;
+            context.poll()?;
             self.worker.step_or_park(Some(WAKE));
         }
-        driver.sent_bytes = self.status.sent_bytes.load(Relaxed);
+        context.monitor.progress.stats.sent_bytes = self.status.sent_bytes.load(Relaxed);
         let mut messages = std::mem::take(&mut self.inboxes.borrow_mut()[inbox]);
         messages.sort_unstable_by_key(|message| message.from);
         let summaries = messages.iter().map(|message| codec::decode(&message.summary));

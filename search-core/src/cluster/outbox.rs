@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::codec;
 use super::error::{Failure, Halt};
-use crate::store::hash::hash_of;
-use crate::store::meter::{Charge, Meter};
+use crate::limits::{Charge, Meter};
+use crate::tables::hash_of;
 
 /// A round ends once it has this much to send.
 const ROUND_BYTES: usize = 256 << 10;

@@ -11,26 +11,25 @@ use super::exchange::Exchange;
 use super::link::{Exit, PeerStatus};
 use super::rendezvous::{self, Links};
 use super::trace::trace;
+use crate::context::Context;
 use crate::engine::Finding;
-use crate::engine::driver::Driver;
-use crate::report::stop_reason::StopReason;
-use crate::store::buffer::Buffer;
+use crate::report::StopReason;
+use crate::tables::Buffer;
 
 /// Searches for a goal, or else through the whole space. Returns the complete layers' sizes too.
 pub(crate) fn search<P: SerializableProblem>(
-    driver: &mut Driver<'_, '_, P>,
+    context: &mut Context<P>,
     cluster: &Cluster,
     seeks_goal: bool,
     visit: impl FnMut(&P::State, usize),
 ) -> Result<(Finding<P::State>, Vec<u64>), ClusterError> {
     let status = Arc::new(PeerStatus::default());
-    let (mut links, mut exchange, mut layers) =
-        (Links::new(), None, Buffer::new(driver.context.meter));
+    let (mut links, mut exchange, mut layers) = (Links::new(), None, Buffer::new(context.meter));
     // A panic is caught, so that the peers can be told, and then resumed.
     let ending = panic::catch_unwind(AssertUnwindSafe(|| {
-        rendezvous::connect(cluster, &status, &mut links, || driver.poll().map(drop))?;
+        rendezvous::connect(cluster, &status, &mut links, || context.poll().map(drop))?;
         let exchange = exchange.insert(Exchange::start(cluster.index, &links, status.clone())?);
-        take_part(driver, exchange, cluster.job, (seeks_goal, visit), &mut layers)
+        take_part(context, exchange, cluster.job, (seeks_goal, visit), &mut layers)
     }));
     status.exit.get_or_init(|| match &ending {
         Ok(Ok(_)) => Exit::Finished,
@@ -55,22 +54,24 @@ pub(crate) fn search<P: SerializableProblem>(
 }
 
 fn take_part<P: SerializableProblem>(
-    driver: &mut Driver<'_, '_, P>,
+    context: &mut Context<P>,
     exchange: &mut Exchange,
     job: u64,
     (seeks_goal, visit): (bool, impl FnMut(&P::State, usize)),
     layers: &mut Buffer<u64>,
 ) -> Result<Finding<P::State>, Halt> {
-    let starts: Vec<_> = driver.context.starts().collect();
-    compare_settings(driver, exchange, (job, seeks_goal), &starts)?;
-    let mut search = DistributedBfs::new(driver, exchange, (seeks_goal, visit), layers)?;
+    let starts: Vec<_> = context.starts().collect();
+    compare_settings(context, exchange, (job, seeks_goal), &starts)?;
+    let mut search = DistributedBfs::new(context, exchange, (seeks_goal, visit), layers)?;
     let finding = match search.search(&starts)? {
-        Ending::Goal(goal) => Ok(Some(trace(search.driver, search.exchange, &search.shard, goal)?)),
+        Ending::Goal(goal) => {
+            Ok(Some(trace(search.context, search.exchange, &search.shard, goal)?))
+        }
         Ending::Exhausted => Ok(None),
         Ending::Stopped(reason) => Err(reason),
     };
     // No process gives an answer until all have finished their checks.
-    search.exchange.all_gather(search.driver, &())?;
+    search.exchange.all_gather(search.context, &())?;
     Ok(finding)
 }
 

@@ -5,15 +5,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::context::Context;
-use crate::problem::traits::SearchProblem;
-use crate::report::stop_reason::StopReason;
-use crate::store::bitmap::Bitmap;
-use crate::store::buffer::Buffer;
-use crate::store::domain::Domain;
-use crate::store::hash::hash_of;
-use crate::store::registry::Registry;
-use crate::store::successor::Successor;
+use crate::context::Context;
+use crate::problem::SearchProblem;
+use crate::report::StopReason;
+use crate::tables::{Bitmap, Buffer, Registry, Successor, hash_of};
 
 /// Where a state is kept.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -30,7 +25,7 @@ pub(super) struct Partition {
 }
 
 impl Partition {
-    /// The owner of the state with this [key](Domain::key), and its key there.
+    /// The owner of the state with this [key](Context::key), and its key there.
     #[inline]
     pub fn place(self, key: u64) -> (usize, u64) {
         // Hashing again keeps the owner independent of the bits that choose a slot in its table.
@@ -69,13 +64,15 @@ impl<S: Clone + Eq + Hash> Shard<S> {
     const BATCH: usize = 256;
 
     pub fn new<P: SearchProblem<State = S>>(
-        &Context { domain, meter, .. }: &Context<'_, P>,
+        &Context { settings, meter, .. }: &Context<P>,
         processes: usize,
         keeps_paths: bool,
     ) -> Result<Self, StopReason> {
         let mut registry = Registry::new(meter);
-        registry
-            .reset_to(domain.rank_count().map(|ranks| ranks.div_ceil(processes)), domain.packing)?;
+        registry.reset(
+            settings.rank_count().map(|ranks| ranks.div_ceil(processes)),
+            settings.packing,
+        )?;
         let parents =
             keeps_paths.then(|| Parents { ids: Buffer::new(meter), senders: Buffer::new(meter) });
         Ok(Self { registry, unexpanded: 0..0, parents, queued: Buffer::new(meter) })
@@ -98,13 +95,13 @@ impl<S: Clone + Eq + Hash> Shard<S> {
     /// Stores the new ones among the queued states, which came from `sender`. Returns their ids.
     pub fn admit<P: SearchProblem<State = S>>(
         &mut self,
-        domain: Domain<'_, P>,
+        problem: &P,
         sender: Option<usize>,
     ) -> Result<Range<usize>, StopReason> {
         let first = self.registry.len();
         self.queued.drain_with(|queued| {
             for Successor { state, key, edge: parent } in queued {
-                if self.registry.add(domain, key, state)?
+                if self.registry.add(problem, key, state)?
                     && let Some(parents) = &mut self.parents
                 {
                     parents.ids.push(parent)?;
@@ -122,11 +119,11 @@ impl<S: Clone + Eq + Hash> Shard<S> {
         Ok(added)
     }
 
-    pub fn next_layer<P: SearchProblem<State = S>>(&mut self, domain: Domain<'_, P>) {
+    pub fn next_layer<P: SearchProblem<State = S>>(&mut self, context: &Context<P>) {
         let mut finished = self.unexpanded.end;
         // A bitmap remembers the finished states, so only paths would need them.
-        if domain.ranking.is_some() && self.parents.is_none() {
-            self.registry.forget(domain.problem, finished);
+        if context.settings.ranking.is_some() && self.parents.is_none() {
+            self.registry.forget(context.problem, finished);
             finished = 0;
         }
         self.unexpanded = finished..self.registry.len();

@@ -4,19 +4,18 @@ use super::agreement::{SerializableProblem, mismatch};
 use super::error::Halt;
 use super::exchange::Exchange;
 use super::shard::{Address, Shard};
-use crate::engine::driver::Driver;
-use crate::report::path::retrace;
-use crate::report::stop_reason::StopReason;
+use crate::context::Context;
+use crate::report::{StopReason, retrace};
 
 /// The states from a start to `goal`, which every process learns and checks for itself.
 pub(super) fn trace<P: SerializableProblem>(
-    driver: &mut Driver<'_, '_, P>,
+    context: &mut Context<P>,
     exchange: &mut Exchange,
     shard: &Shard<P::State>,
     goal: Address,
 ) -> Result<Vec<P::State>, Halt> {
     let index = exchange.index;
-    let mut trail = Vec::new();
+    let mut path = Vec::new();
     let mut next = Some(goal);
     while let Some(Address { process: owner, .. }) = next {
         let mut stretch = Vec::new();
@@ -24,10 +23,10 @@ pub(super) fn trace<P: SerializableProblem>(
             stretch.push(shard.registry.state(id)?.into_owned());
             next = shard.parent(id);
         }
-        (stretch, next) = exchange.all_gather(driver, &(stretch, next))?.swap_remove(owner);
-        let is_first = trail.is_empty();
-        let joined = trail.last().into_iter().chain(&stretch).rev().cloned().collect();
-        let problem = driver.context.domain.problem;
+        (stretch, next) = exchange.all_gather(context, &(stretch, next))?.swap_remove(owner);
+        let is_first = path.is_empty();
+        let joined = path.last().into_iter().chain(&stretch).rev().cloned().collect();
+        let problem = context.problem;
         // The owner skips this check, since the whole path is retraced at the end.
         if owner != index
             && (is_first && !problem.is_goal(&stretch[0])
@@ -35,8 +34,8 @@ pub(super) fn trace<P: SerializableProblem>(
         {
             return Err(mismatch(owner, index, "problems: the path of one fails in the other"));
         }
-        trail.append(&mut stretch);
+        path.append(&mut stretch);
     }
-    trail.reverse();
-    Ok(trail)
+    path.reverse();
+    Ok(path)
 }

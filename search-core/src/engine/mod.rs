@@ -1,84 +1,66 @@
-//! What runs every algorithm.
+//! The parts that every algorithm is written with, ours and yours.
 //!
-//! An algorithm is an [`Engine`]: a value that takes one [`Step`] at a time. It reaches the problem
-//! through a [`Context`], which lists and counts moves. The [`driver`] calls the steps, and between
-//! them applies the [`limits`].
+//! Implement [`Algorithm`], and pass a value of it to [`Search::run`](crate::Search::run) or
+//! [`Search::begin`](crate::Search::begin). With no code for them, it then works in every storage,
+//! obeys every limit, and can be paused.
+//!
+//! | Part | What it does |
+//! |---|---|
+//! | [`Context`] | lists moves, applies the limits, and collects lower bounds |
+//! | [`Nodes`] | keeps each state once, with the cheapest known path to it |
+//! | [`OpenList`] | orders nodes by a priority |
+//! | [`Layers`] | takes the place of those two in a breadth-first search |
+//! | [`Buffer`] | is a list of your own, within the memory limit |
+//! | [`Ending`] | makes the [`Report`](crate::Report) |
+//!
+//! This is Dijkstra's algorithm. The guide walks through a larger one, fringe search.
+//!
+//! ```
+#![doc = include_str!("../search/line.md")]
+//! use search_core::Report;
+//! use search_core::engine::{Algorithm, Context, Ending, Nodes, OpenList, Step, blind};
+//!
+//! struct UniformCost;
+//!
+//! impl<P: SearchProblem> Algorithm<P> for UniformCost {
+//!     type Tables = (Nodes<P>, OpenList<P>);
+//!     type Output = Report<P::State, P::Action, P::Cost>;
+//!
+//!     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables, StopReason> {
+//!         let (mut nodes, mut open) = (Nodes::new(context)?, OpenList::new(context));
+//!         nodes.add_roots(context, context.starts(), &mut blind, |root| open.push_by_f(root))?;
+//!         Ok((nodes, open))
+//!     }
+//!
+//!     fn step(&mut self, tables: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>, StopReason> {
+//!         let (nodes, open) = tables;
+//!         let Some((node, cost)) = open.pop(nodes) else { return Ok(Step::Exhausted) };
+//!         context.prove(cost);
+//!         if nodes.is_goal(context, node)? {
+//!             return nodes.path_to(context, node).map(Step::Found);
+//!         }
+//!         nodes.expand(context, node, &mut blind, |child| open.push_by_f(child))?;
+//!         Ok(Step::Continue)
+//!     }
+//!
+//!     fn output(&mut self, ending: Ending<P, Self::Tables>) -> Self::Output {
+//!         ending.report()
+//!     }
+//! }
+//!
+//! assert_eq!(Search::new(&Line).dense().run(UniformCost).path().unwrap().cost(), 9);
+//! ```
 
-pub(crate) mod budget;
-mod clock;
-pub(crate) mod context;
-pub(crate) mod deadline;
-pub(crate) mod driver;
-pub(crate) mod evaluator;
-pub(crate) mod limits;
-#[cfg(feature = "parallel")]
-pub(crate) mod threads;
+mod algorithm;
+mod ending;
+mod negative_estimates;
 
-use self::context::Context;
-use self::evaluator::NegativeEstimates;
-use crate::problem::traits::SearchProblem;
-use crate::report::stop_reason::StopReason;
-use crate::store::meter::Meter;
+pub(crate) use ending::Finding;
+pub(crate) use negative_estimates::{Claim, confirm};
 
-/// The states from a start to a goal, `None` for a proof that there are none, or why neither.
-pub(crate) type Finding<S> = Result<Option<Vec<S>>, StopReason>;
-
-pub(crate) enum Step<Goal> {
-    Continue,
-    Goal(Goal),
-    /// Nothing is left to search, and nothing was dropped that might have led to a goal.
-    Exhausted,
-}
-
-/// A search in progress. It owns its tables and borrows nothing, so it can wait in a `Workspace`.
-///
-/// What it needs to borrow, such as a heuristic, is its guide `G`, which each step is handed.
-pub(crate) trait Engine<P: SearchProblem, G> {
-    /// Where in its tables a goal is.
-    type Goal;
-
-    /// Does a little work: one expansion, or a batch of them.
-    ///
-    /// The context may refuse any expansion, and a container may refuse to grow. The step must then
-    /// pass on the error and leave its state unexpanded, so that the next step tries it again.
-    /// An engine that is never kept in a workspace need not survive a refusal of memory.
-    fn step(
-        &mut self,
-        context: &mut Context<'_, P>,
-        guide: &mut G,
-    ) -> Result<Step<Self::Goal>, StopReason>;
-
-    /// How many states it has recorded.
-    fn stored(&self) -> usize;
-}
-
-/// An engine that looks for one path. The builder makes a report of what it finds.
-pub(crate) trait PathSearch<P: SearchProblem, G>: Engine<P, G> {
-    fn new(meter: &Meter) -> Self;
-
-    /// Begins at the context's starts, in the memory of any earlier search.
-    fn start(&mut self, context: &mut Context<'_, P>, guide: &mut G) -> Result<(), StopReason>;
-
-    /// The states from a start to `goal`.
-    fn path(&self, context: &Context<'_, P>, goal: Self::Goal)
-    -> Result<Vec<P::State>, StopReason>;
-
-    /// The states of [`Stop::closest`](crate::Stop::closest).
-    fn closest(&self, _: &Context<'_, P>) -> Option<Vec<P::State>> {
-        None
-    }
-
-    /// What its evaluator has seen of negative estimates. A search with a heuristic must pass that on.
-    fn negative_estimates<'g>(
-        &self,
-        _: &'g mut G,
-    ) -> Option<NegativeEstimates<'g, P::State, P::Cost>> {
-        None
-    }
-
-    /// Proves a lower bound that would take too long to keep up at every step.
-    fn prove_bound(&mut self, _: &mut Context<'_, P>, _is_paused: bool) {}
-
-    /// Called when a search in a workspace is over, to do any clearing that needs this problem.
-    fn clear_marks(&mut self, _: &Context<'_, P>) {}
-}
+pub use crate::context::{Context, Evaluation};
+pub use crate::problem::{Heuristic, Sum, blind};
+pub use crate::store::{Child, Layers, Nodes, OpenList};
+pub use crate::tables::{Buffer, NodeId};
+pub use algorithm::{Algorithm, Step};
+pub use ending::Ending;

@@ -3,9 +3,27 @@
 use super::cost::Cost;
 use super::traits::SearchProblem;
 
-/// A heuristic whose type is erased.
-pub(crate) type AnyHeuristic<'a, P> =
-    dyn FnMut(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost> + 'a;
+/// A function from a state of problem `P` to a cost, an `Option` of one, or an [`Estimate`].
+///
+/// Every such closure has this trait. It is the bound to use in an
+/// [algorithm of your own](crate::engine).
+pub trait Heuristic<P: SearchProblem> {
+    /// Calls the function.
+    fn estimate(&mut self, state: &P::State) -> Estimate<P::Cost>;
+}
+
+impl<P: SearchProblem, E: Into<Estimate<P::Cost>>, F: FnMut(&P::State) -> E> Heuristic<P> for F {
+    #[inline(always)]
+    fn estimate(&mut self, state: &P::State) -> Estimate<P::Cost> {
+        self(state).into()
+    }
+}
+
+/// The heuristic that is always zero, for a search that has no other.
+#[inline]
+pub fn blind<S, C: Cost>(_: &S) -> Estimate<C> {
+    Estimate::new(C::zero())
+}
 
 /// A heuristic's view of a state: the cost still to pay, or that no goal can be reached.
 ///

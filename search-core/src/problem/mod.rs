@@ -1,11 +1,27 @@
 //! What a user implements: the traits, costs and estimates.
 
-pub(crate) mod cost;
-pub(crate) mod direction;
-pub(crate) mod estimate;
+mod cost;
+mod direction;
+mod estimate;
 mod heap;
-pub(crate) mod identity;
+mod identity;
 mod parts;
 mod std_costs;
-pub(crate) mod sum;
-pub(crate) mod traits;
+mod sum;
+mod traits;
+
+pub(crate) use cost::{
+    Ordered, Precise, Primitive, Saved, as_float, holds_float, is_nan, is_valid, larger, lower,
+    magnitude, may_be_negative, smaller,
+};
+pub(crate) use direction::{Backward, Direction, Forward};
+pub(crate) use identity::Identity;
+#[cfg(feature = "cluster")]
+pub(crate) use identity::digest_of;
+pub(crate) use sum::{Rounding, may_be_below, rounds, with_drift};
+pub(crate) use traits::dominates;
+
+pub use cost::{Cost, ScalableCost};
+pub use estimate::{Estimate, Heuristic, blind};
+pub use sum::Sum;
+pub use traits::{Dominance, Ranked, Reversible, SearchProblem, Unranked};

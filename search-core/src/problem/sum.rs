@@ -9,17 +9,18 @@ use std::cmp::Ordering;
 use super::cost::{Cost, Ordered, Precise, Precision, Primitive, as_float};
 use super::parts::two_sum;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Sum<C> {
+/// The cost of a path. With float costs it also carries the rounding error of its additions.
+#[derive(Clone, Copy, Debug)]
+pub struct Sum<C> {
     /// The cost nearest to the true total.
     pub value: C,
-    pub rounding: Rounding,
+    pub(crate) rounding: Rounding,
     /// For a tuple that holds floats: the true total minus the value, part by part.
-    pub residuals: C,
+    pub(crate) residuals: C,
 }
 
 /// What a float total needs besides its value.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rounding {
     /// The true total minus the value.
     residual: f64,
@@ -48,13 +49,14 @@ pub(crate) fn with_drift<C: Cost>(estimate: C, terms: usize) -> C {
 }
 
 impl<C: Cost> Sum<C> {
+    /// The cost of the empty path.
     #[inline]
     pub fn zero() -> Self {
         Self::exact(C::zero())
     }
 
     #[inline]
-    pub fn exact(value: C) -> Self {
+    pub(crate) fn exact(value: C) -> Self {
         Self { value, rounding: Rounding::default(), residuals: C::zero() }
     }
 
@@ -68,7 +70,7 @@ impl<C: Cost> Sum<C> {
         Precise { value: self.value, residual: self.residuals }
     }
 
-    /// `None` if the total does not fit the type.
+    /// Adds the cost of a move, or an estimate. `None` if the total does not fit the type.
     #[inline]
     pub fn plus(self, cost: C) -> Option<Self> {
         if C::PARTS.is_some() {
@@ -79,7 +81,7 @@ impl<C: Cost> Sum<C> {
         self.join(Self { rounding: Rounding { residual: 0.0, error_bound }, ..Self::exact(cost) })
     }
 
-    /// `None` if the total does not fit the type.
+    /// Adds the cost of another path. `None` if the total does not fit the type.
     #[inline]
     pub fn join(self, other: Self) -> Option<Self> {
         if C::PARTS.is_some() {
@@ -96,7 +98,7 @@ impl<C: Cost> Sum<C> {
 
     /// Whether two totals tie, for costs that are not plain floats.
     #[inline]
-    pub fn ties(self, other: Self) -> bool {
+    pub(crate) fn ties(self, other: Self) -> bool {
         match C::PARTS {
             Some(_) => self == other,
             None => !is_below(self.value, other.value) && !is_below(other.value, self.value),
@@ -105,13 +107,13 @@ impl<C: Cost> Sum<C> {
 
     /// By how much this is truly above `other`. `None` unless costs are floats.
     #[inline]
-    pub fn gap_to(self, other: Self) -> Option<f64> {
+    pub(crate) fn gap_to(self, other: Self) -> Option<f64> {
         let (Primitive { to_f64, .. }, _) = as_float()?;
         let residuals = self.rounding.residual - other.rounding.residual;
         Some((to_f64(self.value) - to_f64(other.value)) + residuals)
     }
 
-    /// Whether this is above `limit`, even after its error bound is taken off.
+    /// Whether this is above `limit` by more than rounding could explain.
     #[inline]
     pub fn exceeds(self, limit: C) -> bool {
         match as_float() {
@@ -120,8 +122,8 @@ impl<C: Cost> Sum<C> {
         }
     }
 
-    /// Whether `bound`, a lower bound, proves a path of this cost cheapest. That is a claim, so
-    /// only the last digits of inexact terms are forgiven.
+    /// Whether the lower bound `bound` proves a path of this cost cheapest. Since that is a proof, it
+    /// allows for less rounding than [`exceeds`](Self::exceeds): only the last digits of the terms.
     #[inline]
     pub fn meets(self, bound: C) -> bool {
         let Some((primitive, Precision { epsilon, margin, .. })) = as_float() else {
@@ -138,7 +140,7 @@ impl<C: Cost> Sum<C> {
     /// Orders float totals of one value by what the value is too coarse to show. A residual within
     /// the `noise` gets the middle key, so that A* still dives across a plateau.
     #[inline]
-    pub fn tie_key(self, noise: f64) -> Option<u32> {
+    pub(crate) fn tie_key(self, noise: f64) -> Option<u32> {
         const MIDDLE: u32 = 1 << 31;
         let (Primitive { to_f64, .. }, _) = as_float()?;
         let Rounding { residual, error_bound } = self.rounding;

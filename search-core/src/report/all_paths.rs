@@ -5,7 +5,7 @@ use std::iter::FusedIterator;
 
 use super::path::Path;
 use super::stats::Stats;
-use crate::problem::cost::Cost;
+use crate::problem::Cost;
 
 /// How many cheapest paths there are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

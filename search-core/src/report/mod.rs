@@ -1,8 +1,24 @@
 //! What a user gets: outcomes, paths and statistics.
 
-pub(crate) mod all_paths;
-pub(crate) mod exploration;
-pub(crate) mod outcome;
-pub(crate) mod path;
-pub(crate) mod stats;
-pub(crate) mod stop_reason;
+mod all_paths;
+mod exploration;
+mod outcome;
+mod path;
+#[cfg(feature = "petgraph")]
+mod state_graph;
+mod stats;
+mod stop_reason;
+
+pub(crate) use all_paths::{COUNTING_BYTES, PathNode, count_paths};
+pub(crate) use outcome::ReportOf;
+pub(crate) use path::{PathOf, retrace, retrace_by};
+#[cfg(feature = "petgraph")]
+pub use state_graph::{MoveEdge, StateGraph, StateNode, to_dot};
+pub(crate) use stop_reason::Result;
+
+pub use all_paths::{AllPaths, PathCount};
+pub use exploration::Exploration;
+pub use outcome::{Outcome, Report, Stop};
+pub use path::Path;
+pub use stats::{Progress, Stats};
+pub use stop_reason::{Setting, StopReason};

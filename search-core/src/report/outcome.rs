@@ -3,8 +3,7 @@
 use super::path::Path;
 use super::stats::Stats;
 use super::stop_reason::StopReason;
-use crate::problem::cost::Cost;
-use crate::problem::traits::SearchProblem;
+use crate::problem::{Cost, SearchProblem};
 
 /// The result of a search for one path, over states `S`, actions `A` and costs `C`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

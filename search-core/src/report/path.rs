@@ -1,10 +1,7 @@
 //! A path through a state space.
 
-use super::stop_reason::StopReason;
-use crate::problem::cost::{Cost, is_valid};
-use crate::problem::direction::{Direction, Forward};
-use crate::problem::sum::Sum;
-use crate::problem::traits::SearchProblem;
+use super::stop_reason::{Result, StopReason};
+use crate::problem::{Cost, Direction, Forward, SearchProblem, Sum, is_valid};
 
 /// The states visited, the actions between them, and what they cost together.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -51,7 +48,7 @@ impl<S, A, C: Cost> Path<S, A, C> {
 pub(crate) fn retrace<P: SearchProblem>(
     problem: &P,
     states: Vec<P::State>,
-) -> Result<(PathOf<P>, Sum<P::Cost>), StopReason> {
+) -> Result<(PathOf<P>, Sum<P::Cost>)> {
     retrace_by(problem, states, |_, _| true)
 }
 
@@ -60,7 +57,7 @@ pub(crate) fn retrace_by<P: SearchProblem>(
     problem: &P,
     states: Vec<P::State>,
     allowed: impl Fn(usize, usize) -> bool,
-) -> Result<(PathOf<P>, Sum<P::Cost>), StopReason> {
+) -> Result<(PathOf<P>, Sum<P::Cost>)> {
     let mut actions = Vec::with_capacity(states.len().saturating_sub(1));
     let mut total = Sum::zero();
     for (step, pair) in states.windows(2).enumerate() {

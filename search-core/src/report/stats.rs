@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::problem::Cost;
+
 /// The work that a search has done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -30,8 +32,13 @@ pub struct Progress<C> {
     /// No path to a goal costs less than this. In `explore`, `reach` and `distances`, which seek no
     /// goal, it is the cost that they have reached.
     pub lower_bound: C,
-    /// The cost of the best path so far, in [`anytime_astar`](crate::Search::anytime_astar) and
-    /// [`branch_and_bound`](crate::Search::branch_and_bound). `None` before the first, and in the
-    /// other searches.
+    /// The cost of the best path so far, in a search that goes on to improve it, such as
+    /// [`anytime_astar`](crate::Search::anytime_astar). Otherwise `None`.
     pub best_cost: Option<C>,
+}
+
+impl<C: Cost> Progress<C> {
+    pub(crate) fn none() -> Self {
+        Self { stats: Stats::default(), lower_bound: C::zero(), best_cost: None }
+    }
 }

@@ -3,6 +3,8 @@
 use std::error::Error;
 use std::fmt;
 
+pub(crate) type Result<T, E = StopReason> = std::result::Result<T, E>;
+
 /// Why a search ended with neither a path nor a proof that there is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -29,8 +31,7 @@ pub enum StopReason {
     /// A rank was not below [`rank_count`](crate::Ranked::rank_count).
     RankOutOfRange,
     /// A move on the path was gone when asked for again: `successors` is not deterministic,
-    /// `predecessors` does not mirror it, two states share a rank, or a search was
-    /// [resumed](crate::Search::resume) with another problem.
+    /// `predecessors` does not mirror it, or two states share a rank.
     MissingMove,
     /// The problem [reported a failure](crate::SearchProblem::has_failed) of its own.
     ProblemFailed,
@@ -42,6 +43,26 @@ pub enum StopReason {
     GoodEnough,
     /// Under `packed`, serde failed on a state, or did not give it back unchanged.
     PackingFailed,
+    /// The search cannot honour this setting, so it did not run.
+    Unsupported(Setting),
+    /// A [`Running`](crate::Running) search was advanced again after it had handed over its result.
+    Finished,
+}
+
+/// A setting of [`Search`](crate::Search) that a search may refuse. Each is named after its method.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Setting {
+    /// [`starts`](crate::Search::starts)
+    Starts,
+    /// [`max_cost`](crate::Search::max_cost)
+    MaxCost,
+    /// [`prune_dominated`](crate::Search::prune_dominated)
+    PruneDominated,
+    /// [`on_progress`](crate::Search::on_progress), on another thread than the one that set it.
+    OnProgress,
+    /// [`within`](crate::Search::within), on another thread than the one that set it.
+    Within,
 }
 
 impl StopReason {
@@ -69,6 +90,14 @@ impl fmt::Display for StopReason {
             Self::NoClock => "there is no clock to keep the time limit by",
             Self::GoodEnough => "the answer so far was good enough",
             Self::PackingFailed => "a state could not be packed into bytes and back",
+            Self::Unsupported(Setting::Starts) => "this search does not support `starts`",
+            Self::Unsupported(Setting::MaxCost) => "this search does not support `max_cost`",
+            Self::Unsupported(Setting::PruneDominated) => {
+                "this search does not support `prune_dominated`"
+            }
+            Self::Unsupported(Setting::OnProgress) => "`on_progress` was set on another thread",
+            Self::Unsupported(Setting::Within) => "`within` was set on another thread",
+            Self::Finished => "the search has already given its result",
         })
     }
 }

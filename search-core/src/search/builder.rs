@@ -5,23 +5,16 @@ use std::hash::Hash;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::workspace::{Algorithm, Workspace, WorkspaceOf};
-use crate::breadth_first::scan::scanner::Unranking;
-use crate::distances::scan::Scanning;
-use crate::engine::budget::Budget;
-use crate::engine::deadline::Observer;
-use crate::engine::limits::Limits;
-use crate::problem::estimate::AnyHeuristic;
-use crate::problem::identity::Identity;
-use crate::problem::traits::SearchProblem;
-use crate::report::outcome::ReportOf;
-use crate::report::stats::Progress;
-use crate::store::domain::Ranking;
-use crate::store::packing::Packing;
+use super::watchers::Watchers;
+use crate::context::{Settings, Workspace, WorkspaceOf};
+use crate::limits::{Budget, Limits, once_every};
+use crate::problem::{Identity, SearchProblem};
+use crate::report::Progress;
 
 /// Sets up one search. Give it a problem, then any settings, then name an algorithm.
 ///
-/// Every algorithm obeys every limit. By default there are none, and states are hashed.
+/// By default there are no limits, and states are hashed. Every algorithm honours every setting that could
+/// change its result, or else stops at once with [`Unsupported`](crate::StopReason::Unsupported).
 ///
 /// A `Search` is not `Send`, so that its callback need not be. Build it on the thread that runs
 /// it; problems, workspaces and results cross threads when their parts do.
@@ -44,48 +37,22 @@ use crate::store::packing::Packing;
 #[must_use = "a search does nothing until an algorithm is named"]
 pub struct Search<'a, P: SearchProblem> {
     pub(super) problem: P,
-    pub(super) identity: Option<Identity>,
-    pub(super) ranking: Option<Ranking<P>>,
-    pub(super) packing: Option<Packing<P::State>>,
-    /// Set by [`scan`](Self::scan), for `explore` and for `distances`.
-    pub(super) scanning: Option<(Unranking<P>, Scanning<P>)>,
-    /// Set by [`prune_dominated`](Self::prune_dominated).
-    pub(super) pruned: Option<PrunedSearch<P>>,
-    /// The bytes for IDA*'s transposition table.
-    pub(super) transpositions: usize,
-    pub(super) starts: Option<Vec<P::State>>,
-    pub(super) max_cost: Option<P::Cost>,
-    pub(super) limits: Limits<'a, P::Cost>,
+    pub(super) settings: Settings<P>,
+    pub(super) limits: Limits<'a>,
+    pub(super) watchers: Watchers<'a, P::Cost>,
     pub(super) workspace: Option<&'a mut WorkspaceOf<P>>,
-    pub(super) resumes: bool,
 }
-
-/// A* with dominance pruning, as a value. So `astar` needs no `Dominance` bound, and only those who
-/// prune compile that search.
-pub(super) type PrunedSearch<P> =
-    fn(Search<'_, P>, Algorithm, &mut AnyHeuristic<'_, P>) -> ReportOf<P>;
 
 /// # Settings
 impl<'a, P: SearchProblem> Search<'a, P> {
     /// A search of `problem`, which is usually a reference.
     pub fn new(problem: P) -> Self {
-        Self {
-            problem,
-            identity: None,
-            ranking: None,
-            packing: None,
-            scanning: None,
-            pruned: None,
-            transpositions: 0,
-            starts: None,
-            max_cost: None,
-            limits: Limits::default(),
-            workspace: None,
-            resumes: false,
-        }
+        let watchers = Watchers { observer: None, budget: None };
+        Self { problem, settings: Settings::NONE, limits: Limits::NONE, watchers, workspace: None }
     }
 
     /// Searches from all of `starts` at once, in place of the problem's own start.
+    /// [`distances`](Self::distances) refuses it, since a table has every start.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -93,7 +60,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// assert_eq!(report.path().unwrap().states(), [7, 8, 9]);
     /// ```
     pub fn starts(mut self, starts: impl IntoIterator<Item = P::State>) -> Self {
-        self.starts = Some(starts.into_iter().collect());
+        self.settings.starts = Some(starts.into_iter().collect());
         self
     }
 
@@ -114,12 +81,12 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// # Ok::<(), search_core::TableError>(())
     /// ```
     pub fn identified_by(mut self, key: impl Hash) -> Self {
-        self.identity = Some(Identity::of(key));
+        self.settings.identity = Some(Identity::of(key));
         self
     }
 
-    /// Lets [`ida_star`](Self::ida_star) remember states in up to `bytes`, and skip the other paths to
-    /// them. Other searches ignore it.
+    /// Lets [`ida_star`](Self::ida_star) and [`branch_and_bound`](Self::branch_and_bound) remember states
+    /// in up to `bytes`, and skip the other paths to them. The other searches remember their states anyway.
     ///
     /// Use it where many paths lead to one state, as on a grid. The path stays cheapest at any size: a
     /// full table forgets its deepest states, and the search only takes longer. The table grows as it is
@@ -137,17 +104,17 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// assert_eq!(report.path().unwrap().cost(), 52);
     /// ```
     pub fn transpositions(mut self, bytes: usize) -> Self {
-        self.transpositions = bytes;
+        self.settings.transpositions = bytes;
         self
     }
 
     /// Works in `workspace`, and leaves its tables there for the next search.
     ///
     /// A query then allocates only its path, and takes time for the states it visits, however
-    /// large earlier ones were. The problem may differ from one query to the next. It serves the
-    /// searches for one path, except beam search, IDA* and those on a cluster. A search that was
-    /// paused in the workspace is forgotten. Each kind of search keeps tables of its own, and
-    /// [`memory_limit`](Self::memory_limit) counts those of the one that runs.
+    /// large earlier ones were. The problem may differ from one query to the next.
+    ///
+    /// It serves the searches for one path that store their states. Any other leaves the workspace empty.
+    /// Under a [memory limit](Self::memory_limit), the tables that a search does not use are freed.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -158,41 +125,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// }
     /// ```
     pub fn reuse(mut self, workspace: &'a mut Workspace<P::State, P::Cost>) -> Self {
-        (self.workspace, self.resumes) = (Some(workspace), false);
-        self
-    }
-
-    /// As [`reuse`](Self::reuse), but a search that a limit or the cancel flag stopped goes on where
-    /// it was. However it is sliced, it ends with the answer of one run. (If the problem fails
-    /// just past the goal, slices may find the path where one run reports the failure.)
-    ///
-    /// - Limits on time and expansions count for each call, and so do `expanded`, `generated` and
-    ///   `elapsed` in the statistics.
-    /// - After a stop for memory it goes on under a larger limit. Only then is any work repeated:
-    ///   the last few expansions, whose successors found no room.
-    /// - After a pause, [`Stop::closest`](crate::Stop::closest) is `None` if it would have more than
-    ///   4,096 states and more than the call made expansions. A slice thus takes bounded time. But
-    ///   anytime A* and branch and bound give their best path to a goal at any length.
-    /// - It starts afresh after any other ending, after [`Workspace::clear`], or if the algorithm,
-    ///   its weight, the storage, the pruning, the starts or the cost limit differ.
-    /// - The searches that `reuse` does not serve start afresh every time.
-    ///
-    /// A search cannot tell that the problem or the heuristic has changed, so **clear the workspace
-    /// when either does**. Otherwise it goes on from the states that it has, and passes them to the
-    /// new problem. A path that it returns is then a real path to a goal of the new problem, or else
-    /// it stops with [`MissingMove`](crate::StopReason::MissingMove). But the path may not be the
-    /// best, and neither `Unsolvable` nor the lower bound is a proof.
-    ///
-    /// ```
-    #[doc = include_str!("line.md")]
-    /// let mut workspace = search_core::Workspace::new();
-    /// let mut frame = || Search::new(&Line).resume(&mut workspace).max_expansions(4).dijkstra();
-    /// assert_eq!(frame().stop_reason(), Some(StopReason::ExpansionLimit));
-    /// assert_eq!(frame().lower_bound, 8);
-    /// assert_eq!(frame().path().unwrap().cost(), 9);
-    /// ```
-    pub fn resume(mut self, workspace: &'a mut Workspace<P::State, P::Cost>) -> Self {
-        (self.workspace, self.resumes) = (Some(workspace), true);
+        self.workspace = Some(workspace);
         self
     }
 
@@ -201,7 +134,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// The memory of a distance table, a [`Reach`](crate::Reach) or a workspace counts against the
     /// budget for as long as it is kept. See [`Budget`] for an example.
     pub fn within(mut self, budget: &'a Budget<'a>) -> Self {
-        self.limits.budget = Some(budget);
+        self.watchers.budget = Some(budget);
         self
     }
 
@@ -263,7 +196,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// assert_eq!((report.stop_reason(), report.lower_bound), (Some(StopReason::CostLimit), 9));
     /// ```
     pub fn max_cost(mut self, cost: P::Cost) -> Self {
-        self.max_cost = Some(cost);
+        self.settings.max_cost = Some(cost);
         self
     }
 
@@ -301,9 +234,14 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     pub fn on_progress(
         mut self,
         interval: Duration,
-        callback: impl FnMut(&Progress<P::Cost>) + 'a,
+        mut callback: impl FnMut(&Progress<P::Cost>) + 'a,
     ) -> Self {
-        self.limits.observer = Some(Observer::new(interval, Box::new(callback)));
+        let is_due = once_every(interval);
+        self.watchers.observer = Some(Box::new(move |progress| {
+            if is_due(progress.stats.elapsed) {
+                callback(progress);
+            }
+        }));
         self
     }
 }
@@ -312,13 +250,13 @@ impl<P: SearchProblem> fmt::Debug for Search<'_, P> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Search")
-            .field("dense", &self.ranking.is_some())
-            .field("packed", &self.packing.is_some())
-            .field("scan", &self.scanning.is_some())
+            .field("dense", &self.settings.ranking.is_some())
+            .field("packed", &self.settings.packing.is_some())
+            .field("scan", &self.settings.unranking.is_some())
             .field("time_limit", &self.limits.deadline.time)
             .field("memory_limit", &self.limits.memory)
             .field("max_expansions", &self.limits.expansions)
-            .field("max_cost", &self.max_cost)
+            .field("max_cost", &self.settings.max_cost)
             .finish_non_exhaustive()
     }
 }

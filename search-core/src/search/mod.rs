@@ -1,14 +1,18 @@
 //! The builder: the one way in to every algorithm.
 
-pub(crate) mod builder;
+mod builder;
+mod driver;
 #[cfg(feature = "cluster")]
 mod on_cluster;
 #[cfg(feature = "parallel")]
 mod on_threads;
 mod one_path;
 mod pruning;
-mod run;
+mod running;
 mod storage;
 mod tables;
+mod watchers;
 mod whole_space;
-pub(crate) mod workspace;
+
+pub use builder::Search;
+pub use running::{Advance, Running};

@@ -4,13 +4,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::builder::Search;
-use super::run::conclude;
+use super::driver::InOneGo;
 use crate::cluster::description::Cluster;
 use crate::cluster::error::ClusterError;
 use crate::cluster::session;
-use crate::problem::traits::SearchProblem;
-use crate::report::exploration::Exploration;
-use crate::report::outcome::Report;
+use crate::engine::Ending;
+use crate::problem::SearchProblem;
+use crate::report::{Exploration, ReportOf, Result};
 
 /// # Searches on several machines
 ///
@@ -29,10 +29,6 @@ use crate::report::outcome::Report;
 /// come back from serde equal is an [`Encoding`](crate::ClusterErrorKind::Encoding) error, and one
 /// that has another hash or rank in another process, as a hash of an address would, is a
 /// [`Mismatch`](crate::ClusterErrorKind::Mismatch).
-#[expect(
-    clippy::type_complexity,
-    reason = "an alias would hide the types from the reader of the docs"
-)]
 impl<P> Search<'_, P>
 where
     P: SearchProblem,
@@ -56,15 +52,14 @@ where
     /// assert_eq!(report.path().unwrap().states(), [0, 3, 6, 9]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn cluster_bfs(
-        mut self,
-        cluster: &mut Cluster,
-    ) -> Result<Report<P::State, P::Action, P::Cost>, ClusterError> {
-        let (report, stats) = self.run(|driver| {
-            let (finding, _) = session::search(driver, cluster, true, |_, _| ())?;
-            Ok(conclude(&driver.context, finding, None))
-        });
-        Ok(Report { stats, ..report? })
+    pub fn cluster_bfs(self, cluster: &mut Cluster) -> Result<ReportOf<P>, ClusterError> {
+        self.run(InOneGo(Some(|ending: Ending<P, ()>| {
+            let finding = match ending.stopped() {
+                None => session::search(ending.context, cluster, true, |_, _| ())?.0,
+                Some(reason) => Err(reason),
+            };
+            Ok(Ending { finding, ..ending }.report())
+        })))
     }
 
     /// [`explore`](Self::explore) on a cluster. `visit` sees each state in the one process that
@@ -86,12 +81,16 @@ where
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn cluster_explore(
-        mut self,
+        self,
         cluster: &mut Cluster,
         visit: impl FnMut(&P::State, usize),
     ) -> Result<Exploration, ClusterError> {
-        let (result, stats) = self.run(|driver| session::search(driver, cluster, false, visit));
-        let (finding, layers) = result?;
-        Ok(Exploration { layers, stopped: finding.err(), stats })
+        self.run(InOneGo(Some(|ending: Ending<P, ()>| {
+            let (finding, layers) = match ending.stopped() {
+                None => session::search(ending.context, cluster, false, visit)?,
+                Some(reason) => (Err(reason), Vec::new()),
+            };
+            Ok(Exploration { layers, stopped: finding.err(), stats: ending.context.stats() })
+        })))
     }
 }

@@ -1,17 +1,10 @@
 //! The builder's searches on several threads.
 
 use super::builder::Search;
-use super::workspace::Algorithm;
-use crate::breadth_first::parallel::ManyThreads;
-use crate::depth_first::ida_star::IdaStar;
-use crate::depth_first::ida_star::parallel::Team;
-use crate::distances::table::DistanceTable;
-use crate::engine::threads::Threads;
-use crate::problem::estimate::Estimate;
-use crate::problem::traits::{Reversible, SearchProblem};
-use crate::report::exploration::Exploration;
-use crate::report::outcome::Report;
-use crate::report::stop_reason::StopReason;
+use crate::algorithms::{ParallelBfs, ParallelDistances, ParallelExplore, ParallelIdaStar};
+use crate::distance_table::DistanceTable;
+use crate::problem::{Estimate, Reversible, SearchProblem};
+use crate::report::{Exploration, ReportOf, Result};
 
 /// # Searches on several threads
 ///
@@ -37,9 +30,8 @@ where
     #[doc = include_str!("line.md")]
     /// assert_eq!(Search::new(&Line).parallel_bfs(2).outcome, Search::new(&Line).bfs().outcome);
     /// ```
-    pub fn parallel_bfs(mut self, threads: usize) -> Report<P::State, P::Action, P::Cost> {
-        let threads = ManyThreads::new(self.threads(threads));
-        self.solve_in(Algorithm::Bfs, |kept| &mut kept.bfs, threads)
+    pub fn parallel_bfs(self, threads: usize) -> ReportOf<P> {
+        self.run(ParallelBfs::new(threads))
     }
 
     /// [`explore`](Self::explore) on several threads. `visit` runs on the caller's.
@@ -49,12 +41,11 @@ where
     /// assert_eq!(Search::new(&Line).parallel_explore(2, |_, _| ()).layers, [1, 2, 3, 3, 1]);
     /// ```
     pub fn parallel_explore(
-        mut self,
+        self,
         threads: usize,
         visit: impl FnMut(&P::State, usize),
     ) -> Exploration {
-        let threads = ManyThreads::new(self.threads(threads));
-        self.explore_with(threads, visit)
+        self.run(ParallelExplore::new(threads, visit))
     }
 
     /// [`distances`](Self::distances) on several threads.
@@ -70,12 +61,11 @@ where
     /// assert_eq!(Search::new(&Line).parallel_distances(2)?.get(&4), Some(5));
     /// # Ok::<(), StopReason>(())
     /// ```
-    pub fn parallel_distances(mut self, threads: usize) -> Result<DistanceTable<P>, StopReason>
+    pub fn parallel_distances(self, threads: usize) -> Result<DistanceTable<P>>
     where
         P: Reversible,
     {
-        let threads = self.threads(threads);
-        self.distances_with(threads)
+        self.run(ParallelDistances::new(threads))
     }
 
     /// [`ida_star`](Self::ida_star) on several threads.
@@ -88,19 +78,10 @@ where
     /// assert_eq!(Search::new(&Line).parallel_ida_star(2, |&at| 9 - at).path().unwrap().cost(), 9);
     /// ```
     pub fn parallel_ida_star<E: Into<Estimate<P::Cost>>>(
-        mut self,
+        self,
         threads: usize,
         heuristic: impl Fn(&P::State) -> E + Sync,
-    ) -> Report<P::State, P::Action, P::Cost> {
-        let team = Team::new(self.threads(threads), move |state: &_| heuristic(state).into());
-        self.solve::<IdaStar<_, _>, _>((team, self.transpositions))
-    }
-
-    fn threads(&mut self, count: usize) -> Threads {
-        let threads = Threads::new(count);
-        if threads.count > 1 {
-            self.limits.pace = Threads::PACE;
-        }
-        threads
+    ) -> ReportOf<P> {
+        self.run(ParallelIdaStar::new(threads, heuristic))
     }
 }

@@ -1,17 +1,12 @@
 //! The builder's searches for one path.
 
 use super::builder::Search;
-use super::workspace::Algorithm;
-use crate::best_first::beam::Beam;
-use crate::best_first::priorities::{Custom, Greedy, Weighted};
-use crate::breadth_first::batch::OneThread;
-use crate::depth_first::ida_star::{self, IdaStar};
-use crate::engine::evaluator::{Evaluation, blind};
-use crate::problem::cost::ScalableCost;
-use crate::problem::direction::Forward;
-use crate::problem::estimate::Estimate;
-use crate::problem::traits::{Reversible, SearchProblem};
-use crate::report::outcome::Report;
+use crate::algorithms::{
+    AnytimeAstar, Astar, Beam, BestFirst, Bfs, BidirectionalAstar, BidirectionalBfs,
+    BranchAndBound, Dfs, Dijkstra, Greedy, IdaStar, WeightedAstar,
+};
+use crate::problem::{Estimate, Reversible, ScalableCost, SearchProblem};
+use crate::report::ReportOf;
 
 /// # Searches for a path
 ///
@@ -28,8 +23,8 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!(report.path().unwrap().actions(), [3, 3, 3]);
     /// assert_eq!(report.path().unwrap().cost(), 15);
     /// ```
-    pub fn bfs(self) -> Report<P::State, P::Action, P::Cost> {
-        self.solve_in(Algorithm::Bfs, |kept| &mut kept.bfs, OneThread(Forward))
+    pub fn bfs(self) -> ReportOf<P> {
+        self.run(Bfs::new())
     }
 
     /// Breadth-first search from both ends: a path with the fewest moves.
@@ -42,11 +37,11 @@ impl<P: SearchProblem> Search<'_, P> {
     #[doc = include_str!("line.md")]
     /// assert_eq!(Search::new(&Line).bidirectional_bfs().path().unwrap().states(), [0, 3, 6, 9]);
     /// ```
-    pub fn bidirectional_bfs(self) -> Report<P::State, P::Action, P::Cost>
+    pub fn bidirectional_bfs(self) -> ReportOf<P>
     where
         P: Reversible,
     {
-        self.solve_in(Algorithm::BidirectionalBfs, |kept| &mut kept.bidirectional_bfs, ())
+        self.run(BidirectionalBfs::new())
     }
 
     /// Depth-first search: some path, which may be far from the shortest.
@@ -60,8 +55,8 @@ impl<P: SearchProblem> Search<'_, P> {
     #[doc = include_str!("line.md")]
     /// assert_eq!(Search::new(&Line).dfs().path().unwrap().states().last(), Some(&9));
     /// ```
-    pub fn dfs(self) -> Report<P::State, P::Action, P::Cost> {
-        self.solve_in(Algorithm::Dfs, |kept| &mut kept.dfs, ())
+    pub fn dfs(self) -> ReportOf<P> {
+        self.run(Dfs::new())
     }
 
     /// Dijkstra's algorithm: a cheapest path, with no heuristic.
@@ -73,13 +68,8 @@ impl<P: SearchProblem> Search<'_, P> {
     #[doc = include_str!("line.md")]
     /// assert_eq!(Search::new(&Line).dijkstra().path().unwrap().cost(), 9);
     /// ```
-    pub fn dijkstra(self) -> Report<P::State, P::Action, P::Cost> {
-        match self.pruned {
-            Some(pruned) => pruned(self, Algorithm::Dijkstra { prunes: true }, &mut blind),
-            None => {
-                self.solve_in(Algorithm::Dijkstra { prunes: false }, |kept| &mut kept.astar, blind)
-            }
-        }
+    pub fn dijkstra(self) -> ReportOf<P> {
+        self.run(Dijkstra::new())
     }
 
     /// A*: a cheapest path, given an admissible heuristic.
@@ -98,14 +88,8 @@ impl<P: SearchProblem> Search<'_, P> {
     pub fn astar<E: Into<Estimate<P::Cost>>>(
         self,
         heuristic: impl FnMut(&P::State) -> E,
-    ) -> Report<P::State, P::Action, P::Cost> {
-        let mut heuristic = estimates(heuristic);
-        match self.pruned {
-            Some(pruned) => pruned(self, Algorithm::Astar { prunes: true }, &mut heuristic),
-            None => {
-                self.solve_in(Algorithm::Astar { prunes: false }, |kept| &mut kept.astar, heuristic)
-            }
-        }
+    ) -> ReportOf<P> {
+        self.run(Astar::new(heuristic))
     }
 
     /// Weighted A*: a path that costs at most `weight` times the least, usually much sooner.
@@ -114,8 +98,8 @@ impl<P: SearchProblem> Search<'_, P> {
     /// [divided](ScalableCost::unscaled) by the weight, that is at least the path's cost so divided. The
     /// weight is rounded down to a multiple of 1/1024. One below 1, or NaN, counts as 1.
     ///
-    /// Under a consistent heuristic each state is expanded once. It is twice at most under a cost limit,
-    /// or where weighted estimates must be rounded in a tuple or in a cost type of your own.
+    /// Under a consistent heuristic each state is expanded once. It may be twice under a cost limit
+    /// or pruning, or where weighted estimates must be rounded in a tuple or in a cost type of your own.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -126,21 +110,19 @@ impl<P: SearchProblem> Search<'_, P> {
         self,
         weight: f64,
         heuristic: impl FnMut(&P::State) -> E,
-    ) -> Report<P::State, P::Action, P::Cost>
+    ) -> ReportOf<P>
     where
         P::Cost: ScalableCost,
     {
-        let Some(priority) = Weighted::above_one(weight) else { return self.astar(heuristic) };
-        let guide = (estimates(heuristic), priority);
-        self.solve_in(Algorithm::WeightedAstar(weight), |kept| &mut kept.suboptimal, guide)
+        self.run(WeightedAstar::new(weight, heuristic))
     }
 
     /// Anytime A* (ARA*): a first path as soon as [`weighted_astar`](Self::weighted_astar) sees one,
     /// then better ones under falling weights, and at last a path that is proved cheapest.
     ///
     /// If a limit stops it, [`Stop::closest`](crate::Stop::closest) is its best path, which ends at a
-    /// goal once it has found one, and the lower bound says how good that is. With
-    /// [`resume`](Self::resume) it goes on. [`Progress::best_cost`](crate::Progress::best_cost) follows
+    /// goal once it has found one, and the lower bound says how good that is. As a
+    /// [`Running`](crate::Running) search it can go on. [`Progress::best_cost`](crate::Progress::best_cost) follows
     /// the best path. A weight of 1 or less, or NaN, makes it [`astar`](Self::astar).
     ///
     /// It takes at most nine rounds, and under a consistent heuristic expands a state at most once in
@@ -148,25 +130,21 @@ impl<P: SearchProblem> Search<'_, P> {
     ///
     /// ```
     #[doc = include_str!("line.md")]
-    /// let mut workspace = search_core::Workspace::new();
-    /// let mut slice = |expansions| {
-    ///     Search::new(&Line).resume(&mut workspace).max_expansions(expansions).anytime_astar(5.0, |&at| 9 - at)
-    /// };
-    /// let Outcome::Stopped(stop) = slice(3).outcome else { unreachable!("it is too soon for a proof") };
+    /// let anytime = search_core::algorithms::AnytimeAstar::new(5.0, |at: &u32| 9 - at);
+    /// let mut running = Search::new(&Line).begin(anytime);
+    /// let Outcome::Stopped(stop) = running.advance(3).outcome else { unreachable!("it is too soon for a proof") };
     /// assert_eq!((stop.closest().unwrap().cost(), stop.lower_bound()), (15, 9));
-    /// assert_eq!(slice(100).path().unwrap().cost(), 9);
+    /// assert_eq!(running.advance(100).path().unwrap().cost(), 9);
     /// ```
     pub fn anytime_astar<E: Into<Estimate<P::Cost>>>(
         self,
         weight: f64,
         heuristic: impl FnMut(&P::State) -> E,
-    ) -> Report<P::State, P::Action, P::Cost>
+    ) -> ReportOf<P>
     where
         P::Cost: ScalableCost,
     {
-        let Some(priority) = Weighted::above_one(weight) else { return self.astar(heuristic) };
-        let guide = (estimates(heuristic), priority);
-        self.solve_in(Algorithm::AnytimeAstar(weight), |kept| &mut kept.anytime, guide)
+        self.run(AnytimeAstar::new(weight, heuristic))
     }
 
     /// Greedy best-first search: some path, found by always expanding the smallest estimate.
@@ -181,12 +159,8 @@ impl<P: SearchProblem> Search<'_, P> {
     pub fn greedy<E: Into<Estimate<P::Cost>>>(
         self,
         heuristic: impl FnMut(&P::State) -> E,
-    ) -> Report<P::State, P::Action, P::Cost> {
-        self.solve_in(
-            Algorithm::Greedy,
-            |kept| &mut kept.suboptimal,
-            (estimates(heuristic), Greedy),
-        )
+    ) -> ReportOf<P> {
+        self.run(Greedy::new(heuristic))
     }
 
     /// Best-first search in an order of your own: the smallest `priority(state, cost so far)` first.
@@ -204,13 +178,9 @@ impl<P: SearchProblem> Search<'_, P> {
     /// ```
     pub fn best_first<E: Into<Estimate<P::Cost>>>(
         self,
-        mut priority: impl FnMut(&P::State, P::Cost) -> E,
-    ) -> Report<P::State, P::Action, P::Cost> {
-        let priority = |state: &_, it: Evaluation<P::Cost>| {
-            let Estimate { remaining, tie } = priority(state, it.g.value).into();
-            Some((remaining?, tie.unwrap_or(it.tie)))
-        };
-        self.solve_in(Algorithm::BestFirst, |kept| &mut kept.suboptimal, (blind, Custom(priority)))
+        priority: impl FnMut(&P::State, P::Cost) -> E,
+    ) -> ReportOf<P> {
+        self.run(BestFirst::new(priority))
     }
 
     /// Beam search: breadth-first, keeping the `width` states of least cost plus estimate in each
@@ -223,11 +193,11 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!(Search::new(&Line).beam(1, |&at| 9 - at).path().unwrap().cost(), 9);
     /// ```
     pub fn beam<E: Into<Estimate<P::Cost>>>(
-        mut self,
+        self,
         width: usize,
         heuristic: impl FnMut(&P::State) -> E,
-    ) -> Report<P::State, P::Action, P::Cost> {
-        self.solve::<Beam<_, _>, _>((width, estimates(heuristic)))
+    ) -> ReportOf<P> {
+        self.run(Beam::new(width, heuristic))
     }
 
     /// Iterative-deepening A*: a cheapest path, in memory that grows only with its length.
@@ -245,13 +215,10 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!(Search::new(&Line).ida_star(|&at| 9 - at).path().unwrap().cost(), 9);
     /// ```
     pub fn ida_star<E: Into<Estimate<P::Cost>>>(
-        mut self,
+        self,
         heuristic: impl FnMut(&P::State) -> E,
-    ) -> Report<P::State, P::Action, P::Cost> {
-        self.solve::<IdaStar<_, _>, _>((
-            ida_star::OneThread(estimates(heuristic)),
-            self.transpositions,
-        ))
+    ) -> ReportOf<P> {
+        self.run(IdaStar::new(heuristic))
     }
 
     /// Depth-first branch and bound: a cheapest path, in memory that grows only with the length of
@@ -261,9 +228,9 @@ impl<P: SearchProblem> Search<'_, P> {
     /// cost of its best path. If a limit stops it, [`Stop::closest`](crate::Stop::closest) is that path.
     ///
     /// Like [`ida_star`](Self::ida_star), it follows no path that repeats a state, but visits a state
-    /// again for every other path to it.
-    /// It suits trees of bounded depth with many goals, such as tours and
-    /// schedules. In an infinite space, set [`max_cost`](Self::max_cost), or it may never turn back.
+    /// again for every other path to it, unless it has [`transpositions`](Self::transpositions). It suits
+    /// trees of bounded depth with many goals, such as tours and schedules.
+    /// In an infinite space, set [`max_cost`](Self::max_cost), or it may never turn back.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -274,9 +241,8 @@ impl<P: SearchProblem> Search<'_, P> {
     pub fn branch_and_bound<E: Into<Estimate<P::Cost>>>(
         self,
         heuristic: impl FnMut(&P::State) -> E,
-    ) -> Report<P::State, P::Action, P::Cost> {
-        let heuristic = estimates(heuristic);
-        self.solve_in(Algorithm::BranchAndBound, |kept| &mut kept.branch_and_bound, heuristic)
+    ) -> ReportOf<P> {
+        self.run(BranchAndBound::new(heuristic))
     }
 
     /// A cheapest path, searched from both ends so that neither side passes the middle (MM).
@@ -294,18 +260,10 @@ impl<P: SearchProblem> Search<'_, P> {
         self,
         to_goal: impl FnMut(&P::State) -> E,
         from_start: impl FnMut(&P::State) -> F,
-    ) -> Report<P::State, P::Action, P::Cost>
+    ) -> ReportOf<P>
     where
         P: Reversible,
     {
-        let guide = (estimates(to_goal), estimates(from_start));
-        self.solve_in(Algorithm::BidirectionalAstar, |kept| &mut kept.bidirectional_astar, guide)
+        self.run(BidirectionalAstar::new(to_goal, from_start))
     }
-}
-
-pub(super) fn estimates<S, C, E: Into<Estimate<C>>>(
-    mut heuristic: impl FnMut(&S) -> E,
-) -> impl FnMut(&S) -> Estimate<C> {
-    #[inline(always)]
-    move |state| heuristic(state).into()
 }

@@ -1,15 +1,19 @@
 //! The builder's setting for dominance pruning.
 
 use super::builder::Search;
-use crate::problem::traits::Dominance;
+use crate::problem::Dominance;
+use crate::tables::Pruning;
 
 /// # Dominance pruning
 impl<P: Dominance> Search<'_, P> {
     /// Drops each state that another [dominates](Dominance) at no more cost.
     ///
-    /// It serves [`dijkstra`](Self::dijkstra) and [`astar`](Self::astar), whose paths stay cheapest.
-    /// The other searches ignore it, unless a weight of 1 makes them A*. A new path is compared with
-    /// each state of its key that is not itself dominated, so keys should split the states finely.
+    /// It serves A* and its kin from [`dijkstra`](Self::dijkstra) to [`best_first`](Self::best_first), which
+    /// keep their guarantees, and [`reach`](Self::reach). [`branch_and_bound`](Self::branch_and_bound) then
+    /// stores the states that it expands. The other searches refuse it.
+    ///
+    /// A new path is compared with each state of its key that is not itself dominated, so keys should split
+    /// the states finely.
     ///
     /// ```
     /// use search_core::{Checker, Dominance, Search, SearchProblem};
@@ -53,9 +57,7 @@ impl<P: Dominance> Search<'_, P> {
     /// assert!(pruned.stats.expanded < plain.stats.expanded);
     /// ```
     pub fn prune_dominated(mut self) -> Self {
-        self.pruned = Some(|search, algorithm, heuristic| {
-            search.solve_in(algorithm, |kept| &mut kept.pruned_astar, heuristic)
-        });
+        self.settings.pruning = Some(Pruning::new());
         self
     }
 }

@@ -1,10 +1,8 @@
 //! The builder's settings for how states are stored.
 
 use super::builder::Search;
-use crate::breadth_first::scan::scanner::Unranking;
-use crate::distances::scan::Scanning;
-use crate::problem::traits::{Ranked, SearchProblem, Unranked};
-use crate::store::domain::Ranking;
+use crate::problem::{Ranked, SearchProblem, Unranked};
+use crate::tables::{Ranking, Unranking};
 
 /// # Storage
 ///
@@ -25,8 +23,8 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P: Ranked,
     {
-        self.ranking = Some(Ranking::of(&self.problem));
-        (self.packing, self.scanning) = (None, None);
+        self.settings.ranking = Some(Ranking::of(&self.problem));
+        (self.settings.packing, self.settings.unranking) = (None, None);
         self
     }
 
@@ -54,8 +52,9 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P: Unranked,
     {
-        let scanning = Some((Unranking::of(&self.problem), Scanning::of(&self.problem)));
-        Self { scanning, ..self.dense() }
+        let mut search = self.dense();
+        search.settings.unranking = Some(Unranking::of(&search.problem));
+        search
     }
 
     /// Stores states as bytes, all in one arena. Needs the feature `serde`.
@@ -86,9 +85,8 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P::State: serde::Serialize + serde::de::DeserializeOwned,
     {
-        use crate::store::packing::{Packing, may_pack};
-        self.packing = may_pack::<P::State>().then(Packing::postcard);
-        (self.ranking, self.scanning) = (None, None);
+        self.settings.packing = Some(crate::tables::Packing::postcard());
+        (self.settings.ranking, self.settings.unranking) = (None, None);
         self
     }
 }

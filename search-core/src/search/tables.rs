@@ -3,13 +3,13 @@
 use std::io::Read;
 
 use super::builder::Search;
-use crate::distances::entries::EntriesOf;
-use crate::distances::error::TableError;
-use crate::distances::table::DistanceTable;
-use crate::distances::{audit, dijkstra, expander, file};
-use crate::problem::traits::{Ranked, Reversible};
-use crate::report::stats::Stats;
-use crate::report::stop_reason::StopReason;
+use super::driver::InOneGo;
+use crate::algorithms::Distances;
+use crate::context::{Context, Settings};
+use crate::distance_table::{DistanceTable, TableError, audit, file};
+use crate::engine::{Algorithm, Ending, Step};
+use crate::problem::{Ranked, Reversible};
+use crate::report::Result;
 
 /// # Distance tables
 impl<P: Reversible> Search<'_, P> {
@@ -32,14 +32,14 @@ impl<P: Reversible> Search<'_, P> {
     /// assert!(Search::new(&Line).astar(|at| table.get(at)).is_proved_cheapest());
     /// # Ok::<(), StopReason>(())
     /// ```
-    pub fn distances(self) -> Result<DistanceTable<P>, StopReason> {
-        self.distances_with(expander::OneThread)
+    pub fn distances(self) -> Result<DistanceTable<P>> {
+        self.run(Distances::new())
     }
 
     /// Reads a table that [`save`](DistanceTable::save) wrote for this problem, from any start.
     ///
     /// It reads no further than the table's end, so one file may hold several. `reader` needs no
-    /// buffering. The limits on time and memory apply, and those on cost and expansions do not.
+    /// buffering. The limits on time and memory apply. The table is loaded whole, whatever the other settings.
     ///
     /// Loading is quick if both searches were [identified by](Self::identified_by) the same key. Otherwise
     /// nothing shows that the problem is unchanged, so the table is built again, with [`scan`](Self::scan)
@@ -66,34 +66,31 @@ impl<P: Reversible> Search<'_, P> {
     where
         P: Ranked,
     {
-        let mut search = if self.ranking.is_some() { self } else { self.dense() };
-        (search.max_cost, search.limits.expansions) = (None, u64::MAX);
-        let (ranks, identity) = (search.problem.rank_count(), search.identity);
-        let scanning = search.scanning.take().map(|(_, scanning)| scanning);
-        let (entries, stats) = search.run(|driver| -> Result<_, TableError> {
-            let (saved, saved_identity) = file::read(driver, ranks, reader)?;
-            if identity.is_some() && identity == saved_identity {
-                driver.stored = saved.len as u64;
-                return audit::spot_check(driver, &saved).map(|()| saved);
-            }
-            let built = dijkstra::build(driver, expander::OneThread, scanning.as_ref())?;
-            audit::compare(driver, [&saved, &built], ranks).map(|()| built)
-        });
-        Ok(search.into_table(entries?, stats))
+        let mut search = if self.settings.ranking.is_some() { self } else { self.dense() };
+        // A saved table is whole, so the settings that cut a search short cannot change it.
+        let Settings { starts, max_cost, pruning, .. } = &mut search.settings;
+        (*starts, *max_cost, *pruning, search.limits.expansions) = (None, None, None, u64::MAX);
+        let mut running = search.begin(InOneGo(Some(|ending: Ending<P, ()>| {
+            ending.finding.map_err(TableError::from).and_then(|_| load(ending.context, reader))
+        })));
+        let mut table = running.drive(None)?;
+        table.problem = running.problem.take();
+        Ok(table)
     }
+}
 
-    pub(super) fn distances_with(
-        mut self,
-        expander: impl expander::Expander<P>,
-    ) -> Result<DistanceTable<P>, StopReason> {
-        let scanning = self.scanning.take().map(|(_, scanning)| scanning);
-        let (entries, stats) =
-            self.run(|driver| dijkstra::build(driver, expander, scanning.as_ref()));
-        Ok(self.into_table(entries?, stats))
+fn load<P: Reversible + Ranked>(
+    context: &mut Context<P>,
+    reader: impl Read,
+) -> Result<DistanceTable<P>, TableError> {
+    let (ranks, identity) = (context.problem.rank_count(), context.settings.identity);
+    let (saved, saved_identity) = file::read(context, ranks, reader)?;
+    if identity.is_some() && identity == saved_identity {
+        *context.stored() = saved.len as u64;
+        return audit::spot_check(context, &saved).map(|()| DistanceTable::new(context, saved));
     }
-
-    fn into_table(self, entries: EntriesOf<P>, stats: Stats) -> DistanceTable<P> {
-        let Self { problem, identity, ranking, .. } = self;
-        DistanceTable { problem, identity, ranking, entries, stats }
-    }
+    let mut table = Distances::new().start(context)?;
+    while let Step::Continue = Distances::new().step(&mut table, context)? {}
+    let built = table.0.take_entries(context)?;
+    audit::compare(context, [&saved, &built], ranks).map(|()| DistanceTable::new(context, built))
 }

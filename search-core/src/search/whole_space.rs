@@ -1,28 +1,12 @@
 //! The builder's searches that give more than one path.
 
 use super::builder::Search;
-use super::one_path::estimates;
-use crate::best_first::reach::{self, Reach};
-use crate::best_first::{all_paths, k_paths};
-use crate::breadth_first::batch::OneThread;
-use crate::breadth_first::explore::explore;
-use crate::breadth_first::scan::{self, scanner::Scanner};
-#[cfg(feature = "petgraph")]
-use crate::breadth_first::state_graph::{self, StateGraph};
-use crate::breadth_first::tree::Expander;
-use crate::problem::direction::Forward;
-use crate::problem::estimate::Estimate;
-use crate::problem::traits::SearchProblem;
-use crate::report::all_paths::AllPaths;
-use crate::report::exploration::Exploration;
-use crate::report::path::Path;
-use crate::report::stop_reason::StopReason;
+use crate::algorithms::{self, AllCheapestPaths, Explore, KCheapestPaths};
+use crate::problem::{Estimate, SearchProblem};
+use crate::report::{AllPaths, Exploration, PathOf, Result, StateGraph};
+use crate::store::Reach;
 
 /// # Searches of a whole space
-#[expect(
-    clippy::type_complexity,
-    reason = "an alias would hide the types from the reader of the docs"
-)]
 impl<P: SearchProblem> Search<'_, P> {
     /// Calls `visit` once with each reachable state and its depth in moves, shallowest first.
     ///
@@ -38,7 +22,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!((exploration.stopped, deepest), (None, 8));
     /// ```
     pub fn explore(self, visit: impl FnMut(&P::State, usize)) -> Exploration {
-        self.explore_with(OneThread(Forward), visit)
+        self.run(Explore::new(visit))
     }
 
     /// The least cost of, and a path to, every state within [`max_cost`](Self::max_cost), or every
@@ -48,6 +32,9 @@ impl<P: SearchProblem> Search<'_, P> {
     /// finished. It takes [`dijkstra`](Self::dijkstra)'s time and memory, and keeps an action for each
     /// state. After a [dense](Self::dense) search the array gives way to a hash table of the result.
     ///
+    /// With [`prune_dominated`](Self::prune_dominated) it leaves out the dominated states. Since every state
+    /// is then a goal, a state must be able to copy each move of one that it dominates.
+    ///
     /// ```
     #[doc = include_str!("line.md")]
     /// let reach = Search::new(&Line).starts([4]).max_cost(2).reach();
@@ -56,10 +43,8 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!(reach.path_to(&6).unwrap().actions(), [1, 1]);
     /// assert_eq!(reach.stopped(), None);
     /// ```
-    pub fn reach(mut self) -> Reach<P::State, P::Action, P::Cost> {
-        let (mut reach, stats) = self.run(reach::find);
-        reach.stats = stats;
-        reach
+    pub fn reach(self) -> Reach<P::State, P::Action, P::Cost> {
+        self.run(algorithms::Reach::new())
     }
 
     /// Every cheapest path, to count or to list. Pass an admissible heuristic, or `|_| 0`.
@@ -82,11 +67,10 @@ impl<P: SearchProblem> Search<'_, P> {
     /// # Ok::<(), search_core::StopReason>(())
     /// ```
     pub fn all_cheapest_paths<E: Into<Estimate<P::Cost>>>(
-        mut self,
+        self,
         heuristic: impl FnMut(&P::State) -> E,
-    ) -> Result<AllPaths<P::State, P::Action, P::Cost>, StopReason> {
-        let (found, stats) = self.run(|driver| all_paths::find(driver, estimates(heuristic)));
-        Ok(AllPaths { stats, ..found? })
+    ) -> Result<AllPaths<P::State, P::Action, P::Cost>> {
+        self.run(AllCheapestPaths::new(heuristic))
     }
 
     /// The `k` cheapest paths that repeat no state, cheapest first. Pass an admissible heuristic, or
@@ -114,15 +98,15 @@ impl<P: SearchProblem> Search<'_, P> {
     /// # Ok::<(), StopReason>(())
     /// ```
     pub fn k_cheapest_paths<E: Into<Estimate<P::Cost>>>(
-        mut self,
+        self,
         k: usize,
         heuristic: impl FnMut(&P::State) -> E,
-    ) -> Result<Vec<Path<P::State, P::Action, P::Cost>>, StopReason> {
-        self.run(|driver| k_paths::find(driver, k, estimates(heuristic))).0
+    ) -> Result<Vec<PathOf<P>>> {
+        self.run(KCheapestPaths::new(k, heuristic))
     }
 
     /// Every reachable state and move as a petgraph graph, with `path` marked. Needs the feature
-    /// `petgraph`. The cost limit does not apply.
+    /// `petgraph`. It refuses a cost limit.
     ///
     /// # Errors
     ///
@@ -139,22 +123,9 @@ impl<P: SearchProblem> Search<'_, P> {
     /// ```
     #[cfg(feature = "petgraph")]
     pub fn state_graph(
-        mut self,
-        path: Option<&Path<P::State, P::Action, P::Cost>>,
-    ) -> Result<StateGraph<P::State, P::Action, P::Cost>, StopReason> {
-        self.run(|driver| state_graph::build(driver, path)).0
-    }
-
-    pub(super) fn explore_with(
-        mut self,
-        expander: impl Expander<P> + Scanner<P>,
-        visit: impl FnMut(&P::State, usize),
-    ) -> Exploration {
-        let scanning = self.scanning.take();
-        let ((layers, stopped), stats) = self.run(|driver| match scanning {
-            Some((unranking, _)) => scan::explore(driver, &unranking, expander, visit),
-            None => explore(driver, expander, visit),
-        });
-        Exploration { layers, stopped, stats }
+        self,
+        path: Option<&PathOf<P>>,
+    ) -> Result<crate::StateGraph<P::State, P::Action, P::Cost>> {
+        self.run(algorithms::StateGraph::new(path))
     }
 }

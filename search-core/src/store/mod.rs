@@ -1,35 +1,38 @@
-//! The containers that searches are built from. Each charges its own memory to a [`meter`], and
-//! is left as it was when that refuses.
+//! The store: all that lies between an algorithm and the way in which its states are kept.
+//!
+//! It does the hashing, ranking, packing, exact sums, pruning, batching and prefetching. If a limit
+//! refuses an expansion or memory, it is left so that the same call can be made again.
+//!
+//! | For a search that | Use |
+//! |---|---|
+//! | follows costs | [`Nodes`], often with an [`OpenList`] |
+//! | goes layer by layer | [`Layers`], or a [`Sweep`](sweep::Sweep) if it needs no path |
+//! | keeps only the path that it is on | a [`Stack`](stack::Stack) |
 
-pub(crate) mod bitmap;
-pub(crate) mod bits;
-pub(crate) mod buffer;
-mod calendar;
-pub(crate) mod codes;
-pub(crate) mod domain;
-pub(crate) mod fronts;
-mod group;
-pub(crate) mod hash;
-pub(crate) mod id_table;
-pub(crate) mod marks;
-pub(crate) mod meter;
-pub(crate) mod open_list;
-pub(crate) mod packed_states;
-pub(crate) mod packing;
-mod pages;
-pub(crate) mod parent_links;
+mod closest_path;
+mod distances;
+mod layers;
+mod nodes;
+mod open_list;
+mod path_tree;
+mod radius;
+mod reach;
+mod relax;
+mod scan;
+mod stack;
+mod sweep;
+
+pub(crate) use distances::{DistanceLayers, Entries, EntriesOf, STATES_AT_ONCE};
 #[cfg(feature = "parallel")]
-pub(crate) mod pool;
-pub(crate) mod queue_entry;
-pub(crate) mod rank_table;
-pub(crate) mod records;
-pub(crate) mod registry;
-mod ring;
-pub(crate) mod roundings;
-pub(crate) mod search_space;
-#[cfg(feature = "parallel")]
-pub(crate) mod shared;
-pub(crate) mod successor;
-mod tags;
-pub(crate) mod trail;
-pub(crate) mod transpositions;
+pub(crate) use layers::list_successors;
+pub(crate) use path_tree::PathTree;
+#[cfg(any(feature = "cluster", feature = "parallel"))]
+pub(crate) use radius::Radius;
+pub(crate) use reach::SharedTree;
+pub(crate) use stack::{Branch, Stack};
+pub(crate) use sweep::Sweep;
+
+pub use layers::Layers;
+pub use nodes::{Child, Nodes};
+pub use open_list::OpenList;
+pub use reach::Reach;

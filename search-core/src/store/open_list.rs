@@ -1,190 +1,253 @@
-//! The open list: a bucket queue (Dial, 1969) for small integer priorities, and a
-//! [calendar](super::calendar) for the rest.
+//! The open list of a best-first search, which can hand its nodes to the store in batches.
+//!
+//! A large search gains from listing the successors of several nodes before it looks any up. In A* a
+//! batch is nodes that tie for the least f. Where few costs tie, Dijkstra's algorithm adds each next
+//! node that is cheaper than all the successors listed, since none of those can come before it.
 
-use std::cmp::Reverse;
+use std::fmt;
 
-use super::calendar::Calendar;
-use super::meter::Meter;
-use super::queue_entry::{Entry, HeapEntry};
-use super::ring::Ring;
-use crate::problem::cost::{Cost, lower};
-use crate::problem::sum::rounds;
-use crate::report::stop_reason::StopReason;
+use super::nodes::{Child, Nodes};
+use crate::context::Context;
+use crate::problem::{Cost, Direction, Forward, Heuristic, SearchProblem, is_nan, lower};
+use crate::queue::{Entry, PriorityQueue};
+use crate::report::{Result, StopReason};
+use crate::tables::NodeId;
 
-/// Tiny searches end before buckets would pay for their set-up.
-const EARLY_PUSHES: usize = 512;
-const LARGE_BUCKET: usize = 1 << 17;
+const LARGEST_BATCH: usize = 32;
+/// A search with fewer nodes than this gains nothing from batches.
+const FEWEST_NODES: u32 = 8192;
+/// Among nodes with equal f, A* normally goes depth first and reaches the goal early. Batching
+/// spoils that, so it is turned off once one f value has made the search this many times larger.
+const MOST_GROWTH: u32 = 8;
 
-#[derive(Clone, Copy)]
-struct Item {
-    tie: u32,
-    id: u32,
-}
-
-/// Pops the least priority, and among those the least tie key.
+/// A priority queue of the open [`Nodes`]: the least priority first, and then the least tie key.
 ///
-/// Whole priorities just above the current one have a bucket each, whose items need not hold them.
-/// All else (floats, huge steps, priorities that fall) goes to the calendar.
-pub(crate) struct OpenList<C> {
-    /// The current bucket has the least tie key last.
-    ring: Ring<Item, C>,
-    calendar: Calendar<C>,
-    early_pushes: usize,
+/// A node may be pushed again when it gets a cheaper path. The entries of closed nodes are skipped.
+pub struct OpenList<P: SearchProblem> {
+    queue: PriorityQueue<P::Cost>,
+    /// The nodes that have left the queue. Those from `next` up to `len` are yet to be expanded.
+    batch: [NodeId; LARGEST_BATCH],
+    next: usize,
+    len: usize,
+    /// The entry that last left the queue.
+    last: Entry<P::Cost>,
+    /// Whether a batch may have several nodes. The priority must then be f, and nothing may be pushed
+    /// but by [`expand_best`](Self::expand_best).
+    pub(crate) makes_batches: bool,
+    /// The highest priority so far, and the number of nodes up to which its ties are batched.
+    plateau: (P::Cost, u32),
+    /// Whether dearer nodes may join the batch, and the least g among its successors.
+    may_grow: bool,
+    least_g: Option<P::Cost>,
 }
 
-impl<C: Cost> OpenList<C> {
-    #[inline]
-    pub fn new(meter: &Meter) -> Self {
-        Self { ring: Ring::new(C::zero()), calendar: Calendar::new(meter), early_pushes: 0 }
+impl<P: SearchProblem> OpenList<P> {
+    /// An empty list.
+    pub fn new(context: &mut Context<P>) -> Self {
+        let spare = context.workspace.as_mut().and_then(|workspace| workspace.queues.pop());
+        Self {
+            queue: spare.unwrap_or_else(|| context.queue()),
+            batch: [0; LARGEST_BATCH],
+            next: 0,
+            len: 0,
+            last: Entry { priority: P::Cost::zero(), tie: 0, id: 0 },
+            makes_batches: false,
+            plateau: (P::Cost::zero(), 0),
+            may_grow: false,
+            least_g: None,
+        }
     }
 
-    pub fn clear(&mut self) {
-        self.ring.drain(Vec::clear);
-        self.calendar.clear();
-        self.early_pushes = 0;
-    }
-
+    /// Queues `node`. Among equal priorities, the smaller `tie` key goes first. Fails on NaN.
     #[inline(always)]
-    pub fn push(&mut self, entry: Entry<C>) -> Result<(), StopReason> {
-        let Entry { priority, tie, id } = entry;
-        let (ring, charge) = (&mut self.ring, &mut self.calendar.charge);
-        if let Some(number) = priority.bucket() {
-            if self.early_pushes < EARLY_PUSHES {
-                if self.early_pushes + 1 == EARLY_PUSHES {
-                    ring.set_up(charge)?;
-                }
-                self.calendar.push(entry.into())?;
-                self.early_pushes += 1;
+    pub fn push(&mut self, node: NodeId, priority: P::Cost, tie: u32) -> Result<()> {
+        if is_nan(priority) {
+            return Err(StopReason::InvalidCost);
+        } else if self.next < self.len {
+            self.put_back()?;
+        }
+        self.queue.push(Entry { priority, tie, id: node })
+    }
+
+    /// Queues a child in A*'s order: by f.
+    #[inline(always)]
+    pub fn push_by_f(&mut self, child: &mut Child<P>) -> Result<()> {
+        self.push(child.id, child.costs.f.value, child.costs.tie)
+    }
+
+    /// The best open node and its priority. It stays the best until it is expanded or popped.
+    #[inline(always)]
+    pub fn peek(&mut self, nodes: &Nodes<P>) -> Option<(NodeId, P::Cost)> {
+        if self.next == self.len {
+            self.last = self.pop_open(nodes)?;
+            (self.batch[0], self.next, self.len, self.may_grow) = (self.last.id, 0, 1, false);
+            if self.makes_batches && !nodes.table.fits_in_cache() {
+                self.add_ties(nodes);
+            }
+        }
+        Some((self.batch[self.next], self.last.priority))
+    }
+
+    /// Takes the best open node off the list, with its priority.
+    #[inline]
+    pub fn pop(&mut self, nodes: &Nodes<P>) -> Option<(NodeId, P::Cost)> {
+        self.peek(nodes).inspect(|_| self.next += 1)
+    }
+
+    /// [Expands](Nodes::expand) the node that [`peek`](Self::peek) has just given, and takes it off the
+    /// list. `visit` is handed the list, to push the children. If it fails, the node stays the best.
+    #[inline(always)]
+    pub fn expand_best(
+        &mut self,
+        context: &mut Context<P>,
+        nodes: &mut Nodes<P>,
+        heuristic: &mut impl Heuristic<P>,
+        visit: impl FnMut(&mut Self, &mut Child<P>) -> Result<()>,
+    ) -> Result<()> {
+        self.expand_best_in::<Forward>(context, nodes, heuristic, visit)
+    }
+
+    /// Adds `roots` to `nodes` as [`Nodes::add_roots`] does. `visit` is handed the list, to push them.
+    pub fn add_roots(
+        &mut self,
+        context: &mut Context<P>,
+        (nodes, roots): (&mut Nodes<P>, impl IntoIterator<Item = P::State>),
+        heuristic: &mut impl Heuristic<P>,
+        visit: impl FnMut(&mut Self, &mut Child<P>) -> Result<()>,
+    ) -> Result<()> {
+        nodes.add_roots(context, roots, heuristic, with_list(self, visit))
+    }
+
+    /// Gives the memory back to the search's workspace, if it has one.
+    pub fn recycle(mut self, context: &mut Context<P>) {
+        if let Some(workspace) = &mut context.workspace {
+            self.queue.clear();
+            workspace.queues.push(self.queue);
+        }
+    }
+
+    /// Whether a node has been given by `peek`, and is not yet wholly expanded.
+    pub(crate) fn has_peeked(&self) -> bool {
+        self.next < self.len
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.queue.clear();
+        self.len = self.next;
+    }
+
+    /// [`expand_best`](Self::expand_best) in direction `D`.
+    #[inline(always)]
+    pub(crate) fn expand_best_in<D: Direction<P>>(
+        &mut self,
+        context: &mut Context<P>,
+        nodes: &mut Nodes<P>,
+        heuristic: &mut impl Heuristic<P>,
+        visit: impl FnMut(&mut Self, &mut Child<P>) -> Result<()>,
+    ) -> Result<()> {
+        assert!(self.next < self.len, "`expand_best` must follow a `peek` that gave a node");
+        let node = self.batch[self.next];
+        let done = if nodes.looks_up_at_once() {
+            self.next = 1;
+            nodes.expand_at_once::<D>(context, node, heuristic, &mut with_list(self, visit))
+        } else {
+            let first = nodes.table.waiting.len();
+            nodes.list::<D>(context, node)?;
+            self.next += 1;
+            if self.may_grow && self.next == self.len {
+                self.add_next(nodes, first);
+            }
+            if self.next < self.len {
                 return Ok(());
-            } else if ring.reaches(number) {
-                return ring.push((number, priority), Item { tie, id }, charge);
-            } else if number == ring.base
-                && ring.current.items.last().is_none_or(|top| tie <= top.tie)
-            {
-                ring.current.label = priority;
-                return ring.current.push(Item { tie, id }, charge);
             }
-        }
-        self.calendar.push(entry.into())
+            nodes.look_up_waiting(context, heuristic, &mut with_list(self, visit))
+        };
+        done.inspect_err(|_| self.restart_batch(nodes))
+    }
+
+    /// The whole batch is to be expanded again. The edges that were relaxed then change nothing.
+    #[cold]
+    fn restart_batch(&mut self, nodes: &mut Nodes<P>) {
+        (self.next, self.may_grow) = (0, false);
+        self.batch[..self.len].iter().for_each(|&node| nodes.table.reopen(node));
+    }
+
+    /// Queues the best node again, since the one that is being pushed may be better.
+    #[cold]
+    #[inline(never)]
+    fn put_back(&mut self) -> Result<()> {
+        debug_assert_eq!(self.len, 1);
+        self.queue.push_to_calendar(self.last).map(|()| self.len = 0)
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Entry<C>> {
-        if rounds::<C>() {
-            return self.calendar.pop().map(HeapEntry::entry);
+    fn pop_open(&mut self, nodes: &Nodes<P>) -> Option<Entry<P::Cost>> {
+        loop {
+            let entry = self.queue.pop()?;
+            if self.is_open(nodes, entry.id) {
+                return Some(entry);
+            }
         }
-        if self.ring.must_advance() {
-            self.advance();
-        }
-        let Some(&Item { tie, id }) = self.ring.current.items.last() else {
-            let entry = self.calendar.pop()?.entry();
-            entry.priority.bucket().into_iter().for_each(|number| self.ring.follow(number));
-            return Some(entry);
-        };
-        let entry = Entry { priority: self.ring.current.label, tie, id };
-        if self.calendar.peek().is_some_and(|top| HeapEntry::from(entry) < top) {
-            return self.calendar.pop().map(HeapEntry::entry);
-        }
-        self.ring.current.items.pop();
-        Some(entry)
     }
 
-    /// The priority of the entry that is next to be popped.
+    /// It also starts to fetch a node that will soon be popped.
+    #[inline(always)]
+    fn is_open(&self, nodes: &Nodes<P>, node: NodeId) -> bool {
+        self.queue.upcoming(4).inspect(|&soon| nodes.table.prefetch_node(soon as usize));
+        !nodes.is_closed(node)
+    }
+
     #[inline]
-    pub fn least(&mut self) -> Option<C> {
-        let mut least = self.calendar.peek().map(|top| top.priority);
-        if !self.ring.current.items.is_empty() {
-            lower(&mut least, self.ring.current.label);
-        } else if let Some((_, next)) = self.ring.next() {
-            lower(&mut least, next.label);
+    fn add_ties(&mut self, nodes: &Nodes<P>) {
+        let (best, count) = (self.last, nodes.count());
+        if best.priority > self.plateau.0 {
+            let end = if count < FEWEST_NODES { 0 } else { count.saturating_mul(MOST_GROWTH) };
+            self.plateau = (best.priority, end);
         }
-        least
-    }
-
-    /// Pops an entry that ties with `last`, the one just popped, if the current bucket has one.
-    #[inline]
-    pub fn pop_equal(&mut self, last: Entry<C>) -> Option<u32> {
-        let is_level = self.ring.current.label == last.priority;
-        self.ring.current.items.pop_if(|item| is_level && item.tie == last.tie).map(|item| item.id)
-    }
-
-    /// An id that will probably be popped soon, for prefetching.
-    #[inline]
-    pub fn upcoming(&self, ahead: usize) -> Option<u32> {
-        let in_bucket = self.ring.current.items.iter().nth_back(ahead).map(|item| item.id);
-        in_bucket.or_else(|| Some(self.calendar.upcoming(ahead / 4)?.entry().id))
-    }
-
-    /// Makes the next bucket current, unless the calendar has something to pop before it.
-    fn advance(&mut self) {
-        let Some((slot, next)) = self.ring.next() else { return };
-        if self.calendar.peek().is_some_and(|top| top.priority < next.label) {
-            return;
+        while count < self.plateau.1
+            && self.len < LARGEST_BATCH
+            && let Some(node) = self.queue.pop_equal(best)
+        {
+            if self.is_open(nodes, node) {
+                (self.batch[self.len], self.len) = (node, self.len + 1);
+                nodes.table.prefetch_node(nodes.needless_target(node));
+            }
         }
-        self.ring.advance(slot);
-        let items = &mut self.ring.current.items;
-        // A stable sort takes scratch space, which a large bucket must not add to the memory.
-        match items.len() {
-            ..=LARGE_BUCKET => items.sort_by_key(|item| Reverse(item.tie)),
-            _ => items.sort_unstable_by_key(|item| (Reverse(item.tie), item.id)),
+        (self.may_grow, self.least_g) =
+            (self.len == 1 && best.priority == nodes.g(best.id).value, None);
+    }
+
+    /// Adds the best open node, if it is sure to stay the best. The successors from `first` on are new.
+    #[inline(never)]
+    fn add_next(&mut self, nodes: &Nodes<P>, first: usize) {
+        nodes.table.waiting[first..]
+            .iter()
+            .for_each(|it| lower(&mut self.least_g, it.edge.rough_g));
+        while self.len < LARGEST_BATCH
+            && let Some(least) = self.queue.least()
+            && self.least_g.is_none_or(|g| least.is_clearly_below(g))
+            && let Some(entry) = self.queue.pop()
+        {
+            if self.is_open(nodes, entry.id) {
+                (self.batch[self.len], self.len, self.last) = (entry.id, self.len + 1, entry);
+                return;
+            }
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use std::collections::BinaryHeap;
+/// Every caller gets the same type of closure from this, so the store is compiled once for each `visit`.
+#[inline(always)]
+fn with_list<P: SearchProblem>(
+    open: &mut OpenList<P>,
+    mut visit: impl FnMut(&mut OpenList<P>, &mut Child<P>) -> Result<()>,
+) -> impl FnMut(&mut Child<P>) -> Result<()> {
+    #[inline(always)]
+    move |child| visit(open, child)
+}
 
-    use super::*;
-    use crate::problem::cost::Ordered;
-
-    /// The size of the steps changes as it goes, and so does whether the list grows.
-    fn pops_in_the_order_of_a_plain_heap<C: Cost>(cost_of: impl Fn(u64) -> C) {
-        for (limit, seeds) in [(usize::MAX, 0..40), (60_000, 40..60)] {
-            let mut open = OpenList::<C>::new(&Meter::new(limit));
-            for seed in seeds {
-                let mut rng = fastrand::Rng::with_seed(seed);
-                let (mut plain, mut level) = (BinaryHeap::new(), 0_u64);
-                let (mut rise, mut fall, mut pushes) = (0, 0, 0);
-                for id in 0..20_000 {
-                    if id % 5000 == 0 {
-                        rise = [3, 900, 5000, 1 << 30, 1 << 45][rng.usize(..5)];
-                        (fall, pushes) = ([0, 0, 2, rise / 2][rng.usize(..4)], rng.u8(120..170));
-                    }
-                    if rng.u8(..) < pushes {
-                        let step =
-                            rng.u64(..rise) >> if rng.u8(..) < 30 { rng.u8(..45) } else { 0 };
-                        let (number, tie) = ((level + step).saturating_sub(fall), rng.u32(..4));
-                        if open.push(Entry { priority: cost_of(number), tie, id }).is_ok() {
-                            plain.push(Reverse((Ordered(cost_of(number)), tie, number)));
-                        }
-                    } else {
-                        assert_eq!(open.least(), plain.peek().map(|entry| entry.0.0.0));
-                        let (found, expected) = (open.pop(), plain.pop().map(|entry| entry.0));
-                        let found = found.map(|entry| (Ordered(entry.priority), entry.tie));
-                        assert_eq!(found, expected.map(|it| (it.0, it.1)), "seed {seed}");
-                        level = expected.map_or(level, |it| it.2);
-                    }
-                }
-                open.clear();
-            }
-        }
-    }
-
-    #[test]
-    fn whole_numbers_come_in_order() {
-        pops_in_the_order_of_a_plain_heap(|number| number);
-        // Neighbours among these are one `f64`.
-        pops_in_the_order_of_a_plain_heap(|number| u128::from(number) + (1 << 70));
-        pops_in_the_order_of_a_plain_heap(|number| number as i64 - 100_000);
-        pops_in_the_order_of_a_plain_heap(std::time::Duration::from_micros);
-    }
-
-    #[test]
-    fn floats_and_pairs_come_in_order() {
-        pops_in_the_order_of_a_plain_heap(|number| number as f64 * 0.1);
-        pops_in_the_order_of_a_plain_heap(|number| number as f64 * 1e-320);
-        pops_in_the_order_of_a_plain_heap(|number| number as f32 * 1e25 - 1e30);
-        pops_in_the_order_of_a_plain_heap(|number| (number / 7, number % 7));
+impl<P: SearchProblem> fmt::Debug for OpenList<P> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("OpenList").finish_non_exhaustive()
     }
 }

@@ -1,0 +1,95 @@
+//! A* (Hart, Nilsson and Raphael, 1968), and with h = 0 Dijkstra's algorithm (1959).
+//!
+//! It takes the open node with the least f = g + h. If that is a goal, its path is a cheapest one.
+//! If not, it closes the node and relaxes each edge out of it. A closed node that gets a cheaper
+//! path is reopened, so the heuristic need not be consistent.
+
+use crate::context::Context;
+use crate::engine::{Algorithm, Ending, Step};
+use crate::problem::{Heuristic, SearchProblem, blind};
+use crate::report::{ReportOf, Result, Setting};
+use crate::store::{Nodes, OpenList};
+
+algorithm! {
+    struct Astar<H> for astar;
+    fn new<S, E>(heuristic: H) where H: FnMut(&S) -> E
+}
+
+impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for Astar<H> {
+    type Tables = (Nodes<P>, OpenList<P>);
+    type Output = ReportOf<P>;
+    const CAN_RETRY_STEP: bool = true;
+
+    fn supports(_: Setting) -> bool {
+        true
+    }
+
+    fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
+        let (mut nodes, mut open) = (Nodes::new(context)?, OpenList::new(context));
+        open.makes_batches = true;
+        open.add_roots(
+            context,
+            (&mut nodes, context.starts()),
+            &mut self.heuristic,
+            OpenList::push_by_f,
+        )?;
+        Ok((nodes, open))
+    }
+
+    #[inline(always)]
+    fn step(&mut self, tables: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
+        let (nodes, open) = tables;
+        let Some((node, f)) = open.peek(nodes) else {
+            context.prove_least_dropped();
+            return Ok(Step::Exhausted);
+        };
+        context.prove(f);
+        if nodes.is_goal(context, node)? {
+            return nodes.path_to(context, node).map(Step::Found);
+        }
+        open.expand_best(context, nodes, &mut self.heuristic, OpenList::push_by_f)?;
+        Ok(Step::Continue)
+    }
+
+    fn output(&mut self, ending: Ending<P, Self::Tables>) -> Self::Output {
+        ending.report_with(&mut self.heuristic, |(nodes, _)| nodes)
+    }
+
+    fn recycle((nodes, open): Self::Tables, context: &mut Context<P>) {
+        nodes.recycle(context);
+        open.recycle(context);
+    }
+}
+
+algorithm! {
+    struct Dijkstra for dijkstra;
+    fn new()
+}
+
+impl<P: SearchProblem> Algorithm<P> for Dijkstra {
+    type Tables = (Nodes<P>, OpenList<P>);
+    type Output = ReportOf<P>;
+    const CAN_RETRY_STEP: bool = true;
+
+    fn supports(_: Setting) -> bool {
+        true
+    }
+
+    fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
+        Astar::new(blind).start(context)
+    }
+
+    #[inline(always)]
+    fn step(&mut self, tables: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
+        Astar::new(blind).step(tables, context)
+    }
+
+    fn output(&mut self, ending: Ending<P, Self::Tables>) -> Self::Output {
+        Astar::new(blind).output(ending)
+    }
+
+    fn recycle((nodes, open): Self::Tables, context: &mut Context<P>) {
+        nodes.recycle(context);
+        open.recycle(context);
+    }
+}

@@ -1,0 +1,269 @@
+//! Yen's algorithm (1971) with Lawler's partition (1972), run backwards on a [`Subgraph`].
+//!
+//! Each path that is still to come leaves one already found by some edge, and ends as that one does.
+//! Such a *suffix* is queued by a lower bound. Only when it comes first does A* find its *spur*: its best
+//! way back to the source. Going backwards makes the forward search's costs an almost perfect heuristic.
+
+use std::iter;
+
+use super::subgraph::Subgraph;
+use crate::algorithms::past_goals::PastGoals;
+use crate::context::{Context, Evaluation, Evaluator};
+use crate::problem::{Cost, Ordered, SearchProblem, Sum};
+use crate::queue::{Entry, PriorityQueue};
+use crate::report::{PathOf, Result, StopReason, retrace_by};
+use crate::store::Nodes;
+use crate::tables::{Buffer, NodeId};
+
+const OFF_PATH: u32 = u32::MAX;
+
+pub(super) struct Yen<P: SearchProblem> {
+    graph: Subgraph<P>,
+    /// The nodes below this one have their edges in the graph.
+    listed: NodeId,
+    /// A tree, with the sink at its root. A suffix that begins at the source is a whole path.
+    suffixes: Buffer<Suffix<P::Cost>>,
+    open: PriorityQueue<P::Cost>,
+    /// The whole paths, cheapest first.
+    pub found: Buffer<u32>,
+    /// The depth of each vertex on the `marked` path, or else `OFF_PATH`.
+    depths: Buffer<u32>,
+    marked: Option<u32>,
+    spur: Spur<P::Cost>,
+}
+
+/// An edge, and then the `rest` of the way to the sink.
+#[derive(Clone, Copy)]
+struct Suffix<C> {
+    edge: usize,
+    rest: Option<u32>,
+    cost: Sum<C>,
+    /// How many edges the rest has.
+    depth: u32,
+    origin: Origin,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    /// Its edge leaves this earlier path, or with `None` leads to the sink.
+    Deviation(Option<u32>),
+    /// Its edge is on the way back from a deviation to the source.
+    Spur,
+}
+
+/// The A* search for a spur. Its nodes are suffixes, which are removed again when it ends.
+struct Spur<C> {
+    /// The suffix that it extends, and how many suffixes there were. `None` between two searches.
+    from: Option<(u32, usize)>,
+    open: PriorityQueue<C>,
+    evaluator: Evaluator<C>,
+    /// For each vertex, 1 more than the suffix whose search last expanded it.
+    expanded_for: Buffer<u32>,
+}
+
+impl<P: SearchProblem> Yen<P> {
+    pub fn new(context: &mut Context<P>, search: &mut PastGoals<P>) -> Result<Self> {
+        let graph = Subgraph::new(context, search)?;
+        let (mut depths, expanded_for) =
+            (context.zeros(graph.sink as usize)?, context.zeros(graph.sink as usize)?);
+        depths.fill(OFF_PATH);
+        let spur =
+            Spur { from: None, open: context.queue(), evaluator: context.evaluator, expanded_for };
+        let (suffixes, open, found) = (context.buffer(), context.queue(), context.buffer());
+        let mut yen = Self { graph, listed: 0, suffixes, open, found, depths, marked: None, spur };
+        for edge in Vec::from_iter(yen.graph.inward(yen.graph.sink)) {
+            yen.deviate(context, &search.nodes, (edge, None), None)?;
+        }
+        Ok(yen)
+    }
+
+    /// Takes a step towards the next path. False if there is none that costs at most `limit`.
+    pub fn step(
+        &mut self,
+        context: &mut Context<P>,
+        search: &PastGoals<P>,
+        limit: Option<P::Cost>,
+    ) -> Result<bool> {
+        if self.listed < self.graph.source {
+            self.graph.add_edges(context, &search.nodes, self.listed)?;
+            self.listed += 1;
+        } else if let Some(from) = self.spur.from {
+            self.extend_spur(context, &search.nodes, from)?;
+        } else {
+            let next = self.open.pop().filter(|it| limit.is_none_or(|limit| it.priority <= limit));
+            let Some(next @ Entry { id, .. }) = next else { return Ok(false) };
+            if self.first_vertex(id) == self.graph.source {
+                self.found.push(id)?;
+                return self.branch(context, &search.nodes, id).map(|()| true);
+            }
+            if let Origin::Deviation(Some(path)) = self.suffixes[id as usize].origin {
+                self.mark(path);
+            }
+            self.spur.open.clear();
+            (self.spur.from, self.spur.evaluator) =
+                (Some((id, self.suffixes.len())), Evaluator::new(None));
+            self.spur.open.push(next)?;
+        }
+        Ok(true)
+    }
+
+    /// The paths that were found, cheapest first.
+    pub fn paths(&self, context: &mut Context<P>, nodes: &Nodes<P>) -> Result<Vec<PathOf<P>>> {
+        let (problem, mut paths, mut memory) =
+            (context.problem(), context.buffer(), context.reservation());
+        for &path in &*self.found {
+            context.poll()?;
+            let edges: Vec<_> =
+                self.chain(Some(path)).skip(1).map(|it| self.graph.edges[it.edge]).collect();
+            let states = edges.iter().map(|edge| Ok(nodes.state(edge.from)?.into_owned()));
+            let states = states.collect::<Result<Vec<_>>>()?;
+            let bytes =
+                |it| size_of::<P::State>() + size_of::<P::Action>() + problem.heap_bytes(it);
+            memory.grow(states.iter().map(bytes).sum())?;
+            paths.push(retrace_by(problem, states, |step, place| edges[step].place == place)?.0)?;
+        }
+        // Floats were added up from the other end, which can swap two paths that nearly tie.
+        paths.sort_by_key(|path| Ordered(path.cost()));
+        Ok(paths.into_vec())
+    }
+
+    /// Expands one vertex in the search for the spur of suffix `from`, which has `first` suffixes before it.
+    fn extend_spur(
+        &mut self,
+        context: &mut Context<P>,
+        nodes: &Nodes<P>,
+        (from, first): (u32, usize),
+    ) -> Result<()> {
+        let (next, depth) =
+            (self.spur.open.pop().map(|it| it.id), self.suffixes[from as usize].depth);
+        let Some(id) = next.filter(|&id| self.first_vertex(id) != self.graph.source) else {
+            let spur = self
+                .chain(next)
+                .take_while(|it| it.depth > depth)
+                .map(|it| it.edge)
+                .collect::<Vec<_>>();
+            self.suffixes.truncate(first);
+            self.spur.from = None;
+            if next.is_none() {
+                return self
+                    .spur
+                    .evaluator
+                    .dropped
+                    .map_or(Ok(()), |_| context.evaluator.note_overflow(false));
+            }
+            let whole = spur
+                .into_iter()
+                .try_rfold(Some(from), |id, edge| self.extend((edge, id), Origin::Spur))?;
+            return self.queue(context, nodes, whole);
+        };
+        let vertex = self.first_vertex(id);
+        if std::mem::replace(&mut self.spur.expanded_for[vertex as usize], from + 1) == from + 1 {
+            return Ok(());
+        }
+        // The suffix has taken the vertices whose depth is below its own.
+        let is_free =
+            |to: usize| self.depths[to] >= depth && self.spur.expanded_for[to] != from + 1;
+        let edges =
+            self.graph.inward(vertex).filter(|&it| is_free(self.graph.edges[it].from as usize));
+        let edges = Vec::from_iter(edges);
+        context.count_expansion(edges.len() as u64)?;
+        for edge in edges {
+            let Some(id) = self.extend((edge, Some(id)), Origin::Spur)? else {
+                self.spur.evaluator.note_overflow(false)?;
+                continue;
+            };
+            let (g, h) = (self.suffixes[id as usize].cost, self.distance(nodes, id).value);
+            if let Some(Evaluation { f, tie, .. }) = self.spur.evaluator.evaluate(g, h.into())? {
+                self.spur.open.push(Entry { priority: f.value, tie, id })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Queues each edge that leaves the spur of a whole `path`. Those that leave the rest of it were
+    /// queued for earlier paths.
+    fn branch(&mut self, context: &mut Context<P>, nodes: &Nodes<P>, path: u32) -> Result<()> {
+        self.mark(path);
+        let mut id = path;
+        while let Suffix { edge, rest: Some(rest), depth, origin: Origin::Spur, .. } =
+            self.suffixes[id as usize]
+        {
+            for other in Vec::from_iter(self.graph.inward(self.graph.edges[edge].to)) {
+                if other != edge && self.depths[self.graph.edges[other].from as usize] >= depth {
+                    self.deviate(context, nodes, (other, Some(rest)), Some(path))?;
+                }
+            }
+            id = rest;
+        }
+        Ok(())
+    }
+
+    fn deviate(
+        &mut self,
+        context: &mut Context<P>,
+        nodes: &Nodes<P>,
+        suffix: (usize, Option<u32>),
+        path: Option<u32>,
+    ) -> Result<()> {
+        let id = self.extend(suffix, Origin::Deviation(path))?;
+        self.queue(context, nodes, id)
+    }
+
+    /// Adds the suffix that is `edge` and then `rest`. `None` if its cost overflows.
+    fn extend(
+        &mut self,
+        (edge, rest): (usize, Option<u32>),
+        origin: Origin,
+    ) -> Result<Option<u32>> {
+        let (behind, depth) =
+            self.chain(rest).next().map_or((Sum::zero(), 0), |it| (it.cost, it.depth + 1));
+        let Some(cost) = behind.plus(self.graph.edges[edge].cost) else { return Ok(None) };
+        let id = u32::try_from(self.suffixes.len() + 1).or(Err(StopReason::OutOfResources))? - 1;
+        self.suffixes.push(Suffix { edge, rest, cost, depth, origin }).map(|()| Some(id))
+    }
+
+    /// Queues a suffix, which is `None` if its cost overflowed.
+    fn queue(&mut self, context: &mut Context<P>, nodes: &Nodes<P>, id: Option<u32>) -> Result<()> {
+        let least =
+            id.and_then(|id| self.suffixes[id as usize].cost.join(self.distance(nodes, id)));
+        let Some((costs, id)) = context.evaluate(least, P::Cost::zero().into())?.zip(id) else {
+            return Ok(());
+        };
+        // Whole paths go first, so that the suffixes that tie with them may never be searched.
+        let tie = u32::from(self.first_vertex(id) != self.graph.source);
+        self.open.push(Entry { priority: costs.f.value, tie, id })
+    }
+
+    fn first_vertex(&self, id: u32) -> u32 {
+        self.graph.edges[self.suffixes[id as usize].edge].from
+    }
+
+    /// No path from the source to the first vertex of suffix `id` costs less.
+    fn distance(&self, nodes: &Nodes<P>, id: u32) -> Sum<P::Cost> {
+        Some(self.first_vertex(id))
+            .filter(|&it| it < self.graph.source)
+            .map_or(Sum::zero(), |it| nodes.g(it))
+    }
+
+    /// A suffix, the rest of it, and so on to the sink.
+    fn chain(&self, first: Option<u32>) -> impl Iterator<Item = Suffix<P::Cost>> {
+        let suffix = |id: Option<u32>| Some(self.suffixes[id? as usize]);
+        iter::successors(suffix(first), move |it| suffix(it.rest))
+    }
+
+    /// One marking serves all the deviations from a path, however many lead nowhere.
+    fn mark(&mut self, path: u32) {
+        let old = self.marked.replace(path);
+        if old == Some(path) {
+            return;
+        }
+        for (mut next, is_on_path) in [(old, false), (Some(path), true)] {
+            while let Some(id) = next {
+                let (vertex, Suffix { depth, rest, .. }) =
+                    (self.first_vertex(id), self.suffixes[id as usize]);
+                (self.depths[vertex as usize], next) =
+                    (if is_on_path { depth } else { OFF_PATH }, rest);
+            }
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! An algorithm's view of the problem and of the limits. Every expansion goes through here.
+
+mod evaluator;
+mod settings;
+mod workspace;
+
+pub(crate) use evaluator::{Evaluator, check_overflow, signed_f};
+pub(crate) use settings::Settings;
+pub(crate) use workspace::WorkspaceOf;
+
+pub use evaluator::Evaluation;
+pub use workspace::Workspace;
+
+use std::borrow::Cow;
+use std::{fmt, iter};
+
+use crate::limits::{Charge, Limits, Meter, Monitor, Reservation};
+use crate::problem::{Cost, Direction, Estimate, Forward, SearchProblem, Sum, is_valid, larger};
+use crate::queue::PriorityQueue;
+use crate::report::{Progress, Result, Stats, StopReason};
+use crate::tables::{Buffer, RankArray, Stored, grow_vec};
+
+/// A path this small is not counted, so that a search that has filled its memory can still give one.
+const FREE_PATH_BYTES: usize = 1 << 20;
+
+/// What an [`Algorithm`](crate::engine::Algorithm) works through: it lists the problem's moves, counts
+/// the work, applies the limits, and collects the bounds that the algorithm proves.
+pub struct Context<'a, P: SearchProblem> {
+    pub(crate) problem: &'a P,
+    pub(crate) settings: &'a Settings<P>,
+    pub(crate) meter: &'a Meter,
+    pub(crate) monitor: Monitor<'a, P::Cost>,
+    pub(crate) evaluator: Evaluator<P::Cost>,
+    /// Where spare tables are taken from, and given back to.
+    pub(crate) workspace: Option<&'a mut WorkspaceOf<P>>,
+    /// [`copy_path`](Self::copy_path) refuses a path with more states than this.
+    pub(crate) max_path_len: u64,
+}
+
+impl<'a, P: SearchProblem> Context<'a, P> {
+    /// The problem. List its moves with [`expand`](Self::expand), so that the limits apply.
+    #[must_use]
+    pub fn problem(&self) -> &'a P {
+        self.problem
+    }
+
+    /// The states to search from: those given to the builder, or else the problem's own.
+    pub fn starts(&self) -> impl Iterator<Item = P::State> + use<'a, P> {
+        let given = self.settings.starts.as_deref();
+        given
+            .unwrap_or_default()
+            .iter()
+            .cloned()
+            .chain(given.is_none().then(|| self.problem.start()))
+    }
+
+    /// An empty list whose memory counts against the limit.
+    #[must_use]
+    pub fn buffer<T>(&self) -> Buffer<T> {
+        Buffer::new(self.meter)
+    }
+
+    /// An empty reservation, by which to count memory that is in no [`Buffer`].
+    pub fn reservation(&self) -> Reservation {
+        Reservation(Charge::new(self.meter))
+    }
+
+    /// Passes the action, the end and the cost of each move from `state` to `accept`, and counts one
+    /// expansion. A search that stores its states calls [`Nodes::expand`](crate::engine::Nodes::expand)
+    /// instead.
+    ///
+    /// Fails if a limit allows no more expansions, if the problem fails or gives an invalid cost, or
+    /// if `accept` fails. After a failure, `accept` gets no more moves.
+    #[inline(always)]
+    pub fn expand(
+        &mut self,
+        state: &P::State,
+        accept: impl FnMut(&mut Self, P::Action, P::State, P::Cost) -> Result<()>,
+    ) -> Result<()> {
+        self.list_moves::<Forward, true>(state, accept)
+    }
+
+    /// [`expand`](Self::expand) in direction `D`, for a caller that discards all of a failed expansion.
+    /// That saves a test for each move, since `accept` may get more of them after a failure.
+    #[inline(always)]
+    pub(crate) fn list<D: Direction<P>>(
+        &mut self,
+        state: &P::State,
+        accept: impl FnMut(&mut Self, D::Action, P::State, P::Cost) -> Result<()>,
+    ) -> Result<()> {
+        self.list_moves::<D, false>(state, accept)
+    }
+
+    #[inline(always)]
+    pub(crate) fn list_moves<D: Direction<P>, const ENDS_AT_FAILURE: bool>(
+        &mut self,
+        state: &P::State,
+        mut accept: impl FnMut(&mut Self, D::Action, P::State, P::Cost) -> Result<()>,
+    ) -> Result<()> {
+        self.monitor.allow(1)?;
+        let (problem, mut generated, mut failure) = (self.problem, 0, None);
+        D::moves(
+            problem,
+            state,
+            #[inline(always)]
+            |action, next, cost| {
+                generated += 1;
+                if !is_valid(cost) {
+                    failure = Some(StopReason::InvalidCost);
+                } else if !(ENDS_AT_FAILURE && failure.is_some())
+                    && let Err(reason) = accept(self, action, next, cost)
+                {
+                    failure = Some(reason);
+                }
+            },
+        );
+        self.monitor.count(1, generated);
+        if problem.has_failed() {
+            return Err(StopReason::ProblemFailed);
+        }
+        failure.map_or(Ok(()), Err)
+    }
+
+    /// Counts one expansion with so many moves, for an algorithm that makes successors in its own way.
+    /// Fails if a limit allows no more.
+    #[inline]
+    pub fn count_expansion(&mut self, generated: u64) -> Result<()> {
+        self.monitor.allow(1).map(|_| self.monitor.count(1, generated))
+    }
+
+    /// For a long loop that expands nothing to call now and then. It reports progress, and fails if
+    /// the time is up or the cancel flag is set.
+    pub fn poll(&mut self) -> Result<()> {
+        self.monitor.poll()
+    }
+
+    /// Adds an `estimate` to the cost `g` of a path, as [`Sum::plus`] gives it.
+    /// [`Nodes`](crate::engine::Nodes) does this itself.
+    ///
+    /// Gives `None` for a dead end, and for a path that passes the cost limit or overflows. Those two
+    /// are remembered, so that the search cannot end in `Unsolvable`. Fails on NaN.
+    #[inline(always)]
+    pub fn evaluate(
+        &mut self,
+        g: Option<Sum<P::Cost>>,
+        estimate: Estimate<P::Cost>,
+    ) -> Result<Option<Evaluation<P::Cost>>> {
+        let Some(g) = g else { return self.evaluator.note_overflow(false).map(|()| None) };
+        self.evaluator.evaluate(g, estimate)
+    }
+
+    /// Records that no path to a goal costs less than `lower_bound`. The largest such bound is reported.
+    #[inline]
+    pub fn prove(&mut self, lower_bound: P::Cost) {
+        self.monitor.progress.lower_bound = larger(self.lower_bound(), lower_bound);
+    }
+
+    /// The largest bound that has been [proved](Self::prove).
+    #[inline]
+    #[must_use]
+    pub fn lower_bound(&self) -> P::Cost {
+        self.monitor.progress.lower_bound
+    }
+
+    /// The work so far.
+    #[must_use]
+    pub fn stats(&self) -> Stats {
+        self.monitor.stats()
+    }
+
+    pub(crate) fn queue(&self) -> PriorityQueue<P::Cost> {
+        PriorityQueue::new(self.meter)
+    }
+
+    pub(crate) fn zeros<T: bytemuck::Zeroable>(&self, len: usize) -> Result<Buffer<T>> {
+        Buffer::zeroed(len, self.meter)
+    }
+
+    /// Expands `state` in a scan, for its cheapest move to a state whose entry in `array` is `entry`.
+    #[inline]
+    pub(crate) fn look_back(
+        &mut self,
+        state: &P::State,
+        array: RankArray<'_>,
+        entry: u8,
+    ) -> Result<Option<P::Cost>> {
+        self.count_expansion(0)?;
+        let generated = &mut self.monitor.progress.stats.generated;
+        (self.settings.scanning().1.look_back)(self.problem, state, array, entry, generated)
+    }
+
+    /// Records a lower bound, and stops the search if that passes the cost limit.
+    pub(crate) fn prove_within_limit(&mut self, lower_bound: Sum<P::Cost>) -> Result<()> {
+        self.prove(lower_bound.value);
+        if self.evaluator.exceeds_max_cost(lower_bound) {
+            Err(StopReason::CostLimit)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// For an exact search that has run out of states: every path must pass one that was dropped.
+    pub(crate) fn prove_least_dropped(&mut self) {
+        self.prove(self.evaluator.least_dropped.unwrap_or_else(P::Cost::zero));
+    }
+
+    #[inline]
+    pub(crate) fn expanded(&self) -> u64 {
+        self.monitor.progress.stats.expanded
+    }
+
+    /// The count of stored states in the statistics.
+    #[inline]
+    pub(crate) fn stored(&mut self) -> &mut u64 {
+        &mut self.monitor.progress.stats.stored
+    }
+
+    /// As [`Settings::key`].
+    #[inline(always)]
+    pub(crate) fn key(&self, state: &P::State) -> Result<u64> {
+        self.settings.key(self.problem, state)
+    }
+
+    /// A context with no work done and no limits, but for those on memory and cost.
+    pub(crate) fn new(problem: &'a P, settings: &'a Settings<P>, meter: &'a Meter) -> Self {
+        let monitor = Monitor::new(Progress::none(), Limits::NONE, meter);
+        let evaluator = Evaluator::new(settings.max_cost);
+        Self {
+            problem,
+            settings,
+            meter,
+            monitor,
+            evaluator,
+            workspace: None,
+            max_path_len: u64::MAX,
+        }
+    }
+
+    /// [`copy_path`](Self::copy_path) for a path that is kept in one piece.
+    pub(crate) fn copy_states(&self, path: &[P::State]) -> Result<Vec<P::State>> {
+        self.copy_path(&mut iter::empty(), &mut path.iter().map(Cow::Borrowed).map(Ok))
+    }
+
+    /// Copies a path out of a search's tables. `back` lists its states from one of them back to the
+    /// first, and `onward` lists the rest.
+    #[inline(never)]
+    pub(crate) fn copy_path<'s>(
+        &self,
+        back: &mut dyn Iterator<Item = Stored<'s, P::State>>,
+        onward: &mut dyn Iterator<Item = Stored<'s, P::State>>,
+    ) -> Result<Vec<P::State>> {
+        let (mut path, mut bytes, mut charge) = (Vec::with_capacity(16), 0, None);
+        let mut append = |path: &mut Vec<_>, states: &mut dyn Iterator<Item = Stored<'s, _>>| {
+            for state in states {
+                let state = state?;
+                if path.len() as u64 >= self.max_path_len {
+                    return Err(StopReason::MemoryLimit);
+                }
+                let besides = size_of::<P::Action>() + self.problem.heap_bytes(&state);
+                bytes += size_of::<P::State>() + besides;
+                if bytes > FREE_PATH_BYTES {
+                    let charge = charge.get_or_insert_with(|| Charge::new(self.meter));
+                    charge.add(besides)?;
+                    if path.len() == path.capacity() {
+                        grow_vec(path, charge)?;
+                    }
+                }
+                path.push(state.into_owned());
+            }
+            Ok(())
+        };
+        append(&mut path, back)?;
+        path.reverse();
+        append(&mut path, onward).map(|()| path)
+    }
+}
+
+impl<P: SearchProblem> fmt::Debug for Context<'_, P> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Context").field("stats", &self.stats()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,58 @@
+//! The builder's settings that say what to search, and how to store it.
+
+use crate::problem::{Identity, SearchProblem};
+use crate::report::{Result, Setting, StopReason};
+use crate::tables::{Packing, Pruning, Ranking, Unranking, hash_of};
+
+pub(crate) struct Settings<P: SearchProblem> {
+    /// They replace the problem's own start.
+    pub starts: Option<Vec<P::State>>,
+    pub max_cost: Option<P::Cost>,
+    /// `None` if states are hashed.
+    pub ranking: Option<Ranking<P>>,
+    /// `None` unless whole spaces are scanned.
+    pub unranking: Option<Unranking<P>>,
+    /// `None` if states are stored as they are.
+    pub packing: Option<Packing<P::State>>,
+    pub pruning: Option<Pruning<P>>,
+    /// The bytes for a transposition table.
+    pub transpositions: usize,
+    pub identity: Option<Identity>,
+}
+
+impl<P: SearchProblem> Settings<P> {
+    pub const NONE: Self = Self {
+        starts: None,
+        max_cost: None,
+        ranking: None,
+        unranking: None,
+        packing: None,
+        pruning: None,
+        transpositions: 0,
+        identity: None,
+    };
+
+    /// The settings in use that a search may refuse.
+    pub fn refusable(&self) -> impl Iterator<Item = Setting> {
+        let starts = self.starts.as_ref().map(|_| Setting::Starts);
+        let pruning = self.pruning.as_ref().map(|_| Setting::PruneDominated);
+        [starts, self.max_cost.map(|_| Setting::MaxCost), pruning].into_iter().flatten()
+    }
+
+    pub fn rank_count(&self) -> Option<usize> {
+        self.ranking.as_ref().map(|ranking| ranking.count)
+    }
+
+    /// The number of ranks, and how to make states of them. Only for a search that scans.
+    pub fn scanning(&self) -> (usize, &Unranking<P>) {
+        self.rank_count().zip(self.unranking.as_ref()).expect("`scan` is set")
+    }
+
+    /// What a state is looked up by: its rank if storage is dense, and otherwise its hash.
+    #[inline(always)]
+    pub fn key(&self, problem: &P, state: &P::State) -> Result<u64> {
+        let Some(ranking) = &self.ranking else { return Ok(hash_of(state)) };
+        let rank = (ranking.rank)(problem, state);
+        if rank < ranking.count { Ok(rank as u64) } else { Err(StopReason::RankOutOfRange) }
+    }
+}

@@ -1,0 +1,105 @@
+//! Tests a loaded table against its problem.
+
+use std::hash::Hash;
+
+use super::error::TableError;
+use crate::context::Context;
+use crate::problem::{
+    Backward, Cost, Direction, Forward, Reversible, SearchProblem, Sum, as_float, lower,
+};
+use crate::report::StopReason;
+use crate::store::EntriesOf;
+use crate::tables::hash_of;
+
+/// A spot check takes one step for so many of the table's states, and a few more.
+const STATES_A_STEP: usize = 4096;
+const FEWEST_STEPS: usize = 16;
+const MOST_GOALS: usize = 1000;
+/// So many entries are compared between two looks at the limits.
+const RANKS_A_POLL: usize = 1 << 16;
+
+/// Compares every entry of the `saved` table with that of one that was `built` just now.
+pub(crate) fn compare<P: SearchProblem>(
+    context: &mut Context<P>,
+    [saved, built]: [&EntriesOf<P>; 2],
+    ranks: usize,
+) -> Result<(), TableError> {
+    for rank in 0..ranks {
+        if rank % RANKS_A_POLL == 0 {
+            context.poll()?;
+        }
+        match [saved, built].map(|entries| entries.distance(entries.numbers.get(rank))) {
+            [None, None] => {}
+            [Some(saved), Some(built)] if is_same(saved, built) => {}
+            [Some(_), None] => {
+                return Err(differs("it has distances for states that reach no goal"));
+            }
+            _ => return Err(misfit()),
+        }
+    }
+    Ok(())
+}
+
+/// Another machine or release may have rounded a float's last digit the other way.
+#[inline]
+fn is_same<C: Cost>(a: Sum<C>, b: Sum<C>) -> bool {
+    let Some((primitive, precision)) = as_float() else { return a == b };
+    let [a, b] = [a.value, b.value].map(primitive.to_f64);
+    (a - b).abs() <= b * precision.epsilon
+}
+
+/// Tests the goals, and the states on a random walk from them. A key that leaves out a part of the
+/// problem often shows there.
+pub(crate) fn spot_check<P: Reversible>(
+    context: &mut Context<P>,
+    entries: &EntriesOf<P>,
+) -> Result<(), TableError> {
+    let goals: Vec<_> = context.problem.goals().into_iter().take(MOST_GOALS).collect();
+    let mut before = Vec::new();
+    goals.iter().try_for_each(|goal| check_state(context, entries, goal, &mut before))?;
+    for step in 0..FEWEST_STEPS + entries.len / STATES_A_STEP {
+        let Some(state) = pick(&before, step).or(pick(&goals, step)).cloned() else { break };
+        check_state(context, entries, &state, &mut before)?;
+    }
+    Ok(())
+}
+
+/// Bellman's equation: a state's distance is the least, over its moves, of the move's cost plus the
+/// distance after it.
+///
+/// `state` must be able to reach a goal. Its predecessors are left in `before`.
+fn check_state<P: Reversible>(
+    context: &mut Context<P>,
+    entries: &EntriesOf<P>,
+    state: &P::State,
+    before: &mut Vec<P::State>,
+) -> Result<(), TableError> {
+    context.poll()?;
+    let distance = |state: &P::State| Some(entries.get(context.key(state).ok()?, state)?.value);
+    let mut least = context.problem.is_goal(state).then(P::Cost::zero);
+    Forward::moves(context.problem, state, |_, next, cost| {
+        let through = distance(&next).and_then(|after| after.checked_add(cost));
+        through.into_iter().for_each(|through| lower(&mut least, through));
+    });
+    before.clear();
+    Backward::moves(context.problem, state, |(), previous, _| before.push(previous));
+    if context.problem.has_failed() {
+        return Err(StopReason::ProblemFailed.into());
+    }
+    match (distance(state), least) {
+        (Some(a), Some(b)) if !a.is_clearly_below(b) && !b.is_clearly_below(a) => Ok(()),
+        _ => Err(misfit()),
+    }
+}
+
+fn pick<S>(states: &[S], seed: impl Hash) -> Option<&S> {
+    states.get((hash_of(&hash_of(&seed)) >> 32) as usize % states.len().max(1))
+}
+
+fn misfit() -> TableError {
+    differs("its distances do not fit this one's moves and goals")
+}
+
+fn differs(difference: &str) -> TableError {
+    TableError::OtherProblem { difference: difference.into() }
+}

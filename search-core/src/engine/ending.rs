@@ -1,0 +1,113 @@
+//! Turns what an algorithm has found into a report.
+
+use super::negative_estimates::{confirm_report, lower_bound_for_negative_estimates};
+use crate::context::Context;
+use crate::problem::{Heuristic, SearchProblem};
+use crate::report::{Outcome, Report, ReportOf, Result, Stop, StopReason, retrace};
+use crate::store::Nodes;
+
+/// The states from a start to a goal, `None` if the search ran out of states, or why it stopped.
+pub(crate) type Finding<S> = Result<Option<Vec<S>>>;
+
+/// Retracing a long path after each short slice would take quadratic time. So after a pause, the closest
+/// path may have only this many states, or one for each expansion of the slice.
+const CLOSEST_AFTER_PAUSE: u64 = 4096;
+
+/// How a search has ended or paused, with its tables `T`. It is handed to
+/// [`Algorithm::output`](crate::engine::Algorithm::output).
+#[expect(missing_debug_implementations, reason = "the tables need not have one")]
+pub struct Ending<'e, 'a, P: SearchProblem, T> {
+    /// `None` if the search was stopped before it had any.
+    pub tables: Option<&'e mut T>,
+    /// It has the statistics and the lower bound.
+    pub context: &'e mut Context<'a, P>,
+    pub(crate) finding: Finding<P::State>,
+    /// `None` unless the search may go on. Then it is how many expansions this slice made.
+    pub(crate) paused_after: Option<u64>,
+}
+
+impl<'e, 'a, P: SearchProblem, T> Ending<'e, 'a, P, T> {
+    /// Why the search stopped, unless its last step was [`Found`](crate::engine::Step::Found) or
+    /// [`Exhausted`](crate::engine::Step::Exhausted).
+    #[must_use]
+    pub fn stopped(&self) -> Option<StopReason> {
+        self.finding.as_ref().err().copied()
+    }
+
+    /// The report of a search for one path that has no heuristic.
+    pub fn report(self) -> ReportOf<P> {
+        let mut report = conclude(self.context, self.finding, &|_| None);
+        lower_bound_for_negative_estimates(self.context, &mut report);
+        report
+    }
+
+    /// The report of a search for one path with a `heuristic`, which it uses to look into any
+    /// [negative estimate](crate::Estimate::new). [`Stop::closest`] is taken from the tables' `nodes`.
+    pub fn report_with(
+        self,
+        heuristic: &mut impl Heuristic<P>,
+        nodes: impl Fn(&T) -> &Nodes<P>,
+    ) -> ReportOf<P> {
+        self.report_closest(heuristic, |tables, context| nodes(tables).closest_path(context))
+    }
+
+    /// [`report_with`](Self::report_with) for a search that keeps its `closest` path in its own way.
+    pub fn report_closest(
+        self,
+        heuristic: &mut impl Heuristic<P>,
+        closest: impl Fn(&T, &Context<P>) -> Option<Vec<P::State>>,
+    ) -> ReportOf<P> {
+        let Self { tables, context, finding, paused_after } = self;
+        // A best path to a goal is given at any length.
+        if let (Some(expanded), None) = (paused_after, context.monitor.progress.best_cost) {
+            context.max_path_len = expanded.max(CLOSEST_AFTER_PAUSE);
+        }
+        let mut report =
+            conclude(context, finding, &|context| closest(tables.as_deref()?, context));
+        confirm_report(context, heuristic, &mut report);
+        report
+    }
+
+    /// The output of a search that has put its whole result aside, for `take` to get once.
+    pub(crate) fn hand_over<R>(self, take: impl FnOnce(&mut T) -> Option<R>) -> Result<R> {
+        self.finding.and_then(|_| self.tables.and_then(take).ok_or(StopReason::Finished))
+    }
+
+    /// The same ending with a `part` of the tables.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn map<U>(self, part: impl FnOnce(&mut T) -> &mut U) -> Ending<'e, 'a, P, U> {
+        let Self { tables, context, finding, paused_after } = self;
+        Ending { tables: tables.map(part), context, finding, paused_after }
+    }
+}
+
+type Closest<'c, P> = &'c dyn Fn(&Context<P>) -> Option<Vec<<P as SearchProblem>::State>>;
+
+/// Finds the actions along the path, or else along the `closest` one.
+#[inline(never)]
+fn conclude<P: SearchProblem>(
+    context: &Context<P>,
+    finding: Finding<P::State>,
+    closest: Closest<P>,
+) -> ReportOf<P> {
+    let (problem, mut lower_bound) = (context.problem, context.lower_bound());
+    let stopped = |reason, closest| Outcome::Stopped(Stop { reason, lower_bound, closest });
+    let outcome = match finding.map(|found| found.ok_or(context.evaluator.dropped)) {
+        Ok(Ok(states)) => match retrace(problem, states) {
+            Ok((path, cost)) if context.evaluator.exceeds_max_cost(cost) => {
+                stopped(StopReason::CostLimit, Some(path))
+            }
+            Ok((path, cost)) => {
+                lower_bound = if cost.meets(lower_bound) { path.cost() } else { lower_bound };
+                Outcome::Solved(path)
+            }
+            Err(reason) => stopped(reason, None),
+        },
+        Ok(Err(None)) => Outcome::Unsolvable,
+        Ok(Err(Some(reason))) | Err(reason) => {
+            let states = closest(context).filter(|_| !problem.has_failed());
+            stopped(reason, states.and_then(|it| Some(retrace(problem, it).ok()?.0)))
+        }
+    };
+    Report { outcome, lower_bound, stats: context.stats() }
+}

@@ -1,0 +1,130 @@
+//! The distances of states, at about a byte each.
+
+use std::hash::Hash;
+
+use crate::context::Context;
+use crate::limits::Meter;
+use crate::problem::{Cost, SearchProblem, Sum, may_be_below};
+use crate::report::{Result, StopReason};
+use crate::tables::{Buffer, Registry, SmallNumbers, Successor};
+
+/// Each with the cost of its move.
+pub(crate) type Predecessors<S, C> = Buffer<Successor<S, C>>;
+pub(crate) type PredecessorsOf<P> =
+    Predecessors<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
+
+pub(crate) type EntriesOf<P> = Entries<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
+
+/// A state's entry is not its distance, but the number of that distance in a list, counting from 1.
+/// Few distinct distances occur, so a byte is usually enough, whatever the cost type.
+pub(crate) struct Entries<S, C> {
+    /// `None` when `numbers` is indexed by rank.
+    registry: Option<Registry<S>>,
+    pub numbers: SmallNumbers,
+    pub distances: Buffer<Sum<C>>,
+    /// How many states have a distance.
+    pub len: usize,
+}
+
+impl<S: Clone + Eq + Hash, C: Cost> Entries<S, C> {
+    pub(super) fn new(context: &Context<impl SearchProblem<State = S>>) -> Result<Self> {
+        let ranks = context.settings.rank_count();
+        let mut entries = Self::dense(ranks.unwrap_or(0), context.meter)?;
+        if ranks.is_none() {
+            entries
+                .registry
+                .insert(Registry::new(context.meter))
+                .reset(None, context.settings.packing)?;
+        }
+        Ok(entries)
+    }
+
+    pub fn dense(ranks: usize, meter: &Meter) -> Result<Self> {
+        let numbers = SmallNumbers::zeros_up_to(0, ranks, meter)?;
+        Ok(Self { registry: None, numbers, distances: Buffer::new(meter), len: 0 })
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: u64, state: &S) -> Option<Sum<C>> {
+        let index = match &self.registry {
+            Some(registry) => registry.find(key, state).ok()? as usize,
+            None => key as usize,
+        };
+        self.distance(self.numbers.get(index))
+    }
+
+    /// Makes room for the entry of a state, and returns its index.
+    #[inline(always)]
+    pub(super) fn reserve(
+        &mut self,
+        problem: &impl SearchProblem<State = S>,
+        key: u64,
+        state: &S,
+    ) -> Result<usize> {
+        let Some(registry) = &mut self.registry else { return Ok(key as usize) };
+        let index = registry.intern(problem, key, state)? as usize;
+        self.numbers.extend_to(index + 1).map(|()| index)
+    }
+
+    /// Gives an entry the distance that has `number`. Returns whether it had another.
+    #[inline(always)]
+    pub(super) fn set(&mut self, index: usize, number: u32) -> bool {
+        let had_one = self.numbers.get(index) != 0;
+        self.len += usize::from(!had_one);
+        self.numbers.set(index, number);
+        had_one
+    }
+
+    #[inline]
+    pub fn distance(&self, number: u32) -> Option<Sum<C>> {
+        self.distances.get((number as usize).wrapping_sub(1)).copied()
+    }
+
+    /// Adds a distance to the list, and returns its number.
+    pub(super) fn add_distance(&mut self, distance: Sum<C>) -> Result<u32> {
+        let number = u32::try_from(self.distances.len() + 1).or(Err(StopReason::OutOfResources))?;
+        self.distances.reserve(1)?;
+        self.numbers.allow(number)?;
+        self.distances.push_reserved(distance);
+        Ok(number)
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, key: u64) {
+        match &self.registry {
+            Some(registry) => registry.prefetch(key),
+            None => self.numbers.rank_array().prefetch(key as usize),
+        }
+    }
+
+    /// Drops most of the predecessors from `first` on that improve nothing. Only for a dense table.
+    #[inline]
+    pub(super) fn prefilter<P: SearchProblem<State = S>>(
+        &self,
+        problem: &P,
+        (predecessors, first): (&mut Predecessors<S, C>, usize),
+        distance: C,
+    ) {
+        let (Some(numbers), Some(last)) =
+            (self.numbers.bytes(), self.distances.len().checked_sub(1))
+        else {
+            return;
+        };
+        let distances = &self.distances[..];
+        predecessors.retain_states(problem, first, |it| {
+            let index = usize::from(numbers[it.key as usize]).wrapping_sub(1);
+            let known = distances[index.min(last)].value;
+            (index > last) | distance.checked_add(it.edge).is_none_or(|it| may_be_below(it, known))
+        });
+    }
+
+    /// Whether a move to a state at `distance` is the first one out of `predecessor`, or the best.
+    #[inline(always)]
+    pub(super) fn is_improved_by(&self, predecessor: &Successor<S, C>, distance: Sum<C>) -> bool {
+        let known = self.get(predecessor.key, &predecessor.state);
+        let may_be_below = |known| {
+            distance.plus(predecessor.edge).map_or(!C::OVERFLOW_IS_DEAREST, |new| new < known)
+        };
+        known.is_none_or(may_be_below)
+    }
+}

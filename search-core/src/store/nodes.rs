@@ -1,0 +1,234 @@
+//! The store of the searches that follow costs: its interface. [`relax`](super::relax) has the inner loops.
+
+use std::{fmt, iter};
+
+use super::relax::note_overflow;
+use crate::context::{Context, Evaluation};
+use crate::problem::{Forward, Heuristic, SearchProblem, Sum, is_valid};
+use crate::report::{Result, StopReason};
+use crate::tables::{Edge, Fronts, NodeId, NodeTable, NodeTableOf, Stored, Successor};
+
+/// The states that a search has reached, each with the cheapest known path to it.
+///
+/// A node is *open* until it is expanded, and then *closed* until it gets a cheaper path. The nodes
+/// are hashed, dense or packed, and pruned, as the search's settings say.
+pub struct Nodes<P: SearchProblem> {
+    pub(crate) table: NodeTableOf<P>,
+    /// `None` unless dominated states are pruned.
+    pub(crate) fronts: Option<Box<Fronts>>,
+    /// The node with the least estimate, and among those the least cost: its h, its g and its id.
+    pub(super) closest: Option<([P::Cost; 2], NodeId)>,
+    /// Whether to keep a [`Note`] for each node.
+    pub(crate) keeps_notes: bool,
+    /// Whether the heuristic has been consistent on every edge so far. It starts as false, which
+    /// saves the tests. A search that keeps notes may set it.
+    pub(crate) is_consistent: bool,
+}
+
+/// A path that is the first to its state, or cheaper than the known one. It is recorded once the
+/// callback that was shown it has returned `Ok`.
+#[expect(missing_debug_implementations, reason = "a state need not have one")]
+pub struct Child<'s, P: SearchProblem> {
+    /// The node at the end of the path.
+    pub id: NodeId,
+    /// Its state.
+    pub state: &'s P::State,
+    /// The path's g, h and f.
+    pub costs: Evaluation<P::Cost>,
+    /// Whether the state had no node yet.
+    pub is_new: bool,
+    /// As in the node's [`Note`]. False if no notes are kept.
+    pub(crate) was_expanded: bool,
+    pub(super) key: u64,
+    pub(super) is_rejected: bool,
+}
+
+impl<P: SearchProblem> Child<'_, P> {
+    /// Leaves this path unrecorded. If that may lose a solution, the algorithm must end with an error
+    /// in place of [`Step::Exhausted`](crate::engine::Step::Exhausted).
+    pub fn reject(&mut self) {
+        self.is_rejected = true;
+    }
+}
+
+impl<P: SearchProblem> Nodes<P> {
+    /// No nodes yet.
+    pub fn new(context: &mut Context<P>) -> Result<Self> {
+        let (settings, meter) = (context.settings, context.meter);
+        let spare = context.workspace.as_mut().and_then(|workspace| workspace.nodes.pop());
+        let mut table = spare.unwrap_or_else(|| NodeTable::new(meter));
+        table.reset(settings.rank_count(), settings.packing)?;
+        let mut fronts = None;
+        if settings.pruning.is_some() {
+            let spare = context.workspace.as_mut().and_then(|workspace| workspace.fronts.take());
+            fronts.insert(spare.unwrap_or_else(|| Box::new(Fronts::new(meter)))).reset()?;
+        }
+        Ok(Self { table, fronts, closest: None, keeps_notes: false, is_consistent: false })
+    }
+
+    /// Adds each of `roots` at no cost, and shows it to `visit` as [`expand`](Self::expand) would.
+    /// They are usually the [starts](Context::starts).
+    pub fn add_roots(
+        &mut self,
+        context: &mut Context<P>,
+        roots: impl IntoIterator<Item = P::State>,
+        heuristic: &mut impl Heuristic<P>,
+        mut visit: impl FnMut(&mut Child<P>) -> Result<()>,
+    ) -> Result<()> {
+        roots.into_iter().try_for_each(|state| {
+            let root = Successor { key: context.key(&state)?, state, edge: Edge::none() };
+            self.look_up(context, root, heuristic, &mut visit).map(drop)
+        })
+    }
+
+    /// Closes `node`, and follows each move out of it.
+    ///
+    /// Each path that is the first to its state, or cheaper than the known one, is estimated by
+    /// `heuristic` and shown to `visit`. Its node is then open. Dead ends, dominated states and paths
+    /// past the cost limit are left out.
+    ///
+    /// If it fails, `node` stays open. Calling it again then shows the children that are left.
+    #[inline(always)]
+    pub fn expand(
+        &mut self,
+        context: &mut Context<P>,
+        node: NodeId,
+        heuristic: &mut impl Heuristic<P>,
+        mut visit: impl FnMut(&mut Child<P>) -> Result<()>,
+    ) -> Result<()> {
+        if self.looks_up_at_once() {
+            return self.expand_at_once::<Forward>(context, node, heuristic, &mut visit);
+        }
+        self.list::<Forward>(context, node)?;
+        self.look_up_waiting(context, heuristic, &mut visit)
+            .inspect_err(|_| self.table.reopen(node))
+    }
+
+    /// Follows one move from `parent` to `state` as [`expand`](Self::expand) would, for an algorithm
+    /// that lists moves in its own way. Returns the node of `state`, if it has one now.
+    #[inline]
+    pub fn relax(
+        &mut self,
+        context: &mut Context<P>,
+        (parent, state, cost): (NodeId, P::State, P::Cost),
+        heuristic: &mut impl Heuristic<P>,
+        mut visit: impl FnMut(&mut Child<P>) -> Result<()>,
+    ) -> Result<Option<NodeId>> {
+        if !is_valid(cost) {
+            return Err(StopReason::InvalidCost);
+        }
+        let Some(edge) = Edge::new(parent, self.g(parent).value, cost) else {
+            return note_overflow(context, &self.table.registry, &state);
+        };
+        let successor = Successor { key: context.key(&state)?, state, edge };
+        self.look_up(context, successor, heuristic, &mut visit)
+    }
+
+    /// The node of `state`, if it has one.
+    #[inline]
+    pub fn find(&self, context: &Context<P>, state: &P::State) -> Result<Option<NodeId>> {
+        Ok(self.table.registry.find(context.key(state)?, state).ok())
+    }
+
+    /// The state of `node`. It is borrowed, unless it had to be unpacked, which may fail.
+    #[inline]
+    pub fn state(&self, node: NodeId) -> Stored<'_, P::State> {
+        self.table.state(node)
+    }
+
+    /// Whether the state of `node` is a goal.
+    #[inline(always)]
+    pub fn is_goal(&mut self, context: &Context<P>, node: NodeId) -> Result<bool> {
+        Ok(context.problem.is_goal(self.table.registry.load(node as usize)?))
+    }
+
+    /// The cost of the cheapest known path to `node`.
+    #[inline]
+    #[must_use]
+    pub fn g(&self, node: NodeId) -> Sum<P::Cost> {
+        self.table.g(node)
+    }
+
+    /// The node before `node` on that path. `None` for a root.
+    #[inline]
+    #[must_use]
+    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
+        self.table.parent(node)
+    }
+
+    /// Whether `node` needs no expanding: it was expanded at its present cost, or it is dominated.
+    #[inline]
+    #[must_use]
+    pub fn is_closed(&self, node: NodeId) -> bool {
+        self.table.is_closed(node)
+    }
+
+    /// How many nodes there are. Their ids are the numbers below this.
+    #[inline]
+    #[must_use]
+    pub fn count(&self) -> NodeId {
+        self.table.len()
+    }
+
+    /// The states from a root to `node`.
+    pub fn path_to(&self, context: &Context<P>, node: NodeId) -> Result<Vec<P::State>> {
+        context.copy_path(&mut self.table.ancestry(node), &mut iter::empty())
+    }
+
+    /// Gives the memory back to the search's workspace, if it has one.
+    pub fn recycle(self, context: &mut Context<P>) {
+        if let Some(workspace) = &mut context.workspace {
+            workspace.nodes.push(self.table);
+            workspace.fronts = self.fronts;
+        }
+    }
+
+    /// The node with the least estimate. Among those, it is the cheapest.
+    pub(crate) fn closest(&self) -> Option<NodeId> {
+        self.closest.map(|(_, node)| node)
+    }
+
+    pub(crate) fn closest_path(&self, context: &Context<P>) -> Option<Vec<P::State>> {
+        self.path_to(context, self.closest()?).ok()
+    }
+
+    /// The node here of a state that another search, with the same settings, has just reached.
+    #[inline]
+    pub(crate) fn twin_of(&self, child: &Child<P>) -> Option<NodeId> {
+        self.table.registry.find(child.key, child.state).ok()
+    }
+
+    /// The states from a root through `node`, and on from `other_node` to a root of `other`.
+    pub(crate) fn path_through(
+        &self,
+        context: &Context<P>,
+        other: &Self,
+        [node, other_node]: [NodeId; 2],
+    ) -> Result<Vec<P::State>> {
+        let mut onward = other.table.ancestry(other_node).skip(1);
+        context.copy_path(&mut self.table.ancestry(node), &mut onward)
+    }
+
+    /// Lists the moves of `from` again, if it is closed and no goal. Passes `visit` the action, the
+    /// node and the cost of each. The node is `None` if the move's end has none.
+    pub(crate) fn for_each_edge(
+        &self,
+        context: &mut Context<P>,
+        from: NodeId,
+        mut visit: impl FnMut(P::Action, Option<NodeId>, P::Cost) -> Result<()>,
+    ) -> Result<()> {
+        let state = self.state(from)?;
+        if !self.is_closed(from) || context.problem.is_goal(&state) {
+            return Ok(());
+        }
+        context.expand(&state, |context, action, next, cost| {
+            visit(action, self.find(context, &next)?, cost)
+        })
+    }
+}
+
+impl<P: SearchProblem> fmt::Debug for Nodes<P> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Nodes").field("count", &self.count()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,85 @@
+//! What [`Search::reach`](crate::Search::reach) gives back.
+
+use std::fmt;
+use std::hash::Hash;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use super::path_tree::PathTree;
+use crate::problem::Cost;
+use crate::report::{Path, Stats, StopReason};
+
+/// The result of each pause shares the search's tree, since a copy for each would take quadratic time.
+pub(crate) type SharedTree<S, A, C> = Arc<RwLock<PathTree<S, A, C>>>;
+
+/// The states within reach, each with a cheapest path to it. Made by
+/// [`Search::reach`](crate::Search::reach).
+///
+/// It does not borrow the problem, so it can be kept while the map changes.
+#[must_use]
+pub struct Reach<S, A, C> {
+    /// `None` if the search was stopped before it had a tree.
+    pub(crate) tree: Option<SharedTree<S, A, C>>,
+    /// How many states were settled when this was made. Those never change.
+    pub(crate) len: usize,
+    pub(crate) stopped: Option<StopReason>,
+    pub(crate) stats: Stats,
+}
+
+impl<S: Clone + Eq + Hash, A, C: Cost> Reach<S, A, C> {
+    /// The least cost from a start to `state`, or `None` if it was not reached.
+    #[must_use]
+    pub fn cost_to(&self, state: &S) -> Option<C> {
+        self.look_up(state, PathTree::cost_at)
+    }
+
+    /// A cheapest path from a start to `state`, or `None` if it was not reached.
+    #[must_use]
+    pub fn path_to(&self, state: &S) -> Option<Path<S, A, C>>
+    where
+        A: Clone,
+    {
+        self.look_up(state, PathTree::path_at)
+    }
+
+    /// Each state that was reached and its least cost, cheapest first. The starts are among them.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (S, C)> + DoubleEndedIterator {
+        (0..self.len).map(|place| {
+            self.read(|tree| Some((tree.state_at(place), tree.cost_at(place))))
+                .expect("it has states")
+        })
+    }
+
+    /// Why states within the cost limit may be missing; `None` if none is. The costs and paths of
+    /// the others are exact either way.
+    #[must_use]
+    pub fn stopped(&self) -> Option<StopReason> {
+        self.stopped
+    }
+
+    /// The work that the search took.
+    #[must_use]
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    fn look_up<T>(
+        &self,
+        state: &S,
+        read: impl FnOnce(&PathTree<S, A, C>, usize) -> T,
+    ) -> Option<T> {
+        self.read(|tree| {
+            Some(tree.place_of(state)).filter(|&it| it < self.len).map(|it| read(tree, it))
+        })
+    }
+
+    fn read<T>(&self, read: impl FnOnce(&PathTree<S, A, C>) -> Option<T>) -> Option<T> {
+        read(&self.tree.as_ref()?.read().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl<S, A, C> fmt::Debug for Reach<S, A, C> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Reach");
+        fields.field("stopped", &self.stopped).field("stats", &self.stats).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,252 @@
+//! The inner loops of [`Nodes`], which relax the edges out of a node.
+//!
+//! While the nodes fit in the cache, each successor is looked up as it is generated. After that every
+//! look-up would wait for memory. So the successors are listed first, which starts to fetch their slots,
+//! and looked up afterwards.
+
+use std::mem::needs_drop;
+
+use super::nodes::{Child, Nodes};
+use crate::context::Context;
+use crate::problem::{Direction, Heuristic, SearchProblem, Sum, blind};
+use crate::report::Result;
+use crate::tables::{Buffer, Edge, NodeId, NodeTable, Note, Registry, Successor, Vacancy, hash_of};
+
+type SuccessorOf<P> = Successor<<P as SearchProblem>::State, Edge<<P as SearchProblem>::Cost>>;
+
+impl<P: SearchProblem> Nodes<P> {
+    /// Looking up at once needs a copy of the node's state, which is slow if that owns memory.
+    #[inline(always)]
+    pub(super) fn looks_up_at_once(&self) -> bool {
+        !needs_drop::<P::State>()
+            && self.table.fits_in_cache()
+            && self.table.registry.packed().is_none()
+    }
+
+    /// No move back to the parent can be cheaper, so it need not be looked up, unless every edge is
+    /// being tested for consistency. Returns the parent, or else `node` itself.
+    #[inline(always)]
+    pub(super) fn needless_target(&self, node: NodeId) -> usize {
+        self.parent(node).filter(|_| !self.is_consistent).unwrap_or(node) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn expand_at_once<D: Direction<P>>(
+        &mut self,
+        context: &mut Context<P>,
+        node: NodeId,
+        heuristic: &mut impl Heuristic<P>,
+        visit: &mut impl FnMut(&mut Child<P>) -> Result<()>,
+    ) -> Result<()> {
+        let (states, g) = (self.table.registry.states(), self.g(node).value);
+        let [state, needless] =
+            [node as usize, self.needless_target(node)].map(|id| states[id].clone());
+        context.list_moves::<D, true>(
+            &state,
+            #[inline(always)]
+            |context, _, state, cost| {
+                if state == needless {
+                    return Ok(());
+                }
+                let Some(edge) = Edge::new(node, g, cost) else {
+                    return note_overflow(context, &self.table.registry, &state).map(drop);
+                };
+                let key = context.key(&state)?;
+                self.look_up(context, Successor { state, key, edge }, heuristic, visit).map(drop)
+            },
+        )?;
+        self.table.close(node);
+        Ok(())
+    }
+
+    /// Closes `node`, and adds its successors to those that wait. If it fails, it changes nothing.
+    /// It depends on no heuristic, so all searches of a problem share one copy.
+    #[inline(never)]
+    pub(super) fn list<D: Direction<P>>(
+        &mut self,
+        context: &mut Context<P>,
+        node: NodeId,
+    ) -> Result<()> {
+        let (problem, ranking) = (context.problem, context.settings.ranking.as_ref());
+        let (g, needless) = (self.g(node).value, self.needless_target(node));
+        let NodeTable { ref registry, ref mut waiting, .. } = self.table;
+        let first = waiting.len();
+        let packed_needless = registry.packed().map(|it| (it.records.get(needless), &it.packing));
+        // Comparing every state that owns memory would cost more than one look-up saves.
+        let needless =
+            (!needs_drop::<P::State>() && ranking.is_none() && packed_needless.is_none())
+                .then(|| &registry.states()[needless]);
+        let mut listed = context.list::<D>(
+            &*registry.state(node as usize)?,
+            #[inline(always)]
+            |context, _, state, cost| {
+                if needless == Some(&state) {
+                    return Ok(());
+                }
+                let Some(edge) = Edge::new(node, g, cost) else {
+                    return note_overflow(context, registry, &state).map(drop);
+                };
+                let mut key = 0;
+                if ranking.is_none() {
+                    key = hash_of(&state);
+                    if packed_needless.is_some_and(|(it, packing)| it.is_of(packing, key, &state)) {
+                        return Ok(());
+                    }
+                    registry.prefetch(key);
+                }
+                waiting.push_state(problem, Successor { state, key, edge })
+            },
+        );
+        if let (Ok(()), Some(ranking)) = (listed, ranking) {
+            let (new, array) = (&mut waiting[first..], registry.rank_array());
+            listed = (ranking.rank_successors)(problem, new, ranking.count, array);
+        }
+        listed.inspect_err(|_| waiting.truncate_states(problem, first))?;
+        self.table.close(node);
+        Ok(())
+    }
+
+    /// If it fails, the rest of the successors are dropped, and their parents must be opened again.
+    #[inline(never)]
+    pub(super) fn look_up_waiting(
+        &mut self,
+        context: &mut Context<P>,
+        heuristic: &mut impl Heuristic<P>,
+        visit: &mut impl FnMut(&mut Child<P>) -> Result<()>,
+    ) -> Result<()> {
+        if !self.is_consistent {
+            self.table.prefilter(context.problem);
+        }
+        Buffer::drain_within(
+            self,
+            |nodes| &mut nodes.table.waiting,
+            #[inline(always)]
+            |nodes, successor, _| nodes.look_up(context, successor, heuristic, visit).map(drop),
+        )
+    }
+
+    /// Most successors improve nothing, so only this part is compiled into each loop.
+    #[inline(always)]
+    pub(super) fn look_up(
+        &mut self,
+        context: &mut Context<P>,
+        successor: SuccessorOf<P>,
+        heuristic: &mut impl Heuristic<P>,
+        visit: &mut impl FnMut(&mut Child<P>) -> Result<()>,
+    ) -> Result<Option<NodeId>> {
+        let known = self.table.registry.find(successor.key, &successor.state);
+        if let Ok(id) = known {
+            if self.is_consistent {
+                self.test_consistency(successor.edge, id);
+            }
+            if !self.table.may_improve(id, successor.edge) {
+                return Ok(Some(id));
+            }
+        }
+        let g = self.table.g_along(successor.edge);
+        self.record(context, (successor, g), known, heuristic, visit)
+    }
+
+    /// Records a path of cost `g` to `state`, for a search that keeps its paths elsewhere. Returns
+    /// false if the path is needless: it is dominated, or another is as cheap.
+    pub(super) fn admit(
+        &mut self,
+        context: &mut Context<P>,
+        state: &P::State,
+        g: Sum<P::Cost>,
+    ) -> Result<bool> {
+        let (key, mut is_recorded) = (context.key(state)?, false);
+        let known = self.table.registry.find(key, state);
+        let path = (Successor { state: state.clone(), key, edge: Edge::none() }, g);
+        let mut visit = |_: &mut Child<P>| {
+            is_recorded = true;
+            Ok(())
+        };
+        self.record(context, path, known, &mut blind, &mut visit).map(|_| is_recorded)
+    }
+
+    /// Everything that may fail comes before the first change, so that a refusal can be tried again.
+    #[inline(never)]
+    fn record(
+        &mut self,
+        context: &mut Context<P>,
+        (successor, g): (SuccessorOf<P>, Sum<P::Cost>),
+        known: Result<NodeId, Vacancy>,
+        heuristic: &mut impl Heuristic<P>,
+        visit: &mut impl FnMut(&mut Child<P>) -> Result<()>,
+    ) -> Result<Option<NodeId>> {
+        let (problem, table) = (context.problem, &mut self.table);
+        let Successor { ref state, key, edge } = successor;
+        if known.is_ok_and(|id| !table.improves(id, g, edge.parent())) {
+            return Ok(known.ok());
+        }
+        let mut front = None;
+        if let (Some(fronts), Some(pruning)) = (&mut self.fronts, &context.settings.pruning) {
+            let Some(found) = (pruning.find_front)(problem, fronts, table, state, g)? else {
+                return Ok(known.ok());
+            };
+            front = Some((found, pruning.join_front));
+        }
+        let Some(costs) = context.evaluator.evaluate(g, heuristic.estimate(state))? else {
+            return Ok(known.ok());
+        };
+        let (id, is_new) = (known.unwrap_or(table.len()), known.is_err());
+        let place = match known {
+            Ok(_) => None,
+            Err(vacancy) => {
+                table.notes.reserve(self.keeps_notes.into())?;
+                Some(table.reserve(problem, vacancy, (key, state))?)
+            }
+        };
+        let was_expanded = table.notes.get(id as usize).is_some_and(|note| note.was_expanded);
+        let mut child = Child { id, state, costs, is_new, was_expanded, key, is_rejected: false };
+        let visited = visit(&mut child);
+        if visited.is_err() || child.is_rejected {
+            if is_new {
+                table.registry.unreserve(problem, state);
+            }
+            return visited.map(|()| known.ok());
+        }
+        match place {
+            Some(vacancy) => table.insert(vacancy, successor, g),
+            None => table.reparent(id, edge, g),
+        }
+        *context.stored() += u64::from(is_new);
+        if self.closest.is_none_or(|(least, _)| [costs.h, g.value] < least) {
+            self.closest = Some(([costs.h, g.value], id));
+        }
+        if let (Some((front, join_front)), Some(fronts)) = (front, &mut self.fronts) {
+            join_front(problem, fronts, table, front, id);
+        }
+        if self.keeps_notes && is_new {
+            table.notes.push_reserved(Note { h: costs.h, was_expanded: false });
+            self.test_consistency(edge, id);
+        }
+        Ok(Some(id))
+    }
+
+    /// Tests that the estimate falls by no more than the cost of `edge`, but for rounding.
+    #[inline(never)]
+    fn test_consistency(&mut self, edge: Edge<P::Cost>, id: NodeId) {
+        let Some(parent) = edge.parent().filter(|_| self.is_consistent) else { return };
+        let [before, after] = [parent, id].map(|id| self.table.notes[id as usize].h);
+        let through = Sum::zero().plus(edge.cost).and_then(|sum| sum.plus(after));
+        self.is_consistent =
+            through.zip(Sum::zero().plus(before)).is_none_or(|(through, before)| {
+                let error_bound = through.rounding.error_bound + before.rounding.error_bound;
+                before.gap_to(through).map_or(through >= before, |gap| gap <= error_bound)
+            });
+    }
+}
+
+/// For a path to `state` whose cost does not fit the type. Returns the state's node, if it has one.
+#[cold]
+#[inline(never)]
+pub(super) fn note_overflow<P: SearchProblem>(
+    context: &mut Context<P>,
+    registry: &Registry<P::State>,
+    state: &P::State,
+) -> Result<Option<NodeId>> {
+    let known = registry.find(context.key(state)?, state).ok();
+    context.evaluator.note_overflow(known.is_some()).map(|()| known)
+}

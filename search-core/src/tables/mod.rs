@@ -1,0 +1,65 @@
+//! The containers that the store is built from. Each counts its own memory against a meter, and is
+//! left unchanged when that refuses it more.
+
+mod bitmap;
+mod bits;
+mod buffer;
+mod fronts;
+mod group;
+mod hash;
+mod id_table;
+mod marks;
+mod node_table;
+mod packed_states;
+mod packing;
+mod pages;
+mod parent_links;
+mod path_stack;
+#[cfg(feature = "parallel")]
+mod pool;
+mod rank_table;
+mod ranking;
+mod records;
+mod registry;
+mod roundings;
+#[cfg(feature = "parallel")]
+mod shared;
+mod small_numbers;
+mod successor;
+mod tags;
+mod transpositions;
+mod tree_table;
+
+#[cfg(any(feature = "cluster", feature = "parallel"))]
+pub(crate) use bitmap::Bitmap;
+pub(crate) use bits::ones;
+pub(crate) use buffer::{grow, grow_vec};
+pub(crate) use fronts::{Fronts, Pruning};
+pub(crate) use hash::hash_of;
+#[cfg(feature = "cluster")]
+pub(crate) use hash::quick_hash_of;
+#[cfg(feature = "petgraph")]
+pub(crate) use hash::{Key, Map, Set};
+pub(crate) use id_table::{IdTable, Vacancy};
+pub(crate) use marks::{Marks, UNSEEN, WAITING};
+pub(crate) use node_table::{NodeTable, NodeTableOf, Note};
+pub(crate) use packing::Packing;
+pub(crate) use parent_links::ParentLinks;
+pub(crate) use path_stack::PathStack;
+pub(crate) use rank_table::RankArray;
+pub(crate) use ranking::{RANKS_A_LISTED_STATE, Ranking, Unranking};
+pub(crate) use records::Records;
+pub(crate) use registry::{Registry, Stored};
+pub(crate) use roundings::Roundings;
+pub(crate) use small_numbers::SmallNumbers;
+pub(crate) use successor::{Edge, Successor};
+pub(crate) use transpositions::Transpositions;
+pub(crate) use tree_table::TreeTable;
+#[cfg(feature = "parallel")]
+pub(crate) use {
+    pool::{CHUNKS_PER_THREAD, Pool},
+    shared::Shared,
+};
+
+pub use buffer::Buffer;
+pub use successor::NodeId;

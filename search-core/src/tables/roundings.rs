@@ -1,0 +1,64 @@
+//! What a list of [`Sum`]s holds besides their values. It stays empty unless costs hold floats.
+
+use super::buffer::Buffer;
+use crate::limits::Meter;
+use crate::problem::{Cost, Rounding, Sum, rounds};
+use crate::report::Result;
+
+pub(crate) struct Roundings<C> {
+    of_floats: Buffer<Rounding>,
+    of_tuples: Buffer<C>,
+}
+
+impl<C: Cost> Roundings<C> {
+    #[inline]
+    pub fn new(meter: &Meter) -> Self {
+        Self { of_floats: Buffer::new(meter), of_tuples: Buffer::new(meter) }
+    }
+
+    /// Makes room for one more.
+    #[inline(always)]
+    pub fn reserve(&mut self) -> Result<()> {
+        self.of_floats.reserve(rounds::<C>().into())?;
+        self.of_tuples.reserve(C::PARTS.is_some().into())
+    }
+
+    #[inline(always)]
+    pub fn push_reserved(&mut self, sum: Sum<C>) {
+        if rounds::<C>() {
+            self.of_floats.push_reserved(sum.rounding);
+        } else if C::PARTS.is_some() {
+            self.of_tuples.push_reserved(sum.residuals);
+        }
+    }
+
+    /// The sum at `index`, given its `value`.
+    #[inline(always)]
+    pub fn get(&self, index: usize, value: C) -> Sum<C> {
+        let mut sum = Sum::exact(value);
+        if rounds::<C>() {
+            sum.rounding = self.of_floats[index];
+        } else if C::PARTS.is_some() {
+            sum.residuals = self.of_tuples[index];
+        }
+        sum
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, sum: Sum<C>) {
+        if rounds::<C>() {
+            self.of_floats[index] = sum.rounding;
+        } else if C::PARTS.is_some() {
+            self.of_tuples[index] = sum.residuals;
+        }
+    }
+
+    #[inline(always)]
+    pub fn truncate(&mut self, len: usize) {
+        if rounds::<C>() {
+            self.of_floats.truncate(len);
+        } else if C::PARTS.is_some() {
+            self.of_tuples.truncate(len);
+        }
+    }
+}
