@@ -1,6 +1,6 @@
 //! Works out f = g + h, drops the paths that pass the cost limit, and remembers that it did.
 
-use crate::problem::{Cost, Estimate, Precise, Sum, is_nan, is_valid, lower, rounds};
+use crate::problem::{Cost, Estimate, Precise, Sum, is_float, is_nan, is_valid, lower};
 use crate::report::{Result, StopReason};
 
 /// The costs of a path, in the usual letters.
@@ -50,7 +50,7 @@ impl<C: Cost> Evaluator<C> {
         let Estimate { remaining: Some(mut h), tie } = estimate else {
             return Ok(None);
         };
-        if C::PARTS.is_some() {
+        if const { C::PARTS.is_some() } {
             h = Precise::safe_estimate(h);
         }
         if !is_valid(h) {
@@ -67,7 +67,7 @@ impl<C: Cost> Evaluator<C> {
             self.note_drop(StopReason::CostLimit, f.value);
             return Ok(None);
         }
-        if rounds::<C>() {
+        if const { is_float::<C>() } {
             self.noise = self.noise.max(f.rounding.error_bound - g.rounding.error_bound);
         }
         let tie = tie

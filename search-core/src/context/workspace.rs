@@ -18,6 +18,8 @@ pub struct Workspace<S, C> {
     pub(crate) fronts: Option<Box<Fronts>>,
     pub(crate) queues: Vec<PriorityQueue<C>>,
     pub(crate) trees: Vec<TreeTable<S>>,
+    /// [`clear`](Self::clear) as a pointer, so that only the programs that make a workspace compile it.
+    pub(crate) free: fn(&mut Self),
 }
 
 pub(crate) type WorkspaceOf<P> = Workspace<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
@@ -26,12 +28,26 @@ impl<S, C: Cost> Workspace<S, C> {
     /// An empty workspace, which allocates nothing until it is used.
     #[must_use]
     pub fn new() -> Self {
-        Self { meter: None, nodes: Vec::new(), fronts: None, queues: Vec::new(), trees: Vec::new() }
+        Self {
+            meter: None,
+            nodes: Vec::new(),
+            fronts: None,
+            queues: Vec::new(),
+            trees: Vec::new(),
+            free: Self::clear,
+        }
     }
 
     /// Frees the memory that it holds.
     pub fn clear(&mut self) {
         *self = Self { meter: self.meter.take(), ..Self::new() };
+    }
+
+    /// Frees the tables, and lets go of the meter. Tables that a search's result keeps then do not count
+    /// against the next search.
+    pub(crate) fn start_afresh(&mut self) {
+        (self.free)(self);
+        self.meter = None;
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The trait that every search implements.
 
 use super::ending::Ending;
-use crate::context::{Context, Workspace};
+use crate::context::Context;
 use crate::problem::SearchProblem;
 use crate::report::{Result, Setting};
 
@@ -56,8 +56,7 @@ pub trait Algorithm<P: SearchProblem> {
     /// Under [`reuse`](crate::Search::reuse), gives the memory of `tables` back to the workspace, as
     /// [`Nodes::recycle`](crate::engine::Nodes::recycle) does. By default the workspace is left empty.
     fn recycle(_tables: Self::Tables, context: &mut Context<P>) {
-        // The output may keep tables. With a new meter, they do not count against later searches.
-        context.workspace.iter_mut().for_each(|workspace| **workspace = Workspace::new());
+        context.workspace.iter_mut().for_each(|workspace| workspace.start_afresh());
     }
 
     /// Not part of the API. It lets a distance table take the problem from the search that made it.

@@ -95,7 +95,6 @@ impl Meter {
     }
 
     /// Returns the new total.
-    #[inline]
     fn take(&self, bytes: usize) -> Result<usize> {
         loop {
             let ceiling = self.0.ceiling.load(Relaxed);
@@ -104,6 +103,10 @@ impl Meter {
                 Err(before) => self.raise_ceiling(before.saturating_add(bytes))?,
             }
         }
+    }
+
+    fn give_back(&self, bytes: usize) {
+        _ = self.update(|used| Some(used - bytes));
     }
 
     #[cold]
@@ -123,7 +126,6 @@ impl Meter {
         Ok(())
     }
 
-    #[inline]
     fn note_peak(&self, used: usize) {
         let peak = self.peak();
         if !self.0.is_shared.load(Relaxed) {
@@ -135,7 +137,6 @@ impl Meter {
     }
 
     /// [`AtomicUsize::fetch_update`] on the bytes in use.
-    #[inline]
     fn update(&self, change: impl Fn(usize) -> Option<usize>) -> Result<usize, usize> {
         if self.0.is_shared.load(Relaxed) {
             return self.0.used.fetch_update(Relaxed, Relaxed, change);
@@ -157,7 +158,6 @@ pub(crate) struct Charge {
 }
 
 impl Charge {
-    #[inline]
     pub fn new(meter: &Meter) -> Self {
         Self { meter: meter.clone(), bytes: 0 }
     }
@@ -193,7 +193,7 @@ impl Charge {
         debug_assert!(bytes <= self.bytes);
         if bytes > 0 {
             self.bytes -= bytes;
-            _ = self.meter.update(|used| Some(used - bytes));
+            self.meter.give_back(bytes);
         }
     }
 
@@ -207,7 +207,6 @@ impl Charge {
 }
 
 impl Drop for Charge {
-    #[inline]
     fn drop(&mut self) {
         self.refund(self.bytes);
     }

@@ -75,6 +75,10 @@ pub trait Cost: Copy + PartialOrd + Debug {
     #[doc(hidden)]
     const PRIMITIVE: Option<Primitive<Self>> = None;
 
+    /// Not part of the API either. Only the numbers of up to 64 bits have them.
+    #[doc(hidden)]
+    const KEYS: Option<Keys<Self>> = None;
+
     /// Not part of the API either. Only a tuple that holds a float has one.
     #[doc(hidden)]
     const PARTS: Option<Parts<Self>> = None;
@@ -89,6 +93,13 @@ pub struct Primitive<C> {
     /// `None` for an integer.
     pub(crate) precision: Option<Precision>,
     pub(crate) saved: Saved<C>,
+}
+
+/// Turns a cost into a key with the same order, and back.
+#[derive(Clone, Copy, Debug)]
+pub struct Keys<C> {
+    pub(crate) to_key: fn(C) -> u64,
+    pub(crate) from_key: fn(u64) -> C,
 }
 
 /// A cost that stands for `value + residual`. The residual of a part that is no float is zero.
@@ -177,6 +188,13 @@ macro_rules! integer_costs {
                     from_bits: |bits| Self::try_from(bits).ok(),
                 },
             });
+            const KEYS: Option<Keys<Self>> = match Self::BITS {
+                ..=64 => Some(Keys {
+                    to_key: |cost| cost.abs_diff(Self::MIN) as u64,
+                    from_key: |key| (key as Self).wrapping_add(Self::MIN),
+                }),
+                _ => None,
+            };
 
             #[inline]
             fn zero() -> Self {
@@ -221,6 +239,16 @@ macro_rules! float_cost {
                     from_bits: |bits| bits.try_into().ok().map(Self::from_bits),
                 },
             });
+            // The bits of a positive float are in its own order, and those of a negative one in reverse.
+            const KEYS: Option<Keys<Self>> = Some(Keys {
+                to_key: |cost| {
+                    let bits = (f64::from(cost) + 0.0).to_bits();
+                    if cost < 0.0 { !bits } else { bits | 1 << 63 }
+                },
+                from_key: |key| {
+                    f64::from_bits(if key >> 63 == 0 { !key } else { key ^ 1 << 63 }) as Self
+                },
+            });
 
             #[inline]
             fn zero() -> Self {
@@ -259,9 +287,13 @@ pub(crate) const fn as_float<C: Cost>() -> Option<(Primitive<C>, Precision)> {
     }
 }
 
+pub(crate) const fn is_float<C: Cost>() -> bool {
+    as_float::<C>().is_some()
+}
+
 /// Whether `C` is a float, or a tuple with one.
 pub(crate) const fn holds_float<C: Cost>() -> bool {
-    as_float::<C>().is_some() || C::PARTS.is_some()
+    is_float::<C>() || C::PARTS.is_some()
 }
 
 pub(crate) const fn may_be_negative<C: Cost>() -> bool {
@@ -284,12 +316,6 @@ pub(crate) fn is_nan<C: Cost>(cost: C) -> bool {
 #[inline]
 pub(crate) fn is_infinite<C: Cost>(cost: C) -> bool {
     cost.checked_add(C::zero()).is_none() && is_valid(cost)
-}
-
-/// A number that never falls as the cost rises. Close costs may share one.
-#[inline]
-pub(crate) fn magnitude<C: Cost>(cost: C) -> Option<f64> {
-    C::PRIMITIVE.map(|it| (it.to_f64)(cost)).or_else(|| Some(cost.bucket()? as f64))
 }
 
 #[inline]

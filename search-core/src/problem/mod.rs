@@ -11,14 +11,14 @@ mod sum;
 mod traits;
 
 pub(crate) use cost::{
-    Ordered, Precise, Primitive, Saved, as_float, holds_float, is_nan, is_valid, larger, lower,
-    magnitude, may_be_negative, smaller,
+    Keys, Ordered, Precise, Primitive, Saved, as_float, holds_float, is_float, is_nan, is_valid,
+    larger, lower, may_be_negative, smaller,
 };
 pub(crate) use direction::{Backward, Direction, Forward};
 pub(crate) use identity::Identity;
 #[cfg(feature = "cluster")]
 pub(crate) use identity::digest_of;
-pub(crate) use sum::{Rounding, may_be_below, rounds, with_drift};
+pub(crate) use sum::{Rounding, may_be_below, with_drift};
 pub(crate) use traits::dominates;
 
 pub use cost::{Cost, ScalableCost};

@@ -6,7 +6,7 @@
 
 use std::cmp::Ordering;
 
-use super::cost::{Cost, Ordered, Precise, Precision, Primitive, as_float};
+use super::cost::{Cost, Ordered, Precise, Precision, Primitive, as_float, is_float};
 use super::parts::two_sum;
 
 /// The cost of a path. With float costs it also carries the rounding error of its additions.
@@ -28,16 +28,11 @@ pub(crate) struct Rounding {
     pub error_bound: f64,
 }
 
-/// Whether sums of `C` have a [`Rounding`] worth keeping.
-#[inline]
-pub(crate) fn rounds<C: Cost>() -> bool {
-    as_float::<C>().is_some()
-}
-
 /// Whether a path that costs about `rough` may be cheaper than `known`. It spares most exact sums.
 #[inline]
 pub(crate) fn may_be_below<C: Cost>(rough: C, known: C) -> bool {
-    C::PARTS.is_some() || if rounds::<C>() { !known.is_clearly_below(rough) } else { rough < known }
+    C::PARTS.is_some()
+        || if const { is_float::<C>() } { !known.is_clearly_below(rough) } else { rough < known }
 }
 
 /// The most that `estimate` may stand for, if it was added up plainly from so many `terms`.
@@ -73,8 +68,10 @@ impl<C: Cost> Sum<C> {
     /// Adds the cost of a move, or an estimate. `None` if the total does not fit the type.
     #[inline]
     pub fn plus(self, cost: C) -> Option<Self> {
-        if C::PARTS.is_some() {
+        if const { C::PARTS.is_some() } {
             return self.join(Self::of_parts(Precise::of(cost)));
+        } else if const { !is_float::<C>() } {
+            return self.value.checked_add(cost).map(Self::exact);
         }
         let error_bound =
             as_float().map_or(0.0, |(it, precision)| precision.error_bound((it.to_f64)(cost)));
@@ -84,7 +81,7 @@ impl<C: Cost> Sum<C> {
     /// Adds the cost of another path. `None` if the total does not fit the type.
     #[inline]
     pub fn join(self, other: Self) -> Option<Self> {
-        if C::PARTS.is_some() {
+        if const { C::PARTS.is_some() } {
             return self.parts().add(other.parts()).map(Self::of_parts);
         }
         let Some((primitive, _)) = as_float() else {
@@ -156,18 +153,18 @@ impl<C: Cost> Sum<C> {
 /// Compares totals that are not plain floats. Only a cost type of the user's needs a margin.
 #[inline]
 fn is_below<C: Cost>(a: C, b: C) -> bool {
-    if C::PARTS.is_some() { a < b } else { a.is_clearly_below(b) }
+    if const { C::PARTS.is_some() } { a < b } else { a.is_clearly_below(b) }
 }
 
 /// The exact order of the totals.
 impl<C: Cost> Ord for Sum<C> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        if C::PARTS.is_some() {
+        if const { C::PARTS.is_some() } {
             return self.parts().compare(other.parts());
         }
         let by_value = Ordered(self.value).cmp(&Ordered(other.value));
-        if !rounds::<C>() {
+        if const { !is_float::<C>() } {
             return by_value;
         }
         by_value.then(Ordered(self.rounding.residual).cmp(&Ordered(other.rounding.residual)))
@@ -182,11 +179,11 @@ impl<C: Cost> PartialOrd for Sum<C> {
 
     #[inline]
     fn lt(&self, other: &Self) -> bool {
-        if C::PARTS.is_some() {
+        if const { C::PARTS.is_some() } {
             return self.cmp(other).is_lt();
         }
         self.value < other.value
-            || (rounds::<C>()
+            || (is_float::<C>()
                 && self.value == other.value
                 && self.rounding.residual < other.rounding.residual)
     }
@@ -195,11 +192,11 @@ impl<C: Cost> PartialOrd for Sum<C> {
 impl<C: Cost> PartialEq for Sum<C> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        if C::PARTS.is_some() {
+        if const { C::PARTS.is_some() } {
             return self.cmp(other).is_eq();
         }
         self.value == other.value
-            && (!rounds::<C>() || self.rounding.residual == other.rounding.residual)
+            && (!is_float::<C>() || self.rounding.residual == other.rounding.residual)
     }
 }
 

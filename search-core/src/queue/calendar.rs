@@ -1,51 +1,70 @@
-//! A calendar queue (Brown, 1988): an exact priority queue for floats and large integers.
+//! A calendar queue (Brown, 1988): an exact priority queue for keys that are far apart.
 //!
-//! Each bucket, or day, is a range of priorities, and is sorted when its turn comes. A heap takes
-//! whatever has no day. When that happens too often, the queue measures its entries and picks a new
-//! length of day. So it is never much slower than the heap, and no problem needs configuring.
+//! Each bucket, or day, is a range of keys, and is sorted when its turn comes. A heap takes whatever has
+//! no day. When that happens too often, the queue measures its events and picks a new length of day. So it
+//! is never much slower than the heap, and no problem needs configuring.
 
 use std::collections::BinaryHeap;
 use std::mem;
 
-use super::entry::HeapEntry;
-use super::ring::Ring;
+use super::Entry;
+use super::ring::{Ring, SLOTS};
 use crate::limits::{Charge, Meter};
-use crate::problem::{Cost, magnitude};
 use crate::report::Result;
-use crate::tables::{grow, grow_vec};
+use crate::tables::reserve_in_heap;
 
 /// A search with fewer pushes ends before days would pay for their set-up.
 const FEWEST_MISSES: usize = 1024;
-const ENTRIES_A_DAY: usize = 20;
-/// The length of a day is chosen from so many entries.
-const SAMPLES: usize = 128;
-/// How far below the top of the current day an entry may be put in.
+const EVENTS_A_DAY: usize = 14;
+/// How far below the top of the current day an event may be put in.
 const DEEPEST_INSERT: usize = 48;
 
-pub(super) struct Calendar<C> {
-    heap: BinaryHeap<HeapEntry<C>>,
+/// An entry as one number. The greatest goes first: the least key, then the least tie key, then the newest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Event(u128);
+
+impl Event {
+    #[inline]
+    pub fn key(self) -> u64 {
+        !(self.0 >> 64) as u64
+    }
+}
+
+impl From<Entry<u64>> for Event {
+    #[inline]
+    fn from(Entry { priority, tie, id }: Entry<u64>) -> Self {
+        Self(u128::from(!priority) << 64 | u128::from(!tie) << 32 | u128::from(id))
+    }
+}
+
+impl From<Event> for Entry<u64> {
+    #[inline]
+    fn from(event: Event) -> Self {
+        Self { priority: event.key(), tie: !(event.0 >> 32) as u32, id: event.0 as u32 }
+    }
+}
+
+pub(super) struct Calendar {
+    heap: BinaryHeap<Event>,
     /// `None` while the heap has everything.
-    days: Option<Box<Days<C>>>,
-    /// How many entries went into the heap or a crowded day since the days were last resized.
+    days: Option<Box<Days>>,
+    /// How many events went into the heap or a crowded day since the days were last resized.
     misses: usize,
     /// How many misses make resizing worth its time, if the queue has not grown.
     allowed_misses: usize,
     pub charge: Charge,
 }
 
-struct Days<C> {
-    /// The current day is sorted, with the best entry last.
-    ring: Ring<HeapEntry<C>, ()>,
+struct Days {
+    /// The current day is sorted, with the best event last.
+    ring: Ring<Event>,
     len: usize,
-    /// Where day 0 begins, and how many days a unit of cost has.
-    origin: f64,
-    scale: f64,
-    /// A day with more entries than this is crowded.
+    /// The day of a key is the key without this many of its low bits.
+    shift: u32,
     crowded_above: usize,
 }
 
-impl<C: Cost> Calendar<C> {
-    #[inline]
+impl Calendar {
     pub fn new(meter: &Meter) -> Self {
         let (heap, charge) = (BinaryHeap::new(), Charge::new(meter));
         Self { heap, days: None, misses: 0, allowed_misses: FEWEST_MISSES, charge }
@@ -62,19 +81,14 @@ impl<C: Cost> Calendar<C> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, entry: HeapEntry<C>) -> Result<()> {
+    pub fn push(&mut self, event: Event) -> Result<()> {
         if let Some(days) = &mut self.days
-            && days.push(entry, &mut self.charge)?
+            && days.push(event, &mut self.charge)?
         {
             return Ok(());
         }
-        self.push_to_heap(entry)
-    }
-
-    #[inline]
-    pub fn push_to_heap(&mut self, entry: HeapEntry<C>) -> Result<()> {
-        self.reserve(1)?;
-        self.heap.push(entry);
+        reserve_in_heap(&mut self.heap, 1, &mut self.charge)?;
+        self.heap.push(event);
         self.misses += 1;
         if self.misses > self.allowed_misses {
             self.resize_days();
@@ -83,78 +97,59 @@ impl<C: Cost> Calendar<C> {
     }
 
     #[inline(always)]
-    pub fn peek(&mut self) -> Option<HeapEntry<C>> {
-        if self.days.is_none() {
-            return self.heap.peek().copied();
-        }
+    pub fn peek(&mut self) -> Option<Event> {
         self.best_of_day().or_else(|| self.heap.peek().copied())
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<HeapEntry<C>> {
-        let best = self.best_of_day();
-        if let (Some(days), Some(_)) = (&mut self.days, best) {
+    pub fn pop(&mut self) -> Option<Event> {
+        if let (Some(_), Some(days)) = (self.best_of_day(), &mut self.days) {
             days.len -= 1;
-            return days.ring.current.items.pop();
+            return days.ring.current.pop();
         }
-        let entry = self.heap.pop()?;
-        if let Some(days) = self.days.as_mut().filter(|it| it.ring.current.items.is_empty())
-            && let Some(day) = days.day_of(entry)
-        {
-            days.ring.follow(day);
+        let event = self.heap.pop()?;
+        if let Some(days) = self.days.as_mut().filter(|it| it.ring.current.is_empty()) {
+            days.ring.follow(event.key() >> days.shift);
         }
-        Some(entry)
+        Some(event)
     }
 
-    /// An entry that will probably be popped soon.
+    /// An event that will probably be popped soon.
     #[inline]
-    pub fn upcoming(&self, ahead: usize) -> Option<HeapEntry<C>> {
-        self.days.as_ref()?.ring.current.items.iter().nth_back(ahead).copied()
+    pub fn upcoming(&self) -> Option<Event> {
+        self.days.as_ref()?.ring.current.iter().nth_back(1).copied()
     }
 
-    /// The best entry, unless the heap has it.
+    /// The best event, unless the heap has it.
     #[inline(always)]
-    fn best_of_day(&mut self) -> Option<HeapEntry<C>> {
+    fn best_of_day(&mut self) -> Option<Event> {
         if self.days.as_ref()?.ring.must_advance() {
             self.advance();
         }
-        let best = *self.days.as_ref()?.ring.current.items.last()?;
+        let best = *self.days.as_ref()?.ring.current.last()?;
         self.heap.peek().is_none_or(|top| *top <= best).then_some(best)
     }
 
-    /// Makes the next day current, unless the heap has an entry of an earlier one.
+    /// Makes the next day current, unless the heap has an event of an earlier one.
     #[inline(never)]
     fn advance(&mut self) {
         if self.misses > self.allowed_misses {
             self.resize_days();
         }
-        let Some(days) = self.days.as_mut().filter(|it| it.ring.must_advance()) else { return };
-        let Some((slot, next)) = days.ring.next() else { return };
-        let day_of_top = self.heap.peek().and_then(|&top| days.day_of(top));
-        if day_of_top.is_some_and(|day| Some(day) < days.day_of(next.items[0])) {
-            return;
+        if let Some(days) = self.days.as_mut().filter(|it| it.ring.must_advance())
+            && let Some((day, _)) = days.ring.next()
+            && self.heap.peek().is_none_or(|top| top.key() >> days.shift >= day)
+        {
+            days.ring.advance(day);
+            days.ring.free_if_larger(days.crowded_above, &mut self.charge);
+            let events = &mut days.ring.current;
+            events.sort_unstable();
+            self.misses += if events.len() > days.crowded_above { events.len() } else { 0 };
         }
-        days.ring.advance(slot);
-        days.ring.shed(days.crowded_above, &mut self.charge);
-        let items = &mut days.ring.current.items;
-        sort(items);
-        self.misses += if items.len() > days.crowded_above { items.len() } else { 0 };
     }
 
-    #[inline]
-    fn reserve(&mut self, more: usize) -> Result<()> {
-        let Self { heap, charge, .. } = self;
-        while heap.capacity() - heap.len() < more {
-            let spare = heap.capacity() - heap.len();
-            grow(charge, heap.capacity(), size_of::<HeapEntry<C>>(), &mut |more| {
-                heap.try_reserve_exact(spare + more)
-            })?;
-        }
-        Ok(())
-    }
-
-    /// Deals all entries into days of a length that suits them. If memory is refused, they stay in
-    /// the heap. It takes time linear in their number, so it waits for as many misses.
+    /// Deals all events into days of a length that suits them. If memory is refused, they stay in the
+    /// heap. It takes time linear in their number, so it waits for as many misses.
     #[cold]
     #[inline(never)]
     fn resize_days(&mut self) {
@@ -165,107 +160,69 @@ impl<C: Cost> Calendar<C> {
             return;
         }
         (self.misses, self.allowed_misses) = (0, FEWEST_MISSES + 2 * len);
-        let Some(top) = self.heap.peek().or(self.days.as_ref().and_then(|it| it.any())) else {
-            return;
-        };
-        if magnitude(top.priority).is_none() || self.reserve(in_days).is_err() {
+        if len == 0 || reserve_in_heap(&mut self.heap, in_days, &mut self.charge).is_err() {
             return;
         }
-        let mut entries = mem::take(&mut self.heap).into_vec();
-        let empty =
-            || Days { ring: Ring::new(()), len: 0, origin: 0.0, scale: 0.0, crowded_above: 0 };
+        let mut events = mem::take(&mut self.heap).into_vec();
+        let empty = || Days { ring: Ring::new(), len: 0, shift: 0, crowded_above: 0 };
         let days = self.days.get_or_insert_with(|| Box::new(empty()));
-        days.ring.drain(|items| entries.append(items));
+        days.ring.drain(|day| events.append(day));
         days.len = 0;
         if days.ring.set_up(&mut self.charge).is_ok() {
-            days.fit_to(&entries);
-            entries.retain(|&entry| days.push_later(entry, &mut self.charge) != Ok(true));
+            days.fit_to(&mut events);
+            events.retain(|&event| days.push_later(event, &mut self.charge) != Ok(true));
         } else {
             self.days = None;
         }
-        self.heap = entries.into();
+        self.heap = events.into();
     }
 }
 
-impl<C: Cost> Days<C> {
-    /// It never falls as the priority rises.
+impl Days {
+    /// False if the event has no day.
     #[inline(always)]
-    fn day_of(&self, entry: HeapEntry<C>) -> Option<usize> {
-        Some(((magnitude(entry.priority)? - self.origin) * self.scale) as u32 as usize)
-    }
-
-    fn any(&self) -> Option<&HeapEntry<C>> {
-        self.ring.next()?.1.items.first()
-    }
-
-    /// False if the entry has no day.
-    #[inline(always)]
-    fn push(&mut self, entry: HeapEntry<C>, charge: &mut Charge) -> Result<bool> {
-        if self.day_of(entry).is_none_or(|day| day > self.ring.base) {
-            return self.push_later(entry, charge);
-        }
-        let items = &mut self.ring.current.items;
-        if items.iter().nth_back(DEEPEST_INSERT).is_some_and(|deep| entry < *deep) {
+    fn push(&mut self, event: Event, charge: &mut Charge) -> Result<bool> {
+        if event.key() >> self.shift > self.ring.base {
+            return self.push_later(event, charge);
+        } else if self
+            .ring
+            .current
+            .iter()
+            .nth_back(DEEPEST_INSERT)
+            .is_some_and(|deep| event < *deep)
+        {
             return Ok(false);
         }
-        while items.len() == items.capacity() {
-            grow_vec(items, charge)?;
+        self.ring.push_current(event, charge)?;
+        let (mut place, events) = (self.ring.current.len() - 1, &mut self.ring.current);
+        while place > 0 && event < events[place - 1] {
+            (events[place], place) = (events[place - 1], place - 1);
         }
-        items.push(entry);
-        insert_last(items);
+        events[place] = event;
         self.len += 1;
         Ok(true)
     }
 
     /// [`push`](Self::push), but not into the current day.
     #[inline(always)]
-    fn push_later(&mut self, entry: HeapEntry<C>, charge: &mut Charge) -> Result<bool> {
-        let Some(day) = self.day_of(entry).filter(|&day| self.ring.reaches(day)) else {
+    fn push_later(&mut self, event: Event, charge: &mut Charge) -> Result<bool> {
+        let day = event.key() >> self.shift;
+        if !self.ring.reaches(day) {
             return Ok(false);
-        };
-        self.ring.push((day, ()), entry, charge)?;
+        }
+        self.ring.push(day, event, charge)?;
         self.len += 1;
         Ok(true)
     }
 
-    /// Fits most of `entries` into half of the ring or less, from day 1 on.
-    fn fit_to(&mut self, entries: &[HeapEntry<C>]) {
-        let (len, size) = (entries.len(), |it: &HeapEntry<C>| magnitude(it.priority));
-        let first = entries.iter().filter_map(size).fold(f64::INFINITY, f64::min);
-        let late = near_top(std::array::from_fn(|at| {
-            size(&entries[(len as u64 * at as u64 / SAMPLES as u64) as usize]).unwrap_or(f64::NAN)
-        }));
-        let count = (len / ENTRIES_A_DAY).clamp(1, Ring::<C, ()>::REACH / 2);
-        let scale = count as f64 / (late - first);
-        if scale.is_normal() && (first - 1.5 / scale).is_finite() {
-            (self.origin, self.scale) = (first - 1.5 / scale, scale);
-        }
-        self.crowded_above = 8 * (len / count + ENTRIES_A_DAY);
+    /// Fits all but the last sixteenth of `events` into half of the ring or less, from tomorrow on.
+    fn fit_to(&mut self, events: &mut [Event]) {
+        let len = events.len();
+        let (_, &mut late, better) = events.select_nth_unstable(len / 16);
+        let first = better.iter().max().unwrap_or(&late).key();
+        let count = (len / EVENTS_A_DAY).clamp(2, SLOTS / 2);
+        self.shift = u64::BITS - ((late.key() - first) / count as u64).leading_zeros();
+        self.ring.follow((first >> self.shift).saturating_sub(1));
+        self.crowded_above = 12 * (len / count + EVENTS_A_DAY);
     }
-}
-
-/// The number that a sixteenth of the `sample` is above, so that a few outliers do not count.
-#[inline(never)]
-fn near_top(mut sample: [f64; SAMPLES]) -> f64 {
-    *sample.select_nth_unstable_by(SAMPLES - SAMPLES / 16, f64::total_cmp).1
-}
-
-/// Puts the best entry last. The standard sort would add a third to the build time of every search.
-fn sort<C: Cost>(entries: &mut Vec<HeapEntry<C>>) {
-    if entries.len() > DEEPEST_INSERT {
-        *entries = BinaryHeap::from(mem::take(entries)).into_sorted_vec();
-    } else {
-        (1..entries.len()).for_each(|last| insert_last(&mut entries[..=last]));
-    }
-}
-
-/// Moves the last entry to its place among the others, which are sorted.
-#[inline(always)]
-fn insert_last<C: Cost>(entries: &mut [HeapEntry<C>]) {
-    let mut place = entries.len() - 1;
-    let entry = entries[place];
-    while place > 0 && entry < entries[place - 1] {
-        (entries[place], place) = (entries[place - 1], place - 1);
-    }
-    entries[place] = entry;
 }

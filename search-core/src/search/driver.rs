@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::builder::Search;
 use super::watchers::ThreadBound;
-use crate::context::{Context, Evaluator, Settings, Workspace, WorkspaceOf};
+use crate::context::{Context, Evaluator, Settings, WorkspaceOf};
 use crate::engine::{Algorithm, Ending, Finding, Step};
 use crate::limits::{Deadline, Limits, Meter, Monitor};
 use crate::problem::SearchProblem;
@@ -130,7 +130,7 @@ impl<'a, P: SearchProblem, A: Algorithm<P>> Driver<'a, P, A> {
                 let context = Context::new(problem, &self.settings, &self.meter);
                 A::recycle(tables, &mut Context { workspace: Some(workspace), ..context });
             }
-            _ => *workspace = Workspace::new(),
+            _ => workspace.start_afresh(),
         }
     }
 }
@@ -146,7 +146,7 @@ fn start<P: SearchProblem, A: Algorithm<P>>(
         // What a workspace holds must not fail a limit. So spare tables that this search has not taken are
         // freed, and if those that it took were too large, it starts again without them.
         if context.meter.has_limit() {
-            context.workspace.iter_mut().for_each(|workspace| workspace.clear());
+            context.workspace.iter_mut().for_each(|workspace| (workspace.free)(workspace));
         }
         if !(had_spares && matches!(started, Err(StopReason::MemoryLimit))) {
             return started;

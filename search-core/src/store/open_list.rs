@@ -177,7 +177,7 @@ impl<P: SearchProblem> OpenList<P> {
     #[inline(never)]
     fn put_back(&mut self) -> Result<()> {
         debug_assert_eq!(self.len, 1);
-        self.queue.push_to_calendar(self.last).map(|()| self.len = 0)
+        self.queue.push(self.last).map(|()| self.len = 0)
     }
 
     #[inline(always)]
@@ -193,7 +193,7 @@ impl<P: SearchProblem> OpenList<P> {
     /// It also starts to fetch a node that will soon be popped.
     #[inline(always)]
     fn is_open(&self, nodes: &Nodes<P>, node: NodeId) -> bool {
-        self.queue.upcoming(4).inspect(|&soon| nodes.table.prefetch_node(soon as usize));
+        self.queue.upcoming().inspect(|&soon| nodes.table.prefetch_node(soon as usize));
         !nodes.is_closed(node)
     }
 

@@ -1,7 +1,7 @@
 //! A `Vec` that charges a meter for its capacity, and for what the states in it own.
 
 use std::borrow::Borrow;
-use std::collections::TryReserveError;
+use std::collections::{BinaryHeap, TryReserveError};
 use std::fmt;
 use std::mem::needs_drop;
 use std::ops::{Deref, DerefMut, Range};
@@ -67,15 +67,9 @@ impl<T> Buffer<T> {
     #[inline]
     pub fn reserve(&mut self, more: usize) -> Result<()> {
         while self.spare() < more {
-            self.grow()?;
+            grow_vec(&mut self.items, &mut self.charge)?;
         }
         Ok(())
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn grow(&mut self) -> Result<()> {
-        grow_vec(&mut self.items, &mut self.charge)
     }
 
     /// Appends `item`. Fails, and changes nothing, if the memory is refused.
@@ -315,9 +309,26 @@ pub(crate) fn grow_vec<T>(items: &mut Vec<T>, charge: &mut Charge) -> Result<()>
     })
 }
 
+/// Makes room in `heap` for `more` items.
+#[inline]
+pub(crate) fn reserve_in_heap<T: Ord>(
+    heap: &mut BinaryHeap<T>,
+    more: usize,
+    charge: &mut Charge,
+) -> Result<()> {
+    while let spare = heap.capacity() - heap.len()
+        && spare < more
+    {
+        grow(charge, heap.capacity(), size_of::<T>(), &mut |more| {
+            heap.try_reserve_exact(spare + more)
+        })?;
+    }
+    Ok(())
+}
+
 /// Chooses by how many items a collection grows, and charges for them if `reserve` gets them.
 /// It is not generic, so that it is compiled once.
-pub(crate) fn grow(
+fn grow(
     charge: &mut Charge,
     capacity: usize,
     item_bytes: usize,

@@ -33,7 +33,7 @@ mod tree_table;
 #[cfg(any(feature = "cluster", feature = "parallel"))]
 pub(crate) use bitmap::Bitmap;
 pub(crate) use bits::ones;
-pub(crate) use buffer::{grow, grow_vec};
+pub(crate) use buffer::{grow_vec, reserve_in_heap};
 pub(crate) use fronts::{Fronts, Pruning};
 pub(crate) use hash::hash_of;
 #[cfg(feature = "cluster")]
@@ -43,7 +43,7 @@ pub(crate) use hash::{Key, Map, Set};
 pub(crate) use id_table::{IdTable, Vacancy};
 pub(crate) use marks::{Marks, UNSEEN, WAITING};
 pub(crate) use node_table::{NodeTable, NodeTableOf, Note};
-pub(crate) use packing::Packing;
+pub(crate) use packing::{Packing, may_pack};
 pub(crate) use parent_links::ParentLinks;
 pub(crate) use path_stack::PathStack;
 pub(crate) use rank_table::RankArray;

@@ -12,7 +12,7 @@ use super::registry::{Index, Registry, Stored};
 use super::roundings::Roundings;
 use super::successor::{Edge, NO_PARENT, Successor};
 use crate::limits::Meter;
-use crate::problem::{Cost, SearchProblem, Sum, holds_float, may_be_below};
+use crate::problem::{Cost, SearchProblem, Sum, holds_float, is_float, may_be_below};
 use crate::report::Result;
 
 const CLOSED: u32 = 1 << 31;
@@ -100,8 +100,12 @@ impl<S: Clone + Eq + Hash, C: Cost> NodeTable<S, C> {
     /// The exact cost of the path that ends with `edge`.
     #[inline]
     pub fn g_along(&self, edge: Edge<C>) -> Sum<C> {
-        let parent = edge.parent().filter(|_| holds_float::<C>());
-        parent.and_then(|id| self.g(id).plus(edge.cost)).unwrap_or(Sum::exact(edge.rough_g))
+        if const { holds_float::<C>() }
+            && let Some(g) = edge.parent().and_then(|id| self.g(id).plus(edge.cost))
+        {
+            return g;
+        }
+        Sum::exact(edge.rough_g)
     }
 
     #[inline]
@@ -134,12 +138,12 @@ impl<S: Clone + Eq + Hash, C: Cost> NodeTable<S, C> {
     /// Whether rounding explains any difference between node `id`'s cost and `g`, the cost of a
     /// path whose last node is `via`. Moves that both paths share add the same error to both. So it
     /// walks back along the two paths until their errors could explain the difference, or they meet.
-    #[inline(never)]
     pub fn ties_with(&self, id: u32, g: Sum<C>, via: Option<u32>) -> bool {
         let known = self.g(id);
-        let Some(gap) = g.gap_to(known).map(f64::abs) else {
+        if const { !is_float::<C>() } {
             return g.ties(known);
-        };
+        }
+        let gap = g.gap_to(known).map_or(0.0, f64::abs);
         if gap > g.rounding.error_bound + known.rounding.error_bound {
             return false;
         }

@@ -73,7 +73,9 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
     pub fn reset(&mut self, ranks: Option<usize>, packing: Option<Packing<S>>) -> Result<()> {
         let len = self.states.len();
         self.states.clear();
-        if let Some(packing) = packing.filter(|_| may_pack::<S>()) {
+        if const { may_pack::<S>() }
+            && let Some(packing) = packing
+        {
             let (meter, old) = (self.states.meter().clone(), self.packed.take());
             *self = Self::new(&meter);
             let packed = old.unwrap_or_else(|| Box::new(PackedStates::new(packing, &meter)));
@@ -96,8 +98,8 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
     #[inline(always)]
     pub fn state(&self, id: usize) -> Stored<'_, S> {
         match self.packed() {
-            Some(packed) => packed.state(id),
-            None => Ok(Cow::Borrowed(&self.states[id])),
+            Some(packed) if const { may_pack::<S>() } => packed.state(id),
+            _ => Ok(Cow::Borrowed(&self.states[id])),
         }
     }
 
@@ -106,7 +108,7 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
     #[inline(always)]
     pub fn load(&mut self, id: usize) -> Result<&S> {
         match &mut self.packed {
-            Some(packed) if may_pack::<S>() => packed.load(id),
+            Some(packed) if const { may_pack::<S>() } => packed.load(id),
             _ => Ok(&self.states[id]),
         }
     }
@@ -149,7 +151,9 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
     /// Where `state` belongs, or `None` if it is known.
     #[inline(always)]
     pub fn vacancy(&self, key: u64, state: &S) -> Option<Vacancy> {
-        if let Some(packed) = self.packed() {
+        if const { may_pack::<S>() }
+            && let Some(packed) = self.packed()
+        {
             return packed.find(key, state).err();
         }
         match &self.index {
@@ -166,7 +170,9 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
         mut vacancy: Vacancy,
         (key, state): (u64, &S),
     ) -> Result<Vacancy> {
-        if let Some(packed) = self.packed_mut() {
+        if const { may_pack::<S>() }
+            && let Some(packed) = self.packed_mut()
+        {
             return packed.reserve(vacancy, key, state);
         }
         match &mut self.index {
@@ -212,7 +218,9 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
     /// Adds the state for which room was just [reserved](Self::reserve).
     #[inline(always)]
     pub fn insert(&mut self, vacancy: Vacancy, key: u64, state: S) {
-        if let Some(packed) = self.packed_mut() {
+        if const { may_pack::<S>() }
+            && let Some(packed) = self.packed_mut()
+        {
             return packed.insert(vacancy, key);
         }
         let id = self.states.len();
@@ -228,7 +236,9 @@ impl<S: Clone + Eq + Hash> Registry<S, RankTable> {
     /// The id of `state`, or where it belongs.
     #[inline(always)]
     pub fn find(&self, key: u64, state: &S) -> Result<u32, Vacancy> {
-        if let Some(packed) = self.packed() {
+        if const { may_pack::<S>() }
+            && let Some(packed) = self.packed()
+        {
             return packed.find(key, state);
         }
         match &self.index {

@@ -2,7 +2,7 @@
 
 use super::buffer::Buffer;
 use crate::limits::Meter;
-use crate::problem::{Cost, Rounding, Sum, rounds};
+use crate::problem::{Cost, Rounding, Sum, is_float};
 use crate::report::Result;
 
 pub(crate) struct Roundings<C> {
@@ -19,15 +19,19 @@ impl<C: Cost> Roundings<C> {
     /// Makes room for one more.
     #[inline(always)]
     pub fn reserve(&mut self) -> Result<()> {
-        self.of_floats.reserve(rounds::<C>().into())?;
-        self.of_tuples.reserve(C::PARTS.is_some().into())
+        if const { is_float::<C>() } {
+            self.of_floats.reserve(1)?;
+        } else if const { C::PARTS.is_some() } {
+            self.of_tuples.reserve(1)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
     pub fn push_reserved(&mut self, sum: Sum<C>) {
-        if rounds::<C>() {
+        if const { is_float::<C>() } {
             self.of_floats.push_reserved(sum.rounding);
-        } else if C::PARTS.is_some() {
+        } else if const { C::PARTS.is_some() } {
             self.of_tuples.push_reserved(sum.residuals);
         }
     }
@@ -36,9 +40,9 @@ impl<C: Cost> Roundings<C> {
     #[inline(always)]
     pub fn get(&self, index: usize, value: C) -> Sum<C> {
         let mut sum = Sum::exact(value);
-        if rounds::<C>() {
+        if const { is_float::<C>() } {
             sum.rounding = self.of_floats[index];
-        } else if C::PARTS.is_some() {
+        } else if const { C::PARTS.is_some() } {
             sum.residuals = self.of_tuples[index];
         }
         sum
@@ -46,18 +50,18 @@ impl<C: Cost> Roundings<C> {
 
     #[inline(always)]
     pub fn set(&mut self, index: usize, sum: Sum<C>) {
-        if rounds::<C>() {
+        if const { is_float::<C>() } {
             self.of_floats[index] = sum.rounding;
-        } else if C::PARTS.is_some() {
+        } else if const { C::PARTS.is_some() } {
             self.of_tuples[index] = sum.residuals;
         }
     }
 
     #[inline(always)]
     pub fn truncate(&mut self, len: usize) {
-        if rounds::<C>() {
+        if const { is_float::<C>() } {
             self.of_floats.truncate(len);
-        } else if C::PARTS.is_some() {
+        } else if const { C::PARTS.is_some() } {
             self.of_tuples.truncate(len);
         }
     }

@@ -9,7 +9,7 @@ use super::Layers;
 use crate::context::Context;
 use crate::problem::{Direction, SearchProblem, lower};
 use crate::report::{Result, Stats};
-use crate::tables::{Buffer, Ranking, Records, Successor, TreeTable, hash_of};
+use crate::tables::{Buffer, Ranking, Records, Successor, TreeTable, hash_of, may_pack};
 
 /// Enough that the wait for the first successors' slots is a small part of a batch.
 const BATCH_PARENTS: usize = 256;
@@ -34,9 +34,9 @@ impl<P: SearchProblem> Layers<P> {
         let Stats { expanded, generated, .. } = context.monitor.progress.stats;
         let has_few_moves = expanded > 256 && generated < 4 * expanded;
         // The last two loops copy each parent, which is slow for a state that owns memory.
-        let done = if registry.packed().is_some() {
+        let done = if const { may_pack::<P::State>() } && registry.packed().is_some() {
             self.pack_then_add::<D>(context, end)
-        } else if needs_drop::<P::State>() || !registry.fits_in_cache() || has_few_moves {
+        } else if const { needs_drop::<P::State>() } || !registry.fits_in_cache() || has_few_moves {
             self.list_then_add::<D>(context, end)
         } else if let Some(ranking) = &context.settings.ranking {
             self.mark_in_bitmap::<D>(context, ranking, end)
