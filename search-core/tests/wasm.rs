@@ -4,7 +4,8 @@
 
 use std::time::Duration;
 
-use search_core::{Budget, Search, StopReason, Workspace, from_fn};
+use search_core::algorithms::Dijkstra;
+use search_core::{Budget, Search, StopReason, from_fn};
 
 const HAS_CLOCK: bool = cfg!(any(not(target_family = "wasm"), feature = "web-time"));
 
@@ -14,9 +15,8 @@ fn main() {
     let plane = from_fn((0, 0), steps, |&point| point == (500, 500));
     assert_eq!(Search::new(&plane).bfs().path().unwrap().cost(), 1000);
 
-    let mut workspace = Workspace::new();
-    let mut slice = || Search::new(&plane).resume(&mut workspace).max_expansions(1000).dijkstra();
-    let last = (0..1000).map(|_| slice()).find(|report| report.stop_reason().is_none());
+    let mut running = Search::new(&plane).begin(Dijkstra::new());
+    let last = (0..1000).map(|_| running.advance(1000)).find(|it| it.stop_reason().is_none());
     assert_eq!(last.unwrap().path().unwrap().cost(), 1000);
 
     let endless = from_fn(0_u64, |&n| [(n + 1, 1_u64)], |_| false);

@@ -220,15 +220,17 @@ fn ida_star_on_threads_copies_a_deep_path_only_now_and_then() {
 }
 
 #[test]
-fn a_search_on_threads_can_be_resumed() {
+fn a_search_on_threads_can_be_paused() {
     let tiles = Tiles::new(3, 3).unwrap();
     let hardest = tiles.starting_at(tiles.board(&HARDEST_BOARD).unwrap());
     let alone = Search::new(&hardest).bfs();
     for (threads, storage) in settings() {
-        let (mut workspace, mut memory) = (search_core::Workspace::new(), 50_000);
+        let mut running =
+            storage.search(&hardest).begin(search_core::algorithms::ParallelBfs::new(threads));
+        let mut memory = 50_000;
         let outcome = loop {
-            let search = storage.search(&hardest).resume(&mut workspace).memory_limit(memory);
-            let report = search.max_expansions(9000).parallel_bfs(threads);
+            running.set_memory_limit(memory);
+            let report = running.advance(9000);
             match report.stop_reason() {
                 Some(StopReason::ExpansionLimit) => {}
                 Some(StopReason::MemoryLimit) => memory += memory / 8,

@@ -1,6 +1,10 @@
 //! Every search for one path as a value, so that one test runs on them all.
 
-use search_core::{Estimate, Report, Reversible, ScalableCost, Search, SearchProblem};
+use search_core::engine::blind;
+use search_core::{
+    Advance, Estimate, Report, Reversible, ScalableCost, Search, SearchProblem, algorithms,
+};
+use search_examples::fringe;
 use search_tests::storage::Storage;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,11 +24,13 @@ pub enum Algorithm {
     Greedy,
     BestFirst,
     Beam(usize),
+    /// It is written outside search-core.
+    Fringe,
 }
 
 use Algorithm::*;
 
-pub const ALL: [Algorithm; 17] = [
+pub const ALL: [Algorithm; 18] = [
     Bfs,
     BidirectionalBfs,
     Dfs,
@@ -42,6 +48,7 @@ pub const ALL: [Algorithm; 17] = [
     BestFirst,
     Beam(2),
     Beam(usize::MAX),
+    Fringe,
 ];
 
 pub type ReportOf<P> =
@@ -52,7 +59,7 @@ type Heuristic<'a, P> =
 impl Algorithm {
     pub fn finds_cheapest(self) -> bool {
         [Dijkstra, Astar, IdaStar, BidirectionalAstar, Weighted(1.0), BestFirst].contains(&self)
-            || matches!(self, Anytime(_) | BranchAndBound | IdaStarWithTable(_))
+            || matches!(self, Anytime(_) | BranchAndBound | IdaStarWithTable(_) | Fringe)
     }
 
     /// These keep no whole table, so a large graph has too many paths for them.
@@ -65,7 +72,7 @@ impl Algorithm {
     }
 
     pub fn uses_the_workspace(self) -> bool {
-        !matches!(self, IdaStar | IdaStarWithTable(_) | Beam(_))
+        !self.tries_every_path() && !matches!(self, Beam(_) | Fringe)
     }
 
     pub fn guided<P: Reversible<Cost: ScalableCost>>(
@@ -87,15 +94,57 @@ impl Algorithm {
             Anytime(weight) => search.anytime_astar(weight, to_goal),
             BranchAndBound => search.branch_and_bound(to_goal),
             Greedy => search.greedy(to_goal),
-            BestFirst => search.best_first(|_, cost| cost),
+            BestFirst => search.best_first(cost_so_far),
             Beam(width) => search.beam(width, to_goal),
+            Fringe => search.run(fringe::Fringe::new(to_goal)),
         }
     }
 
-    pub fn blind<P: Reversible<Cost: ScalableCost>>(self, search: Search<'_, P>) -> ReportOf<P> {
-        let zero = |_: &_| Estimate::new(search_core::Cost::zero());
-        self.guided(search, &zero, &zero)
+    /// [`guided`](Self::guided), a slice at a time.
+    pub fn begin<'a, P: Reversible<Cost: ScalableCost> + 'a>(
+        self,
+        search: Search<'a, P>,
+        to_goal: Heuristic<'a, P>,
+        from_start: Heuristic<'a, P>,
+    ) -> Box<dyn Advance<ReportOf<P>> + 'a> {
+        use algorithms as a;
+        match self {
+            Bfs => Box::new(search.begin(a::Bfs::new())),
+            BidirectionalBfs => Box::new(search.begin(a::BidirectionalBfs::new())),
+            Dfs => Box::new(search.begin(a::Dfs::new())),
+            Dijkstra => Box::new(search.begin(a::Dijkstra::new())),
+            Astar => Box::new(search.begin(a::Astar::new(to_goal))),
+            IdaStar => Box::new(search.begin(a::IdaStar::new(to_goal))),
+            IdaStarWithTable(bytes) => {
+                IdaStar.begin(search.transpositions(bytes), to_goal, from_start)
+            }
+            BidirectionalAstar => {
+                Box::new(search.begin(a::BidirectionalAstar::new(to_goal, from_start)))
+            }
+            Weighted(weight) => Box::new(search.begin(a::WeightedAstar::new(weight, to_goal))),
+            Anytime(weight) => Box::new(search.begin(a::AnytimeAstar::new(weight, to_goal))),
+            BranchAndBound => Box::new(search.begin(a::BranchAndBound::new(to_goal))),
+            Greedy => Box::new(search.begin(a::Greedy::new(to_goal))),
+            BestFirst => Box::new(search.begin(a::BestFirst::new(cost_so_far))),
+            Beam(width) => Box::new(search.begin(a::Beam::new(width, to_goal))),
+            Fringe => Box::new(search.begin(fringe::Fringe::new(to_goal))),
+        }
     }
+
+    pub fn begin_blind<'a, P: Reversible<Cost: ScalableCost> + 'a>(
+        self,
+        search: Search<'a, P>,
+    ) -> Box<dyn Advance<ReportOf<P>> + 'a> {
+        self.begin(search, &blind, &blind)
+    }
+
+    pub fn blind<P: Reversible<Cost: ScalableCost>>(self, search: Search<'_, P>) -> ReportOf<P> {
+        self.guided(search, &blind, &blind)
+    }
+}
+
+fn cost_so_far<S, C>(_: &S, cost: C) -> C {
+    cost
 }
 
 /// Every algorithm, in each storage.

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use fastrand::Rng;
+use search_core::algorithms::Dijkstra;
 use search_core::{Budget, Search, StopReason, Workspace};
 use search_tests::graph::Graph;
 
@@ -62,39 +63,37 @@ fn a_search_inside_a_search_sees_what_the_outer_one_holds() {
 }
 
 #[test]
-fn a_paused_search_counts_against_the_budget_that_it_last_ran_in() {
+fn a_workspace_counts_against_the_budget_that_it_last_ran_in() {
     let (grid, mut workspace) = (grid(), Workspace::new());
     let [first, second] = [(); 2].map(|()| Budget::new().memory_limit(LIMIT));
-    let mut slice = |budget| {
-        Search::new(&grid)
-            .within(budget)
-            .resume(&mut workspace)
-            .max_expansions(500)
-            .dijkstra()
-            .stats
+    let mut peak = |budget, expansions| {
+        let search = Search::new(&grid).within(budget).reuse(&mut workspace);
+        search.max_expansions(expansions).dijkstra().stats.peak_bytes
     };
-    let early = slice(&first);
-    assert_eq!(free_bytes(&first), LIMIT - early.peak_bytes);
-    let later = slice(&second);
-    assert_eq!([&first, &second].map(free_bytes), [LIMIT, LIMIT - later.peak_bytes]);
-    assert_eq!(first.stats().stored + second.stats().stored, later.stored);
+    let early = peak(&first, 500);
+    assert_eq!(free_bytes(&first), LIMIT - early);
+    let later = peak(&second, 1000);
+    assert_eq!([&first, &second].map(free_bytes), [LIMIT, LIMIT - later]);
     drop(workspace);
     assert_eq!(free_bytes(&second), LIMIT);
 }
 
 #[test]
-fn a_paused_search_that_may_not_go_on_still_counts() {
-    let (grid, mut workspace) = (grid(), Workspace::new());
-    let [roomy, tight] = [LIMIT, 100].map(|bytes| Budget::new().memory_limit(bytes));
-    let mut slice = |budget, limit| {
-        let search = Search::new(&grid).within(budget).memory_limit(limit);
-        search.resume(&mut workspace).max_expansions(500).dijkstra()
-    };
-    let held = slice(&roomy, LIMIT).stats.peak_bytes;
-    for (budget, limit) in [(&roomy, 100), (&tight, LIMIT)] {
-        assert_eq!(slice(budget, limit).stop_reason(), Some(StopReason::MemoryLimit));
-        assert_eq!([&roomy, &tight].map(free_bytes), [LIMIT - held, 100]);
-    }
+fn a_paused_search_counts_even_if_it_may_not_go_on() {
+    let (grid, budget) = (grid(), Budget::new().memory_limit(LIMIT));
+    let mut running = Search::new(&grid).within(&budget).begin(Dijkstra::new());
+    let stats = [(); 2].map(|()| running.advance(500).stats)[1];
+    assert_eq!((budget.stats().expanded, budget.stats().stored), (1000, stats.stored));
+    running.set_memory_limit(100);
+    assert_eq!(running.advance(500).stop_reason(), Some(StopReason::MemoryLimit));
+    assert_eq!(free_bytes(&budget), LIMIT - stats.peak_bytes);
+    running.set_memory_limit(LIMIT);
+    let others = budget.reserve(free_bytes(&budget)).unwrap();
+    assert_eq!(running.advance(u64::MAX).stop_reason(), Some(StopReason::MemoryLimit));
+    drop(others);
+    assert_eq!(running.advance(u64::MAX).outcome, Search::new(&grid).dijkstra().outcome);
+    drop(running);
+    assert_eq!(free_bytes(&budget), LIMIT);
 }
 
 #[test]

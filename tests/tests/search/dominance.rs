@@ -11,6 +11,7 @@ use search_tests::graph::{Graph, Weight, at_most, same};
 use search_tests::graph_oracle::Truth;
 use search_tests::storage::Storage;
 
+use crate::algorithm::Algorithm::{self, *};
 use crate::one_path::estimates;
 
 const LEVELS: usize = 12;
@@ -91,16 +92,33 @@ impl<C: Weight> Dominance for Trip<C> {
 }
 
 fn costs_match<C: Weight>(seeds: u64, places: usize, dearest: f64) {
-    let (mut plain_work, mut pruned_work, mut workspace) = (0, 0, Workspace::new());
+    let (mut plain_work, mut pruned_work) = (0, 0);
     for seed in 0..seeds {
         let rng = &mut Rng::with_seed(seed);
         let trip = Trip::<C>::random(rng, places, dearest);
         let (graph, truth) = (&trip.all, Truth::of(&trip.all));
         let heuristic = estimates::<C>(rng, &truth.to_goal);
         let plain = || Storage::nth(seed).search(&trip).starts(graph.starts.clone());
-        let guided = plain().prune_dominated().astar(|&state| heuristic[state]);
-        let blind = plain().prune_dominated().dijkstra();
-        for report in [&guided, &blind] {
+        let estimate = &|&state: &usize| heuristic[state];
+        let pruned =
+            |algorithm: Algorithm| algorithm.guided(plain().prune_dominated(), estimate, estimate);
+        let (guided, blind) = (pruned(Astar), pruned(Dijkstra));
+        for (algorithm, most) in
+            [(Weighted(1.01), 1.01), (Weighted(3.0), 3.0), (Greedy, f64::INFINITY)]
+        {
+            let report = pruned(algorithm);
+            let cost = report.path().map_or(f64::INFINITY, |path| path.cost().value());
+            assert!(
+                cost == truth.cost
+                    || cost.is_finite() && (most.is_infinite() || at_most(cost, most * truth.cost))
+            );
+            assert!(
+                report.stop_reason().is_none() && at_most(report.lower_bound.value(), truth.cost)
+            );
+        }
+        let depth_first = (places < 100).then_some(BranchAndBound);
+        let others = [Anytime(3.0), BestFirst].into_iter().chain(depth_first).map(pruned);
+        for report in [guided.clone(), blind.clone()].into_iter().chain(others) {
             match &report.outcome {
                 Outcome::Solved(path) => {
                     assert!(
@@ -115,9 +133,10 @@ fn costs_match<C: Weight>(seeds: u64, places: usize, dearest: f64) {
         pruned_work += blind.stats.expanded;
 
         let mut memory = if seed % 3 == 0 { 0 } else { usize::MAX };
+        let mut running = Astar.begin(plain().prune_dominated(), estimate, estimate);
         let sliced = loop {
-            let search = plain().prune_dominated().resume(&mut workspace).memory_limit(memory);
-            let report = search.max_expansions(rng.u64(..places as u64)).astar(|&it| heuristic[it]);
+            running.set_memory_limit(memory);
+            let report = running.advance(rng.u64(..places as u64));
             assert!(at_most(report.lower_bound.value(), truth.cost));
             match report.stop_reason() {
                 Some(StopReason::MemoryLimit) => memory += rng.usize(1..400 + memory / 8),
@@ -138,13 +157,13 @@ fn pruning_saves_work_and_keeps_the_cheapest_path() {
 }
 
 #[test]
-fn a_paused_search_does_not_go_on_under_other_pruning() {
+fn a_workspace_keeps_no_pruning_from_the_last_search() {
     let trips = (0..).map(|seed| Trip::<u32>::random(&mut Rng::with_seed(seed), 99, 10.0));
     let work = |search: Search<'_, &Trip<u32>>| search.dijkstra().stats.expanded;
     let trip = trips.take(99).find(|trip| work(Search::new(trip).prune_dominated()) > 30).unwrap();
     let mut workspace = Workspace::new();
-    _ = Search::new(&trip).prune_dominated().resume(&mut workspace).max_expansions(9).dijkstra();
-    assert_eq!(work(Search::new(&trip).resume(&mut workspace)), work(Search::new(&trip)));
+    _ = Search::new(&trip).prune_dominated().reuse(&mut workspace).max_expansions(9).dijkstra();
+    assert_eq!(work(Search::new(&trip).reuse(&mut workspace)), work(Search::new(&trip)));
 }
 
 #[test]

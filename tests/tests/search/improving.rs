@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use fastrand::Rng;
-use search_core::{Outcome, Search, StopReason, Workspace, from_fn};
+use search_core::algorithms::AnytimeAstar;
+use search_core::{Outcome, Search, StopReason, from_fn};
 use search_tests::graph::{Graph, Weight, at_most, same};
 use search_tests::graph_oracle::Truth;
 
@@ -15,19 +16,23 @@ use crate::one_path::estimates;
 fn watch<C: Weight>(rng: &mut Rng, graph: &Graph<C>, algorithm: Algorithm) -> usize {
     let truth = Truth::of(graph);
     let heuristic = estimates::<C>(rng, &truth.to_goal);
-    let (mut workspace, mut costs, mut bound) = (Workspace::new(), Vec::<C>::new(), C::of(0.0));
-    loop {
-        let (before, reported) = (costs.last().copied(), Cell::new(None));
-        let search = Search::new(graph).starts(graph.starts.clone()).resume(&mut workspace);
-        let search = search.max_expansions(rng.u64(..2 + graph.nodes() as u64 / 20));
-        let search = search.on_progress(Duration::ZERO, |progress| {
+    let (mut costs, mut bound) = (Vec::<C>::new(), C::of(0.0));
+    let (before, reported) = (Cell::new(None), Cell::new(None));
+    let search =
+        Search::new(graph).starts(graph.starts.clone()).on_progress(Duration::ZERO, |progress| {
             assert!(at_most(progress.lower_bound.value(), truth.cost));
             assert!(
-                before.is_none_or(|before| progress.best_cost.is_some_and(|now| now <= before))
+                before
+                    .get()
+                    .is_none_or(|before| progress.best_cost.is_some_and(|now| now <= before))
             );
             reported.set(progress.best_cost);
         });
-        let report = algorithm.guided(search, &|&at| heuristic[at], &|&at| heuristic[at]);
+    let estimate = &|&at: &usize| heuristic[at];
+    let mut running = algorithm.begin(search, estimate, estimate);
+    loop {
+        before.set(costs.last().copied());
+        let report = running.advance(rng.u64(..2 + graph.nodes() as u64 / 20));
         assert!(at_most(bound.value(), report.lower_bound.value()));
         assert!(at_most(report.lower_bound.value(), truth.cost));
         bound = report.lower_bound;
@@ -37,7 +42,7 @@ fn watch<C: Weight>(rng: &mut Rng, graph: &Graph<C>, algorithm: Algorithm) -> us
         };
         let best =
             best.filter(|path| graph.goals.contains(&graph.replay(path))).map(|it| it.cost());
-        for earlier in [before, reported.get()].into_iter().flatten() {
+        for earlier in [before.get(), reported.get()].into_iter().flatten() {
             assert!(best.is_some_and(|best| best <= earlier), "the best path is kept");
         }
         costs.extend(best);
@@ -107,10 +112,9 @@ fn a_pause_gives_the_best_path_however_long_it_is() {
     };
     let corridors = from_fn((0, false), step, |&(at, _)| at == 10_000);
     let left = |&(at, side): &(u32, bool)| if side { 10_000 - at } else { 0 };
-    let mut workspace = Workspace::new();
+    let mut running = Search::new(&corridors).begin(AnytimeAstar::new(9.0, left));
     for expansions in [10_010, 5] {
-        let search = Search::new(&corridors).resume(&mut workspace).max_expansions(expansions);
-        let Outcome::Stopped(stop) = search.anytime_astar(9.0, left).outcome else { panic!() };
+        let Outcome::Stopped(stop) = running.advance(expansions).outcome else { panic!() };
         assert_eq!(stop.closest().unwrap().cost(), 20_000);
     }
 }

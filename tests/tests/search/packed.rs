@@ -73,7 +73,6 @@ impl Reversible for Named {
 
 #[test]
 fn states_of_any_size_and_order_give_the_results_of_hashing() {
-    let mut workspace = Workspace::new();
     for seed in 0..60 {
         let mut rng = Rng::with_seed(seed);
         let nodes = if seed < 3 { 9000 } else { rng.usize(1..300) };
@@ -84,8 +83,10 @@ fn states_of_any_size_and_order_give_the_results_of_hashing() {
         for algorithm in ALL.into_iter().filter(|it| !it.tries_every_path()) {
             let (plain, mut memory) = (algorithm.blind(Search::new(&named)), 0);
             // Memory is refused at every point where it can be.
+            let mut running = algorithm.begin_blind(packed());
             let report = loop {
-                let report = algorithm.blind(packed().resume(&mut workspace).memory_limit(memory));
+                running.set_memory_limit(memory);
+                let report = running.advance(u64::MAX);
                 memory += rng.usize(1..500 + memory / 4);
                 if report.stop_reason() != Some(StopReason::MemoryLimit) {
                     break report;
@@ -105,7 +106,6 @@ fn states_of_any_size_and_order_give_the_results_of_hashing() {
 
 #[test]
 fn every_search_gives_the_results_of_hashing_under_any_limit() {
-    let mut workspace = Workspace::new();
     for seed in 0..300 {
         let rng = &mut Rng::with_seed(seed);
         let graph = Boxed(Graph::<f64>::random(rng, 12, 1.0));
@@ -113,10 +113,9 @@ fn every_search_gives_the_results_of_hashing_under_any_limit() {
         let plain =
             || Search::new(&graph).starts(starts.iter().copied().map(Box::new)).max_cost(most);
         for algorithm in ALL {
-            let slice = if algorithm.uses_the_workspace() { rng.u64(1..5) } else { u64::MAX };
+            let (mut running, slice) = (algorithm.begin_blind(plain().packed()), rng.u64(1..5));
             let report = loop {
-                let report =
-                    algorithm.blind(plain().packed().resume(&mut workspace).max_expansions(slice));
+                let report = running.advance(slice);
                 if report.stop_reason() != Some(StopReason::ExpansionLimit) {
                     break report;
                 }

@@ -292,11 +292,12 @@ const _: () = {
 };
 
 #[test]
-fn depth_first_and_resumed_searches() {
-    let mut workspace = Workspace::<u8, u32>::new();
-    let paused: LineReport = search().resume(&mut workspace).max_expansions(2).dfs();
+fn depth_first_and_paused_searches() {
+    let mut running = search().begin(search_core::algorithms::Dfs::new());
+    let paused: LineReport = running.advance(2);
     assert_eq!(paused.stop_reason(), Some(StopReason::ExpansionLimit));
-    assert!(search().resume(&mut workspace).max_expansions(1).dfs().path().is_some());
+    assert!(running.advance(1).path().is_some());
+    let mut workspace = Workspace::<u8, u32>::new();
     let (): () = workspace.clear();
     let _ = StopReason::NoClock;
 }

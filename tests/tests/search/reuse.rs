@@ -13,7 +13,7 @@ fn grid() -> Graph<u32> {
 }
 
 fn uses_the_workspace(way: &(Algorithm, Storage)) -> bool {
-    way.0.uses_the_workspace() && !way.0.tries_every_path()
+    way.0.uses_the_workspace()
 }
 
 #[test]
