@@ -1,6 +1,7 @@
-//! Plugins for search-core, shared by the examples and the benchmarks.
+//! Plugins and an algorithm for search-core, shared by the examples, the benchmarks and the tests.
 
 pub mod cube;
+pub mod fringe;
 pub mod jump_points;
 pub mod octile;
 pub mod pancakes;
