@@ -1,13 +1,16 @@
 //! A start for a game or a fleet of robots: many units on one map. Each has a movement range, and
-//! finds its path a slice each frame, so that no frame takes long.
+//! finds its path a slice each frame, so that no frame takes long. Meanwhile a target moves, and
+//! walls rise and fall.
 //!
 //! `cargo run --release --example tactics`
 
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use search_core::{Outcome, Ranked, Reach, Search, SearchProblem, StopReason, Workspace};
+use search_core::algorithms::Astar;
+use search_core::{Advance, Outcome, Ranked, Reach, Report, Search, SearchProblem};
 use search_examples::shell;
 
 /// `.` is a road, `%` is forest, `~` is marsh and `#` is a wall.
@@ -29,24 +32,49 @@ const WIDTH: usize = MAP[0].len();
 
 /// What a unit may spend on moves in one turn.
 const MOVE_POINTS: u32 = 4;
-/// How many cells a unit may expand in one frame. A time limit would do too, but differs by machine.
+/// How many cells a unit may expand in one frame. `advance_for` would do too, but differs by machine.
 const THOUGHT: u64 = 40;
 
 type Cell = (usize, usize);
 
-/// What it costs to enter a cell, if it can be entered.
-fn toll((x, y): Cell) -> Option<u32> {
-    match MAP.get(y)?.as_bytes().get(x)? {
-        b'.' => Some(1),
-        b'%' => Some(2),
-        b'~' => Some(4),
-        _ => None,
+/// Something that makes plans out of date.
+#[derive(Clone, Copy)]
+enum Event {
+    /// The target of the unit with this index moves.
+    Target(usize, Cell),
+    /// A cell gets another kind of ground.
+    Ground(Cell, u8),
+}
+
+/// What happens, and in which frame. The early events meet units that are still searching.
+const SCRIPT: [(u32, Event); 5] = [
+    (3, Event::Target(0, (0, 11))),
+    (5, Event::Ground((21, 5), b'#')),
+    (12, Event::Target(0, (39, 6))),
+    (20, Event::Ground((35, 3), b'.')),
+    (22, Event::Target(6, (38, 10))),
+];
+
+#[derive(Clone)]
+struct Map([Vec<u8>; MAP.len()]);
+
+impl Map {
+    /// What it costs to enter a cell, if it can be entered.
+    fn toll(&self, (x, y): Cell) -> Option<u32> {
+        match self.0.get(y)?.get(x)? {
+            b'.' => Some(1),
+            b'%' => Some(2),
+            b'~' => Some(4),
+            _ => None,
+        }
     }
 }
 
 /// One unit's errand. Units do not block each other; `halloween` plans for those that do.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Trip {
+    /// A paused search owns its trip. With an `Arc`, it need neither copy the map nor borrow the game.
+    map: Arc<Map>,
     from: Cell,
     to: Cell,
 }
@@ -66,7 +94,7 @@ impl SearchProblem for Trip {
 
     fn successors(&self, &(x, y): &Cell, mut emit: impl FnMut((), Cell, u32)) {
         for next in [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))] {
-            toll(next).into_iter().for_each(|cost| emit((), next, cost));
+            self.map.toll(next).into_iter().for_each(|cost| emit((), next, cost));
         }
     }
 }
@@ -81,63 +109,53 @@ impl Ranked for Trip {
     }
 }
 
-impl Trip {
-    fn steps_left(&self, &(x, y): &Cell) -> u32 {
-        (x.abs_diff(self.to.0) + y.abs_diff(self.to.1)) as u32
-    }
+fn steps_between(a: Cell, b: Cell) -> u32 {
+    (a.0.abs_diff(b.0) + a.1.abs_diff(b.1)) as u32
 }
 
-struct Unit {
-    trip: Trip,
-    /// Its paused search. Clear this if the map or the target changes.
-    search: Workspace<Cell, u32>,
-    orders: Orders,
-}
-
-#[derive(Debug, PartialEq)]
 enum Orders {
-    Thinking,
+    /// Its paused search. The box hides the type of the heuristic, which is a closure.
+    Thinking(Box<dyn Advance<Report<Cell, (), u32>> + Send>),
     /// The cells from where it stands to its target.
     March(Vec<Cell>),
     CutOff,
 }
 
+struct Unit {
+    trip: Trip,
+    orders: Orders,
+}
+
 impl Unit {
-    fn new(from: Cell, to: Cell) -> Self {
-        Self { trip: Trip { from, to }, search: Workspace::new(), orders: Orders::Thinking }
+    /// A search cannot follow a change of its target or its map, so this is called again after one.
+    fn new(trip: Trip) -> Self {
+        let astar = Astar::new(move |&cell: &Cell| steps_between(cell, trip.to));
+        let search = Search::new(trip.clone()).dense().begin(astar);
+        Self { trip, orders: Orders::Thinking(Box::new(search)) }
     }
 
     /// Where it can go this turn.
     fn range(&self) -> Reach<Cell, (), u32> {
-        Search::new(self.trip).max_cost(MOVE_POINTS).reach()
+        Search::new(&self.trip).max_cost(MOVE_POINTS).reach()
     }
 
-    /// Searches for one frame. The unit stands still meanwhile, since a new start is a new search.
-    fn think(&mut self) -> Result<()> {
-        let slice = Search::new(self.trip).dense().resume(&mut self.search).max_expansions(THOUGHT);
-        self.orders = match slice.astar(|cell| self.trip.steps_left(cell)).outcome {
-            Outcome::Solved(path) => Orders::March(path.into_parts().0),
-            Outcome::Unsolvable => Orders::CutOff,
-            Outcome::Stopped(stop) if stop.reason() == StopReason::ExpansionLimit => {
-                Orders::Thinking
-            }
-            Outcome::Stopped(stop) => bail!(stop.reason()),
-        };
-        Ok(())
-    }
-
-    /// Plays one frame, and returns any news.
+    /// Plays one frame, and returns any news. A unit stands still while it searches.
     fn update(&mut self) -> Result<Option<String>> {
         let range = self.range();
         match &mut self.orders {
-            Orders::Thinking => {
-                self.think()?;
-                Ok(match &self.orders {
-                    Orders::Thinking => None,
-                    Orders::March(cells) => Some(format!("sets out on {} steps", cells.len() - 1)),
-                    Orders::CutOff => Some("is cut off".into()),
-                })
-            }
+            Orders::Thinking(search) => match search.advance(THOUGHT).outcome {
+                Outcome::Solved(path) => {
+                    let news = format!("sets out on {} steps", path.actions().len());
+                    self.orders = Orders::March(path.into_parts().0);
+                    Ok(Some(news))
+                }
+                Outcome::Unsolvable => {
+                    self.orders = Orders::CutOff;
+                    Ok(Some("is cut off".into()))
+                }
+                Outcome::Stopped(_) if search.is_paused() => Ok(None),
+                Outcome::Stopped(stop) => bail!(stop.reason()),
+            },
             Orders::March(cells) if cells.len() > 1 => {
                 let within = cells.iter().take_while(|cell| range.cost_to(cell).is_some()).count();
                 cells.drain(..within - 1);
@@ -148,41 +166,97 @@ impl Unit {
         }
     }
 
-    fn is_done(&self) -> bool {
-        self.orders == Orders::CutOff || self.trip.from == self.trip.to
+    fn has_arrived(&self) -> bool {
+        self.trip.from == self.trip.to
     }
 }
 
-fn army() -> Vec<Unit> {
-    let starts = [(0, 0), (4, 3), (1, 6), (13, 7), (10, 11), (20, 6), (25, 1), (30, 9)];
-    let targets = [(39, 11), (36, 8), (39, 0), (24, 2), (36, 3), (0, 11), (3, 3), (15, 0)];
-    starts.into_iter().zip(targets).map(|(from, to)| Unit::new(from, to)).collect()
+struct Game {
+    map: Arc<Map>,
+    units: Vec<Unit>,
+    frame: u32,
 }
 
-/// Units are capital letters, and `+` marks the cells that some unit can reach this turn.
-fn draw(units: &[Unit], out: &mut dyn Write) -> Result<()> {
-    let mut rows = MAP.map(|row| row.chars().collect::<Vec<_>>());
-    for unit in units {
-        unit.range().iter().for_each(|((x, y), _)| rows[y][x] = '+');
+impl Game {
+    fn new() -> Self {
+        let map = Arc::new(Map(MAP.map(Vec::from)));
+        let starts = [(0, 0), (4, 3), (1, 6), (13, 7), (10, 11), (20, 6), (25, 1), (30, 9)];
+        let targets = [(39, 11), (36, 8), (39, 0), (24, 2), (36, 3), (0, 11), (3, 3), (15, 0)];
+        let unit = |(from, to)| Unit::new(Trip { map: Arc::clone(&map), from, to });
+        let units = starts.into_iter().zip(targets).map(unit).collect();
+        Self { map, units, frame: 0 }
     }
-    for (unit, name) in units.iter().zip('A'..) {
-        rows[unit.trip.from.1][unit.trip.from.0] = name;
-    }
-    Ok(rows.iter().try_for_each(|row| writeln!(out, "{}", String::from_iter(row)))?)
-}
 
-fn play(out: &mut dyn Write) -> Result<()> {
-    let (mut units, mut frame) = (army(), 0);
-    draw(&units, out)?;
-    while !units.iter().all(Unit::is_done) {
-        frame += 1;
-        for (unit, name) in units.iter_mut().zip('A'..) {
-            if let Some(news) = unit.update()? {
-                writeln!(out, "frame {frame}: {name} {news}")?;
+    /// Makes the change, and begins a new search for each unit that it concerns. Returns the news.
+    fn apply(&mut self, event: Event) -> String {
+        match event {
+            Event::Target(index, to) => {
+                self.units[index] = Unit::new(Trip { to, ..self.units[index].trip.clone() });
+                format!("the target of {} moves to {to:?}", name(index))
+            }
+            Event::Ground((x, y), ground) => {
+                // This copies the map, since the paused searches still hold the old one.
+                Arc::make_mut(&mut self.map).0[y][x] = ground;
+                for unit in &mut self.units {
+                    let (map, Trip { from, to, .. }) = (Arc::clone(&self.map), &unit.trip);
+                    let trip = Trip { map, from: *from, to: *to };
+                    if unit.has_arrived() {
+                        unit.trip = trip;
+                    } else {
+                        *unit = Unit::new(trip);
+                    }
+                }
+                format!("the ground at {:?} becomes {}", (x, y), char::from(ground))
             }
         }
     }
-    draw(&units, out)
+
+    /// Plays one frame, and returns its news.
+    fn update(&mut self) -> Result<Vec<String>> {
+        self.frame += 1;
+        let mut news = Vec::new();
+        for (frame, event) in SCRIPT {
+            if frame == self.frame {
+                news.push(self.apply(event));
+            }
+        }
+        for (index, unit) in self.units.iter_mut().enumerate() {
+            news.extend(unit.update()?.map(|news| format!("{} {news}", name(index))));
+        }
+        Ok(news)
+    }
+
+    fn is_over(&self) -> bool {
+        let is_done = |unit: &Unit| unit.has_arrived() || matches!(unit.orders, Orders::CutOff);
+        SCRIPT.iter().all(|&(frame, _)| frame <= self.frame) && self.units.iter().all(is_done)
+    }
+
+    /// Units are capital letters, and `+` marks the cells that some unit can reach this turn.
+    fn draw(&self, out: &mut dyn Write) -> Result<()> {
+        let mut rows = self.map.0.clone();
+        for unit in &self.units {
+            unit.range().iter().for_each(|((x, y), _)| rows[y][x] = b'+');
+        }
+        for (index, unit) in self.units.iter().enumerate() {
+            rows[unit.trip.from.1][unit.trip.from.0] = name(index) as u8;
+        }
+        Ok(rows.iter().try_for_each(|row| writeln!(out, "{}", row.escape_ascii()))?)
+    }
+}
+
+fn name(index: usize) -> char {
+    char::from(b'A' + index as u8)
+}
+
+fn play(out: &mut dyn Write) -> Result<()> {
+    let mut game = Game::new();
+    game.draw(out)?;
+    while !game.is_over() {
+        for news in game.update()? {
+            writeln!(out, "frame {}: {news}", game.frame)?;
+        }
+    }
+    game.draw(out)
 }
 
 fn main() -> ExitCode {
@@ -190,28 +264,43 @@ fn main() -> ExitCode {
 }
 
 #[test]
-fn slices_find_the_cheapest_paths() {
-    let mut slices = 0;
-    for mut unit in army() {
-        let trip = unit.trip;
-        let checker = search_core::Checker::new(trip).ranked().consistent(|at| trip.steps_left(at));
-        assert!(checker.run().unwrap().is_complete);
-        while unit.orders == Orders::Thinking {
-            unit.think().unwrap();
-            slices += 1;
-        }
-        let cost = match unit.orders {
-            Orders::March(cells) => cells[1..].iter().map(|&cell| toll(cell)).sum(),
-            _ => None,
-        };
-        assert_eq!(cost, Search::new(trip).reach().cost_to(&trip.to));
+fn the_plugin_keeps_the_contract() {
+    assert!(MAP.iter().all(|row| row.len() == WIDTH));
+    for Unit { trip, .. } in &Game::new().units {
+        let checker = search_core::Checker::new(trip).ranked();
+        assert!(checker.consistent(|&at| steps_between(at, trip.to)).run().unwrap().is_complete);
     }
-    assert!(slices > 2 * army().len());
 }
 
 #[test]
-fn all_arrive_but_the_one_whose_target_is_walled_in() {
-    assert!(MAP.iter().all(|row| row.len() == WIDTH));
+fn every_plan_is_cheapest_for_the_map_and_the_target_of_its_frame() {
+    let (mut game, mut interrupted) = (Game::new(), 0);
+    while !game.is_over() {
+        if SCRIPT.iter().any(|&(frame, _)| frame == game.frame + 1) {
+            let is_thinking = |unit: &&Unit| matches!(unit.orders, Orders::Thinking(_));
+            interrupted += game.units.iter().filter(is_thinking).count();
+        }
+        game.update().unwrap();
+        for Unit { trip, orders } in &game.units {
+            let cost = match orders {
+                Orders::Thinking(_) => continue,
+                Orders::March(cells) => {
+                    assert_eq!((cells[0], cells[cells.len() - 1]), (trip.from, trip.to));
+                    Some(cells[1..].iter().map(|&cell| game.map.toll(cell).unwrap()).sum())
+                }
+                Orders::CutOff => None,
+            };
+            let now = Trip { map: Arc::clone(&game.map), ..trip.clone() };
+            assert_eq!(cost, Search::new(now).reach().cost_to(&trip.to), "frame {}", game.frame);
+        }
+    }
+    assert!(interrupted > game.units.len());
+}
+
+#[test]
+fn all_arrive_once_the_walled_in_target_has_a_door() {
     let story = shell::output(play).unwrap();
-    assert_eq!((story.matches("arrives").count(), story.matches("E is cut off").count()), (7, 1));
+    let (before, after) = story.split_once("(35, 3) becomes .").unwrap();
+    assert!(before.contains("E is cut off") && after.contains("E arrives"));
+    assert!(('A'..='H').all(|name| story.contains(&format!("{name} arrives"))));
 }
