@@ -1,7 +1,7 @@
 //! Shortest paths on Moving AI maps by JPS+: a plugin whose moves are jumps over many cells, and
 //! one workspace for many queries.
 //!
-//! `cargo run --release --example grid -- MAP SCEN`
+//! `cargo run --release --example grid -- MAP SCEN [--fringe]`
 
 use std::fs::File;
 use std::io::{BufWriter, Read, Write};
@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail};
 use clap::Parser;
 use halloween::{Ghost, Note, ScenarioReader, read_terrain};
 use search_core::{Outcome, Search, SearchProblem, Workspace};
+use search_examples::fringe::Fringe;
 use search_examples::jump_points::{JumpPoint, JumpTable};
 use search_examples::octile::{Cell, Map, STRAIGHT, in_bounds};
 use search_examples::shell;
@@ -23,6 +24,9 @@ struct Args {
     map: PathBuf,
     /// A Moving AI .scen file
     scen: PathBuf,
+    /// Use fringe search, an algorithm from outside the library, in place of A*
+    #[arg(long)]
+    fringe: bool,
 }
 
 struct Trip<'a> {
@@ -55,7 +59,7 @@ impl SearchProblem for Trip<'_> {
 
 fn main() -> ExitCode {
     shell::main(|out| {
-        let Args { map, scen } = Args::parse();
+        let Args { map, scen, fringe } = Args::parse();
         let (map_name, scen_name) = (map.display().to_string(), scen.display().to_string());
         let terrain =
             read_terrain(File::open(map).context(map_name.clone())?).context(map_name.clone())?;
@@ -65,7 +69,8 @@ fn main() -> ExitCode {
         // A system call for each line would cost more than a short search.
         let mut out = BufWriter::new(out);
         let note = |note| shell::say(&format!("{scen_name}: {note}"));
-        travel(&table, rows.map_name(&map_name), &mut out, note).context(scen_name.clone())?;
+        travel(&table, rows.map_name(&map_name), fringe, &mut out, note)
+            .context(scen_name.clone())?;
         Ok(out.flush()?)
     })
 }
@@ -73,6 +78,7 @@ fn main() -> ExitCode {
 fn travel(
     table: &JumpTable,
     mut rows: ScenarioReader<impl Read>,
+    by_fringe: bool,
     out: &mut dyn Write,
     mut note: impl FnMut(Note),
 ) -> Result<()> {
@@ -84,7 +90,10 @@ fn travel(
         let Some(Ghost { start, goal }) = row.transpose()? else { return Ok(()) };
         let trip = Trip { table, start: start.into(), goal: goal.into() };
         let search = Search::new(&trip).reuse(&mut workspace);
-        match search.astar(|point| point.cell.octile(trip.goal)).outcome {
+        let heuristic = |point: &JumpPoint| point.cell.octile(trip.goal);
+        let report =
+            if by_fringe { search.run(Fringe::new(heuristic)) } else { search.astar(heuristic) };
+        match report.outcome {
             Outcome::Solved(path) => writeln!(out, "{:.5}", path.cost() as f64 / STRAIGHT as f64)?,
             Outcome::Unsolvable => writeln!(out, "-1")?,
             Outcome::Stopped(stop) => bail!(stop.reason()),
@@ -103,14 +112,19 @@ mod tests {
     type Point = (usize, usize);
 
     fn lengths(map: &str, scenario: &str) -> Result<String> {
-        lengths_with_notes(map, scenario, drop)
+        lengths_by(false, map, scenario, drop)
     }
 
-    fn lengths_with_notes(map: &str, scenario: &str, note: impl FnMut(Note)) -> Result<String> {
+    fn lengths_by(
+        fringe: bool,
+        map: &str,
+        scenario: &str,
+        note: impl FnMut(Note),
+    ) -> Result<String> {
         let terrain = read_terrain(map.as_bytes())?;
         let (floor, table) = (in_bounds(&terrain), JumpTable::new(Map::new(&terrain)?));
         let rows = ScenarioReader::new(scenario.as_bytes(), &floor);
-        shell::output(|out| travel(&table, rows, out, note))
+        shell::output(|out| travel(&table, rows, fringe, out, note))
     }
 
     fn map_file(rows: &[Vec<u8>]) -> String {
@@ -163,7 +177,9 @@ mod tests {
             let mut reached = dijkstra_all(&start, |&point| single_steps(&rows, point));
             reached.insert(start, (start, 0));
             let row = |(x, y): &Point| format!("0 m 0 0 {} {} {x} {y} 0\n", start.0, start.1);
-            let found = lengths(&map, &goals.iter().map(row).collect::<String>()).unwrap();
+            let scenario: String = goals.iter().map(row).collect();
+            let found = lengths(&map, &scenario).unwrap();
+            assert!(seed % 5 > 0 || found == lengths_by(true, &map, &scenario, drop).unwrap());
             assert_eq!(found.lines().count(), goals.len());
             for (found, goal) in found.lines().zip(&goals) {
                 let least = reached.get(goal).map_or(-1.0, |&(_, length)| length as f64 / 1e12);
@@ -228,7 +244,7 @@ mod tests {
         for damaged in cut.chain(["O m five three", "\0\0\0", "m 5 3", "? m 5 3 0"]) {
             for after in ["", "\n", &format!("\n{row}"), "\n0 m 5 3 9 9 9 9 0"] {
                 let (scenario, mut said) = (format!("{row}\n{damaged}{after}"), Vec::new());
-                let result = lengths_with_notes(MAP, &scenario, |note| said.push(note.to_string()));
+                let result = lengths_by(false, MAP, &scenario, |note| said.push(note.to_string()));
                 said.extend(result.err().map(|error| error.to_string()));
                 assert!(said.iter().any(|it| it.starts_with("line 2: ")), "{scenario}: {said:?}");
             }

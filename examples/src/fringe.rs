@@ -86,4 +86,8 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for Fringe<H> {
     fn output(&mut self, ending: Ending<P, Self::Tables>) -> Self::Output {
         ending.report_with(&mut self.heuristic, |(nodes, ..)| nodes)
     }
+
+    fn recycle((nodes, ..): Self::Tables, context: &mut Context<P>) {
+        nodes.recycle(context);
+    }
 }
