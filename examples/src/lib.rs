@@ -2,14 +2,24 @@
 
 pub mod cube;
 pub mod fringe;
-pub mod jump_points;
-pub mod octile;
 pub mod pancakes;
-mod pattern;
-pub mod patterns;
 mod permutation;
-pub mod planning;
 pub mod shell;
 pub mod text;
-pub mod tiles;
 pub mod words;
+
+// The parts of a large example lie in its folder, beside its `main.rs`.
+#[path = "../grid/jump_points.rs"]
+pub mod jump_points;
+#[path = "../grid/octile.rs"]
+pub mod octile;
+
+#[path = "../planner/planning/mod.rs"]
+pub mod planning;
+
+#[path = "../tiles/pattern.rs"]
+mod pattern;
+#[path = "../tiles/patterns.rs"]
+pub mod patterns;
+#[path = "../tiles/puzzle.rs"]
+pub mod tiles;
