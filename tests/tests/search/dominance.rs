@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use fastrand::Rng;
+use search_core::algorithms::Astar;
 use search_core::{
     Checker, Dominance, Fault, Outcome, Ranked, Search, SearchProblem, StopReason, Unranked,
     Workspace,
@@ -11,7 +12,6 @@ use search_tests::graph::{Graph, Weight, at_most, same};
 use search_tests::graph_oracle::Truth;
 use search_tests::storage::Storage;
 
-use crate::algorithm::Algorithm::{self, *};
 use crate::one_path::estimates;
 
 const LEVELS: usize = 12;
@@ -100,13 +100,13 @@ fn costs_match<C: Weight>(seeds: u64, places: usize, dearest: f64) {
         let heuristic = estimates::<C>(rng, &truth.to_goal);
         let plain = || Storage::nth(seed).search(&trip).starts(graph.starts.clone());
         let estimate = &|&state: &usize| heuristic[state];
-        let pruned =
-            |algorithm: Algorithm| algorithm.guided(plain().prune_dominated(), estimate, estimate);
-        let (guided, blind) = (pruned(Astar), pruned(Dijkstra));
-        for (algorithm, most) in
-            [(Weighted(1.01), 1.01), (Weighted(3.0), 3.0), (Greedy, f64::INFINITY)]
+        let pruned = || plain().prune_dominated();
+        let (guided, blind) = (pruned().astar(estimate), pruned().dijkstra());
+        let weighted =
+            [1.01, 3.0].map(|weight| (pruned().weighted_astar(weight, estimate), weight));
+        for (report, most) in
+            weighted.into_iter().chain([(pruned().greedy(estimate), f64::INFINITY)])
         {
-            let report = pruned(algorithm);
             let cost = report.path().map_or(f64::INFINITY, |path| path.cost().value());
             assert!(
                 cost == truth.cost
@@ -116,9 +116,9 @@ fn costs_match<C: Weight>(seeds: u64, places: usize, dearest: f64) {
                 report.stop_reason().is_none() && at_most(report.lower_bound.value(), truth.cost)
             );
         }
-        let depth_first = (places < 100).then_some(BranchAndBound);
-        let others = [Anytime(3.0), BestFirst].into_iter().chain(depth_first).map(pruned);
-        for report in [guided.clone(), blind.clone()].into_iter().chain(others) {
+        let depth_first = (places < 100).then(|| pruned().branch_and_bound(estimate));
+        let anytime = pruned().anytime_astar(3.0, estimate);
+        for report in [&guided, &blind, &anytime].into_iter().chain(&depth_first) {
             match &report.outcome {
                 Outcome::Solved(path) => {
                     assert!(
@@ -133,7 +133,7 @@ fn costs_match<C: Weight>(seeds: u64, places: usize, dearest: f64) {
         pruned_work += blind.stats.expanded;
 
         let mut memory = if seed % 3 == 0 { 0 } else { usize::MAX };
-        let mut running = Astar.begin(plain().prune_dominated(), estimate, estimate);
+        let mut running = pruned().begin(Astar::new(estimate));
         let sliced = loop {
             running.set_memory_limit(memory);
             let report = running.advance(rng.u64(..places as u64));

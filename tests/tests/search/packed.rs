@@ -3,9 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use fastrand::Rng;
-use search_core::{
-    Checker, Fault, Reversible, Search, SearchProblem, StopReason, Workspace, from_fn,
-};
+use search_core::{Checker, Fault, Reversible, Search, SearchProblem, StopReason, from_fn};
 use search_tests::boxed::Boxed;
 use search_tests::graph::{Graph, Weight};
 use search_tests::graph_oracle::Truth;

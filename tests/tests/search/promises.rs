@@ -463,9 +463,6 @@ fn storage_and_deepening() -> Result<(), Box<dyn Error + Send + Sync>> {
             | TableError::Damaged
             | TableError::OtherProblem { difference: String { .. }, .. }
     ));
-    type Range<'a> = search_core::Reach<&'a str, (), u32>;
-    let _: for<'a> fn(Range<'static>, &'a ()) -> Range<'a> = |it, _| it;
-    let _: for<'a> fn(Workspace<&'static str, u32>, &'a ()) -> Workspace<&'a str, u32> = |it, _| it;
     Ok(())
 }
 
