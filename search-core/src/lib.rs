@@ -57,6 +57,8 @@ mod problem;
 
 mod report;
 
+mod prelude;
+
 mod limits;
 
 mod tables;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::sync::OnceLock;
 
-use crate::problem::{Cost, SearchProblem};
+use crate::prelude::*;
 
 /// A problem from a start, a closure that lists `(next state, cost)` pairs, and a goal test.
 ///
@@ -90,7 +90,6 @@ where
         (self.is_goal)(state)
     }
 
-    #[inline]
     fn successors(&self, state: &S, mut emit: impl FnMut((), S, C)) {
         (self.successors)(state).into_iter().for_each(|(next, cost)| emit((), next, cost));
     }

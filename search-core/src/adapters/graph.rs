@@ -8,7 +8,7 @@ use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::visit::{EdgeRef, IntoEdges, IntoEdgesDirected, NodeIndexable};
 
 use super::graph_kinds::{Matrix, is_built_on, is_directed};
-use crate::problem::{Cost, Ranked, Reversible, SearchProblem, is_valid, may_be_negative};
+use crate::prelude::*;
 use crate::tables::{Key, Map, Set};
 
 /// The problem of getting from `start` to any of `goals` in a petgraph graph. Needs the feature

@@ -1,11 +1,8 @@
 //! Finds all cheapest paths: A* run past the first goal, then the edges that keep to its costs.
 
 use super::past_goals::PastGoals;
-use crate::context::Context;
-use crate::engine::{Algorithm, Claim, Ending, Step, confirm};
-use crate::problem::{Cost, Heuristic, SearchProblem};
-use crate::report::{AllPaths, COUNTING_BYTES, PathNode, Result, Stats, StopReason, count_paths};
-use crate::tables::{Buffer, NodeId};
+use crate::engine::*;
+use crate::prelude::*;
 
 algorithm! {
     struct AllCheapestPaths<H> for all_cheapest_paths;

@@ -4,11 +4,8 @@
 //! If not, it closes the node and relaxes each edge out of it. A closed node that gets a cheaper
 //! path is reopened, so the heuristic need not be consistent.
 
-use crate::context::Context;
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::{Heuristic, SearchProblem, blind};
-use crate::report::{ReportOf, Result, Setting};
-use crate::store::{Nodes, OpenList};
+use crate::engine::*;
+use crate::prelude::*;
 
 algorithm! {
     struct Astar<H> for astar;

@@ -3,12 +3,8 @@
 use std::borrow::Borrow;
 use std::cmp::Reverse;
 
-use crate::context::{Context, Evaluation};
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::{Heuristic, Ordered, SearchProblem, Sum, lower, smaller};
-use crate::report::{ReportOf, Result, StopReason};
-use crate::store::Nodes;
-use crate::tables::{Buffer, NodeId};
+use crate::engine::*;
+use crate::prelude::*;
 
 algorithm! {
     struct Beam<H> for beam;

@@ -1,10 +1,7 @@
 //! Breadth-first search (Moore, 1959): a path with the fewest moves.
 
-use crate::context::Context;
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::SearchProblem;
-use crate::report::{ReportOf, Result};
-use crate::store::Layers;
+use crate::engine::*;
+use crate::prelude::*;
 
 algorithm! {
     struct Bfs for bfs;
@@ -20,7 +17,6 @@ impl<P: SearchProblem> Algorithm<P> for Bfs {
         Layers::new(context, context.starts())
     }
 
-    #[inline]
     fn step(&mut self, layers: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
         bfs_step(layers, context, Layers::expand)
     }
@@ -35,7 +31,6 @@ impl<P: SearchProblem> Algorithm<P> for Bfs {
 }
 
 /// `expand` takes the next few states of the layer, on this thread or on several.
-#[inline]
 pub(super) fn bfs_step<P: SearchProblem>(
     layers: &mut Layers<P>,
     context: &mut Context<P>,

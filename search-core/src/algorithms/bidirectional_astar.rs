@@ -4,12 +4,9 @@
 //! state on it, and one of the two lies in its side's half, so the smaller of the two least
 //! priorities is a lower bound. That needs heuristics to be admissible, but not consistent.
 
-use crate::context::{Context, Evaluation, check_overflow};
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::{Backward, Cost, Heuristic, Reversible, SearchProblem, Sum, larger, smaller};
-use crate::report::{ReportOf, Result, StopReason};
-use crate::store::{Child, Nodes, OpenList};
-use crate::tables::NodeId;
+use crate::context::check_overflow;
+use crate::engine::*;
+use crate::prelude::*;
 
 algorithm! {
     struct BidirectionalAstar<H, B> for bidirectional_astar;
@@ -55,7 +52,6 @@ impl<P: Reversible, H: Heuristic<P>, B: Heuristic<P>> Algorithm<P> for Bidirecti
         Ok(Sides { nodes: [forward, backward], open, dropped, turns: [0; 2], meeting })
     }
 
-    #[inline]
     fn step(&mut self, sides: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
         let Sides { nodes: [forward, backward], open, dropped, turns, meeting } = sides;
         if meeting.has_overflowed {
@@ -119,7 +115,6 @@ impl<P: Reversible, H: Heuristic<P>, B: Heuristic<P>> Algorithm<P> for Bidirecti
 
 impl<P: SearchProblem> Meeting<P> {
     /// Queues the children of one `side` in MM's order, and notes those that the `other` side has too.
-    #[inline]
     fn pusher(
         &mut self,
         side: usize,
@@ -145,7 +140,6 @@ impl<P: SearchProblem> Meeting<P> {
 
 /// The side with the lower priority. The side that has done less gets ties, and one turn in 64
 /// whatever its priority, so that a finite side comes to its end.
-#[inline]
 fn choose_side<C: Cost>([forward, backward]: [u64; 2], priorities: [C; 2]) -> usize {
     let all = forward + backward;
     let is_starved = forward.abs_diff(backward) > all - all / 32 + 64;

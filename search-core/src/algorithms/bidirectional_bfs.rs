@@ -2,11 +2,8 @@
 //!
 //! The trees take turns by whole layers. Turns of one state could meet on a longer path first.
 
-use crate::context::Context;
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::{Backward, Reversible, SearchProblem};
-use crate::report::{ReportOf, Result};
-use crate::store::Layers;
+use crate::engine::*;
+use crate::prelude::*;
 
 algorithm! {
     struct BidirectionalBfs for bidirectional_bfs;
@@ -33,7 +30,6 @@ impl<P: Reversible> Algorithm<P> for BidirectionalBfs {
         Ok(Trees { forward, backward, is_forward: true })
     }
 
-    #[inline]
     fn step(&mut self, trees: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
         let Trees { forward, backward, is_forward } = trees;
         let (own, other) = if *is_forward {

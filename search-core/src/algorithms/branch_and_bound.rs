@@ -6,12 +6,9 @@
 use std::borrow::Borrow;
 use std::cmp::Reverse;
 
-use crate::context::{Context, Evaluation};
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::{Heuristic, Ordered, SearchProblem, Sum, smaller};
-use crate::report::{ReportOf, Result, Setting, StopReason};
+use crate::engine::*;
+use crate::prelude::*;
 use crate::store::{Branch, Stack};
-use crate::tables::Buffer;
 
 algorithm! {
     struct BranchAndBound<H> for branch_and_bound;
@@ -51,7 +48,6 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for BranchAndBound<H> {
         Ok(Branching { stack, children, is_under_way: false, next_bound_at: 0 })
     }
 
-    #[inline]
     fn step(&mut self, search: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
         let step = search.step(context, &mut self.heuristic);
         search.is_under_way = !matches!(step, Err(StopReason::MemoryLimit));
@@ -75,7 +71,6 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for BranchAndBound<H> {
 }
 
 impl<P: SearchProblem> Branching<P> {
-    #[inline]
     fn step(
         &mut self,
         context: &mut Context<P>,

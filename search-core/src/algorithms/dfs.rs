@@ -3,12 +3,8 @@
 //! The children of a node are stored one after another, so the search needs no stack: after a node with
 //! no children comes its next sibling, or else that of its nearest ancestor that has one.
 
-use crate::context::Context;
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::{SearchProblem, blind};
-use crate::report::{ReportOf, Result};
-use crate::store::{Child, Nodes};
-use crate::tables::NodeId;
+use crate::engine::*;
+use crate::prelude::*;
 
 algorithm! {
     struct Dfs for dfs;

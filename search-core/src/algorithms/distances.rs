@@ -1,10 +1,8 @@
 //! Dijkstra's algorithm (1959), run backwards from the goals, with no parents kept.
 
-use crate::context::Context;
 use crate::distance_table::DistanceTable;
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::{Reversible, SearchProblem};
-use crate::report::{Result, Setting, StopReason};
+use crate::engine::*;
+use crate::prelude::*;
 use crate::store::{DistanceLayers, STATES_AT_ONCE};
 
 algorithm! {
@@ -28,7 +26,6 @@ impl<P: Reversible> Algorithm<P> for Distances {
         DistanceLayers::new(context).map(Table)
     }
 
-    #[inline]
     fn step(&mut self, tables: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
         let Table(layers) = tables;
         distances_step(layers, context, |layers, context| {
@@ -51,7 +48,6 @@ impl<P: Reversible> Algorithm<P> for Distances {
 }
 
 /// `expand` takes the next few states at the current distance, on this thread or on several.
-#[inline]
 pub(super) fn distances_step<P: Reversible>(
     layers: &mut DistanceLayers<P>,
     context: &mut Context<P>,

@@ -1,11 +1,8 @@
 //! Breadth-first search with no goal: visits a whole space, and counts its layers.
 
-use crate::context::Context;
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::SearchProblem;
-use crate::report::{Exploration, Result};
+use crate::engine::*;
+use crate::prelude::*;
 use crate::store::Sweep;
-use crate::tables::Buffer;
 
 algorithm! {
     struct Explore<V> for explore;

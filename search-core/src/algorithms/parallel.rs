@@ -4,13 +4,10 @@ use super::bfs::bfs_step;
 use super::distances::{Table, distances_step};
 use super::explore::Survey;
 use super::{bfs::Bfs, distances::Distances, explore::Explore};
-use crate::context::Context;
 use crate::distance_table::DistanceTable;
-use crate::engine::{Algorithm, Ending, Step};
+use crate::engine::*;
 use crate::parallel::LayerThreads;
-use crate::problem::{Reversible, SearchProblem};
-use crate::report::{Exploration, ReportOf, Result, Setting};
-use crate::store::Layers;
+use crate::prelude::*;
 
 algorithm! {
     struct ParallelBfs for parallel_bfs;

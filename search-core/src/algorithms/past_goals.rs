@@ -1,11 +1,7 @@
 //! A* that goes on past its goals, for the searches that want more than one path.
 
-use crate::context::Context;
-use crate::engine::{Claim, Step, confirm};
-use crate::problem::{Cost, Heuristic, SearchProblem};
-use crate::report::{Result, StopReason};
-use crate::store::{Nodes, OpenList};
-use crate::tables::{Buffer, NodeId};
+use crate::engine::*;
+use crate::prelude::*;
 
 pub(super) struct PastGoals<P: SearchProblem> {
     pub nodes: Nodes<P>,

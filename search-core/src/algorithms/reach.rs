@@ -2,12 +2,10 @@
 
 use std::sync::{Arc, PoisonError};
 
-use crate::context::{Context, check_overflow};
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::{Cost, SearchProblem, blind};
-use crate::report::{Result, Setting, StopReason};
-use crate::store::{self, Child, Nodes, OpenList, PathTree, SharedTree};
-use crate::tables::{Buffer, NodeId};
+use crate::context::check_overflow;
+use crate::engine::*;
+use crate::prelude::*;
+use crate::store::{self, PathTree, SharedTree};
 
 /// So many states are expanded for each time that the tree is locked.
 const EXPANSIONS_A_STEP: usize = 256;

@@ -3,12 +3,9 @@
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use crate::context::Context;
-use crate::engine::{Algorithm, Ending, Step};
+use crate::engine::*;
 use crate::limits::Reservation;
-use crate::problem::{Cost, Ordered, SearchProblem, blind};
-use crate::report::{MoveEdge, Path, Result, Setting, StateNode, StopReason};
-use crate::store::Nodes;
+use crate::prelude::*;
 
 /// What petgraph keeps for a node or an edge besides its weight, at most.
 const LINK_BYTES: usize = 16;

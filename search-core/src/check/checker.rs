@@ -6,7 +6,7 @@ use super::fault::Fault;
 use super::heuristics::AnyHeuristic;
 use super::sample::{FaultOf, Sample, successors};
 use super::{dominance, heuristics, states};
-use crate::problem::{Dominance, Estimate, Ranked, Reversible, SearchProblem, Unranked};
+use crate::prelude::*;
 
 const DEFAULT_STATES: usize = 10_000;
 

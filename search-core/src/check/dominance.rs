@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::fault::Fault;
 use super::graph::{SampleGraph, Way, cheapest_ways};
 use super::sample::{FaultOf, Sample};
-use crate::problem::{Cost, Dominance, dominates};
+use crate::prelude::*;
 use crate::tables::hash_of;
 
 /// The dominated state must have a real path within the sample. The other gets the benefit of the

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::{iter, mem};
 
 use super::sample::{FaultOf, Sample, successors};
-use crate::problem::{Cost, SearchProblem, Sum};
+use crate::prelude::*;
 
 /// For each state, the other end and the cost of each of its moves.
 type Edges<C> = Vec<Vec<(usize, C)>>;

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::fault::Fault;
 use super::graph::{SampleGraph, cheapest_ways};
 use super::sample::{FaultOf, Sample, successors};
-use crate::problem::{Cost, Estimate, Ordered, SearchProblem, is_nan, larger};
+use crate::prelude::*;
 
 /// A heuristic whose type is erased.
 pub(super) type AnyHeuristic<'a, P> =

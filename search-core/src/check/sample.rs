@@ -5,7 +5,7 @@ use std::hash::BuildHasherDefault;
 use std::hash::DefaultHasher;
 
 use super::fault::Fault;
-use crate::problem::{Direction, Forward, SearchProblem, is_valid};
+use crate::prelude::*;
 
 pub(super) type FaultOf<P> = Fault<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
 pub(super) type Moves<P> = Vec<(<P as SearchProblem>::State, <P as SearchProblem>::Cost)>;

@@ -4,9 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::fault::Fault;
 use super::sample::{FaultOf, Moves, Sample, successors};
-use crate::problem::{
-    Backward, Cost, Direction, Ranked, Reversible, SearchProblem, Unranked, is_valid,
-};
+use crate::prelude::*;
 use crate::tables::hash_of;
 
 /// Equal states with different hashes can only be found by comparing every pair.

@@ -9,8 +9,7 @@ use super::codec;
 use super::error::{ClusterErrorKind, Failure, Halt};
 use super::exchange::Exchange;
 use crate::context::Context;
-use crate::problem::{Direction, Forward, SearchProblem, digest_of, lower};
-use crate::report::StopReason;
+use crate::prelude::*;
 
 /// A problem whose states can travel.
 pub(crate) trait SerializableProblem:

@@ -17,8 +17,7 @@ use super::outbox::{Outbox, Payload, Tally, unpack};
 use super::shard::{Address, Partition, Shard};
 use crate::context::Context;
 use crate::limits::Charge;
-use crate::problem::lower;
-use crate::report::StopReason;
+use crate::prelude::*;
 use crate::store::Radius;
 use crate::tables::{Buffer, Successor};
 

@@ -8,13 +8,11 @@ use serde::de::DeserializeOwned;
 use super::error::{ClusterErrorKind, Failure};
 use crate::tables::quick_hash_of;
 
-#[inline]
 pub(super) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<(), Failure> {
     postcard::to_io(value, bytes).map(drop).map_err(|error| failure("encode", &error))
 }
 
 /// Appends `state`, and proves that it can be read back unchanged. Returns the copy that was read.
-#[inline]
 pub(super) fn append_state<S: Eq + Hash + Serialize + DeserializeOwned>(
     bytes: &mut Vec<u8>,
     state: &S,
@@ -43,7 +41,6 @@ pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, Failure> {
 }
 
 /// Reads one value from the front of `bytes`, and moves past it.
-#[inline]
 pub(super) fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, Failure> {
     let value;
     (value, *bytes) =

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::cipher::Secret;
 use super::error::{ClusterError, ClusterErrorKind, Failure};
-use crate::problem::digest_of;
+use crate::prelude::*;
 
 /// One process's place among several that search together. Needs the feature `cluster`.
 ///

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::StopReason;
+use crate::prelude::*;
 
 /// Why a [`Cluster`](crate::Cluster) could not be set up, or could not finish a search.
 ///

@@ -29,8 +29,7 @@ use super::link::{InfallibleStream, PeerStatus};
 use super::outbox::Payload;
 use super::rendezvous::Links;
 use crate::context::Context;
-use crate::problem::SearchProblem;
-use crate::report::StopReason;
+use crate::prelude::*;
 
 /// How often a process that waits looks at its clock and its cancel flag.
 const WAKE: Duration = Duration::from_millis(10);

@@ -20,7 +20,7 @@ use super::cipher::Cipher;
 use super::error::{ClusterErrorKind, Failure, Halt};
 use super::handshake::Connection;
 use super::{codec, frame};
-use crate::report::StopReason;
+use crate::prelude::*;
 
 const BEATS_PER_TIMEOUT: u32 = 8;
 /// What timely takes for an orderly end.

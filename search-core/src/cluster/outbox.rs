@@ -62,7 +62,6 @@ impl Outbox {
     }
 
     /// Fails if serde would change `state`.
-    #[inline]
     pub fn pack<S: Eq + Hash + Serialize + DeserializeOwned>(
         &mut self,
         receiver: usize,
@@ -82,7 +81,6 @@ impl Outbox {
 }
 
 /// Takes the next state, and its parent's id, from the front of a payload's bytes.
-#[inline]
 pub(super) fn unpack<S: DeserializeOwned>(
     payload: &mut &[u8],
     keeps_paths: bool,

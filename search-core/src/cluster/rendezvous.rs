@@ -15,7 +15,7 @@ use super::description::Cluster;
 use super::error::{ClusterErrorKind, Failure, Halt};
 use super::handshake::{Connection, Greeter, Greeting, Handshake, Progress};
 use super::link::{Link, PeerStatus};
-use crate::report::StopReason;
+use crate::prelude::*;
 
 const POLL: Duration = Duration::from_millis(2);
 const REDIAL: Duration = Duration::from_millis(25);

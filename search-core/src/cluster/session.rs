@@ -13,7 +13,7 @@ use super::rendezvous::{self, Links};
 use super::trace::trace;
 use crate::context::Context;
 use crate::engine::Finding;
-use crate::report::StopReason;
+use crate::prelude::*;
 use crate::tables::Buffer;
 
 /// Searches for a goal, or else through the whole space. Returns the complete layers' sizes too.

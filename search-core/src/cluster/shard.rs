@@ -6,8 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::context::Context;
-use crate::problem::SearchProblem;
-use crate::report::StopReason;
+use crate::prelude::*;
 use crate::tables::{Bitmap, Buffer, Registry, Successor, hash_of};
 
 /// Where a state is kept.
@@ -78,7 +77,6 @@ impl<S: Clone + Eq + Hash> Shard<S> {
         Ok(Self { registry, unexpanded: 0..0, parents, queued: Buffer::new(meter) })
     }
 
-    #[inline]
     pub fn queue<P: SearchProblem<State = S>>(
         &mut self,
         problem: &P,

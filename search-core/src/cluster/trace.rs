@@ -5,7 +5,7 @@ use super::error::Halt;
 use super::exchange::Exchange;
 use super::shard::{Address, Shard};
 use crate::context::Context;
-use crate::report::{StopReason, retrace};
+use crate::prelude::*;
 
 /// The states from a start to `goal`, which every process learns and checks for itself.
 pub(super) fn trace<P: SerializableProblem>(

@@ -1,7 +1,6 @@
 //! Works out f = g + h, drops the paths that pass the cost limit, and remembers that it did.
 
-use crate::problem::{Cost, Estimate, Precise, Sum, is_float, is_nan, is_valid, lower};
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 
 /// The costs of a path, in the usual letters.
 #[derive(Clone, Copy, Debug)]
@@ -114,7 +113,6 @@ pub(crate) fn signed_f<C: Cost>(g: Sum<C>, h: C) -> C {
 }
 
 /// For a path whose cost has overflowed. Fails if it may be the cheapest all the same.
-#[inline]
 pub(crate) fn check_overflow<C: Cost>() -> Result<()> {
     C::OVERFLOW_IS_DEAREST.then_some(()).ok_or(StopReason::CostOverflow)
 }

@@ -15,9 +15,8 @@ use std::borrow::Cow;
 use std::{fmt, iter};
 
 use crate::limits::{Charge, Limits, Meter, Monitor, Reservation};
-use crate::problem::{Cost, Direction, Estimate, Forward, SearchProblem, Sum, is_valid, larger};
+use crate::prelude::*;
 use crate::queue::PriorityQueue;
-use crate::report::{Progress, Result, Stats, StopReason};
 use crate::tables::{Buffer, RankArray, Stored, grow_vec};
 
 /// A path this small is not counted, so that a search that has filled its memory can still give one.
@@ -123,7 +122,6 @@ impl<'a, P: SearchProblem> Context<'a, P> {
 
     /// Counts one expansion with so many moves, for an algorithm that makes successors in its own way.
     /// Fails if a limit allows no more.
-    #[inline]
     pub fn count_expansion(&mut self, generated: u64) -> Result<()> {
         self.monitor.allow(1).map(|_| self.monitor.count(1, generated))
     }
@@ -150,13 +148,11 @@ impl<'a, P: SearchProblem> Context<'a, P> {
     }
 
     /// Records that no path to a goal costs less than `lower_bound`. The largest such bound is reported.
-    #[inline]
     pub fn prove(&mut self, lower_bound: P::Cost) {
         self.monitor.progress.lower_bound = larger(self.lower_bound(), lower_bound);
     }
 
     /// The largest bound that has been [proved](Self::prove).
-    #[inline]
     #[must_use]
     pub fn lower_bound(&self) -> P::Cost {
         self.monitor.progress.lower_bound
@@ -177,7 +173,6 @@ impl<'a, P: SearchProblem> Context<'a, P> {
     }
 
     /// Expands `state` in a scan, for its cheapest move to a state whose entry in `array` is `entry`.
-    #[inline]
     pub(crate) fn look_back(
         &mut self,
         state: &P::State,
@@ -204,13 +199,11 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         self.prove(self.evaluator.least_dropped.unwrap_or_else(P::Cost::zero));
     }
 
-    #[inline]
     pub(crate) fn expanded(&self) -> u64 {
         self.monitor.progress.stats.expanded
     }
 
     /// The count of stored states in the statistics.
-    #[inline]
     pub(crate) fn stored(&mut self) -> &mut u64 {
         &mut self.monitor.progress.stats.stored
     }

@@ -1,7 +1,6 @@
 //! The builder's settings that say what to search, and how to store it.
 
-use crate::problem::{Identity, SearchProblem};
-use crate::report::{Result, Setting, StopReason};
+use crate::prelude::*;
 use crate::tables::{Packing, Pruning, Ranking, Unranking, hash_of};
 
 pub(crate) struct Settings<P: SearchProblem> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::limits::Meter;
-use crate::problem::{Cost, SearchProblem};
+use crate::prelude::*;
 use crate::queue::PriorityQueue;
 use crate::tables::{Fronts, NodeTable, TreeTable};
 

@@ -4,10 +4,7 @@ use std::hash::Hash;
 
 use super::error::TableError;
 use crate::context::Context;
-use crate::problem::{
-    Backward, Cost, Direction, Forward, Reversible, SearchProblem, Sum, as_float, lower,
-};
-use crate::report::StopReason;
+use crate::prelude::*;
 use crate::store::EntriesOf;
 use crate::tables::hash_of;
 
@@ -41,7 +38,6 @@ pub(crate) fn compare<P: SearchProblem>(
 }
 
 /// Another machine or release may have rounded a float's last digit the other way.
-#[inline]
 fn is_same<C: Cost>(a: Sum<C>, b: Sum<C>) -> bool {
     let Some((primitive, precision)) = as_float() else { return a == b };
     let [a, b] = [a.value, b.value].map(primitive.to_f64);

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::{fmt, io};
 
-use crate::report::StopReason;
+use crate::prelude::*;
 
 /// Why [`save`](crate::DistanceTable::save) or [`load_distances`](crate::Search::load_distances) failed.
 #[derive(Debug)]

@@ -7,7 +7,7 @@ use crc32fast::Hasher;
 
 use super::error::TableError;
 use crate::context::Context;
-use crate::problem::{Cost, Identity, Saved, SearchProblem, Sum};
+use crate::prelude::*;
 use crate::store::{Entries, EntriesOf};
 use crate::tables::SmallNumbers;
 

@@ -10,8 +10,7 @@ use std::fmt;
 use std::io::Write;
 
 use crate::context::Context;
-use crate::problem::{Identity, SearchProblem};
-use crate::report::Stats;
+use crate::prelude::*;
 use crate::store::EntriesOf;
 use crate::tables::hash_of;
 
@@ -38,7 +37,6 @@ impl<P: SearchProblem> DistanceTable<P> {
     }
 
     /// The least cost from `state` to a goal, or `None` if it can reach none.
-    #[inline]
     #[must_use]
     pub fn get(&self, state: &P::State) -> Option<P::Cost> {
         let key = match (self.ranking, &self.problem) {

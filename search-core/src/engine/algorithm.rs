@@ -2,8 +2,7 @@
 
 use super::ending::Ending;
 use crate::context::Context;
-use crate::problem::SearchProblem;
-use crate::report::{Result, Setting};
+use crate::prelude::*;
 
 /// What one step of an algorithm comes to.
 #[expect(missing_debug_implementations, reason = "a state need not have one")]

@@ -2,8 +2,7 @@
 
 use super::negative_estimates::{confirm_report, lower_bound_for_negative_estimates};
 use crate::context::Context;
-use crate::problem::{Heuristic, SearchProblem};
-use crate::report::{Outcome, Report, ReportOf, Result, Stop, StopReason, retrace};
+use crate::prelude::*;
 use crate::store::Nodes;
 
 /// The states from a start to a goal, `None` if the search ran out of states, or why it stopped.

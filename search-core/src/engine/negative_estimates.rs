@@ -6,8 +6,7 @@
 //! too, finds its negative move.
 
 use crate::context::{Context, Evaluator, signed_f};
-use crate::problem::{Cost, Heuristic, SearchProblem, blind, may_be_negative};
-use crate::report::{Outcome, ReportOf, Result, Stop, StopReason};
+use crate::prelude::*;
 use crate::store::{Child, Nodes, OpenList};
 
 /// Estimates may fall without end in an infinite space. So the look ends after this many states and
@@ -30,7 +29,6 @@ impl<C: Cost> Claim<C> {
 
 /// Makes `report` an `InvalidCost` if a negative move breaks its claim. Unless that is ruled out, its
 /// bound falls to one that holds with such moves too.
-#[inline]
 pub(super) fn confirm_report<P: SearchProblem>(
     context: &mut Context<P>,
     heuristic: &mut dyn Heuristic<P>,
@@ -58,7 +56,6 @@ pub(super) fn confirm_report<P: SearchProblem>(
 }
 
 /// Lowers the bound of `report` to one that holds even if there are moves of negative cost.
-#[inline]
 pub(super) fn lower_bound_for_negative_estimates<P: SearchProblem>(
     context: &Context<P>,
     report: &mut ReportOf<P>,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::clock::Clock;
 use super::deadline::{Deadline, once_every};
 use super::meter::{Charge, Meter};
-use crate::report::{Result, Stats};
+use crate::prelude::*;
 
 /// Below this, asking the system whether it has the memory costs more than it is worth.
 const PROBED_BYTES: usize = 16 << 20;

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 
 /// A time limit and a cancel flag.
 #[derive(Clone, Copy, Default)]

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 
 /// A handle to the byte count that the containers of one search share.
 #[derive(Clone)]
@@ -176,7 +176,6 @@ impl Charge {
     }
 
     /// Adds `bytes`, if the meter allows them and `make` then gets them from the system.
-    #[inline]
     pub fn allocate<T>(&mut self, bytes: usize, make: impl FnOnce() -> Option<T>) -> Result<T> {
         let used = self.meter.take(bytes)?;
         self.bytes += bytes;

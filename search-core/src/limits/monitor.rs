@@ -9,8 +9,7 @@ use super::budget::Budget;
 use super::clock::Clock;
 use super::deadline::Deadline;
 use super::meter::Meter;
-use crate::problem::Cost;
-use crate::report::{Progress, Result, Stats, StopReason};
+use crate::prelude::*;
 
 /// The limits that a caller sets.
 #[derive(Clone, Copy)]

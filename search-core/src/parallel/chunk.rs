@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use crate::context::Context;
-use crate::problem::{Forward, SearchProblem, lower};
-use crate::report::{Result, Stats};
+use crate::prelude::*;
 use crate::store::{Layers, list_successors};
 use crate::tables::{Bitmap, Buffer, Registry, Shared, Successor, hash_of};
 
@@ -82,7 +81,6 @@ impl<P: SearchProblem> Chunk<P> {
 }
 
 /// Gives the successors their keys, and returns how many of them the registry does not know.
-#[inline]
 fn move_unknown_to_front<P: SearchProblem, const DENSE: bool>(
     context: &Context<P>,
     registry: &Shared<'_, P::State>,

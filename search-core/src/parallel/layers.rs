@@ -7,8 +7,7 @@ use super::pipeline::{Pipeline, Schedule, Writer};
 use super::threads::{BATCH_STATES, Fork, SyncProblem, Threads};
 use crate::context::Context;
 use crate::limits::Meter;
-use crate::problem::{Reversible, SearchProblem};
-use crate::report::{Result, Stats, StopReason};
+use crate::prelude::*;
 use crate::store::{DistanceLayers, Layers, Radius, Sweep};
 use crate::tables::{Buffer, CHUNKS_PER_THREAD, Pool, Successor, TreeTable};
 

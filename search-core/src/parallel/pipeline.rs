@@ -10,8 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::chunk::{AHEAD, Chunk};
 use super::threads::Fork;
-use crate::problem::SearchProblem;
-use crate::report::Result;
+use crate::prelude::*;
 use crate::store::Radius;
 use crate::tables::{Buffer, ParentLinks, Shared, Successor};
 

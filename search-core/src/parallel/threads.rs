@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use crate::context::{Context, Settings};
 use crate::limits::{Meter, Pace};
-use crate::problem::SearchProblem;
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 use crate::tables::{Buffer, Pool};
 
 pub(crate) const BATCH_STATES: usize = 1 << 16;

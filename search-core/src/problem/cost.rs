@@ -277,7 +277,6 @@ integer_costs!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 float_cost!(f32, margin: 2e-6, zeros: 37, decimal_digits: 5);
 float_cost!(f64, margin: 1e-12, zeros: 20, decimal_digits: 10);
 
-#[inline]
 pub(crate) const fn as_float<C: Cost>() -> Option<(Primitive<C>, Precision)> {
     match C::PRIMITIVE {
         Some(primitive @ Primitive { precision: Some(precision), .. }) => {
@@ -301,35 +300,29 @@ pub(crate) const fn may_be_negative<C: Cost>() -> bool {
 }
 
 /// False for a negative cost and for NaN.
-#[inline]
 pub(crate) fn is_valid<C: Cost>(cost: C) -> bool {
     cost >= C::zero() && !is_nan(cost)
 }
 
 /// A tuple with a NaN in a later part is still ordered against most others, but not against itself.
-#[inline]
 pub(crate) fn is_nan<C: Cost>(cost: C) -> bool {
     cost.partial_cmp(&cost).is_none()
 }
 
 /// Whether a move of this cost is no move. Infinity is the only valid cost for which adding zero fails.
-#[inline]
 pub(crate) fn is_infinite<C: Cost>(cost: C) -> bool {
     cost.checked_add(C::zero()).is_none() && is_valid(cost)
 }
 
-#[inline]
 pub(crate) fn larger<C: Cost>(a: C, b: C) -> C {
     if b > a { b } else { a }
 }
 
-#[inline]
 pub(crate) fn smaller<C: Cost>(a: C, b: C) -> C {
     if b < a { b } else { a }
 }
 
 /// Makes `least` the smaller of itself and `cost`, where `None` is larger than every cost.
-#[inline]
 pub(crate) fn lower<C: Cost>(least: &mut Option<C>, cost: C) {
     if least.is_none_or(|least| cost < least) {
         *least = Some(cost);
@@ -349,7 +342,6 @@ impl<C: Cost> PartialOrd for Ordered<C> {
 }
 
 impl<C: Cost> Ord for Ordered<C> {
-    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         self.0.partial_cmp(&other.0).unwrap_or(Ordering::Equal)
     }

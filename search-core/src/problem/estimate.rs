@@ -20,7 +20,6 @@ impl<P: SearchProblem, E: Into<Estimate<P::Cost>>, F: FnMut(&P::State) -> E> Heu
 }
 
 /// The heuristic that is always zero, for a search that has no other.
-#[inline]
 pub fn blind<S, C: Cost>(_: &S) -> Estimate<C> {
     Estimate::new(C::zero())
 }
@@ -59,20 +58,17 @@ impl<C: Cost> Estimate<C> {
     ///
     /// Infinity, or the largest integer, is no proof that there is no path: the search drops the
     /// state for [overflow](crate::StopReason::CostOverflow). Say [`dead_end`](Self::dead_end).
-    #[inline]
     pub fn new(remaining: C) -> Self {
         Some(remaining).into()
     }
 
     /// No goal can be reached from the state. Searches take this as proved, and drop the state.
-    #[inline]
     pub fn dead_end() -> Self {
         None.into()
     }
 
     /// Among states of equal priority, the smaller `key` goes first. Without a key, integer costs
     /// prefer the smaller estimate. Other costs prefer the newer state.
-    #[inline]
     pub fn tie_break(mut self, key: u32) -> Self {
         self.tie = Some(key);
         self
@@ -80,14 +76,12 @@ impl<C: Cost> Estimate<C> {
 }
 
 impl<C: Cost> From<C> for Estimate<C> {
-    #[inline]
     fn from(remaining: C) -> Self {
         Self::new(remaining)
     }
 }
 
 impl<C: Cost> From<Option<C>> for Estimate<C> {
-    #[inline]
     fn from(remaining: Option<C>) -> Self {
         Self { remaining, tie: None }
     }

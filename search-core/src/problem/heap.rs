@@ -18,7 +18,6 @@ const WORD_BYTES: usize = SMALLEST_BLOCK;
 /// One before a number or a tag may be the length of a collection that has a handle too.
 const LENGTH_BYTES: usize = 2 * SMALLEST_BLOCK;
 
-#[inline]
 pub(super) fn estimate_heap_bytes<S: Hash>(state: &S) -> usize {
     if !needs_drop::<S>() {
         return 0;

@@ -80,7 +80,6 @@ fn rounding_of(number: f64, precision: Precision) -> Option<f64> {
 
 /// Knuth's TwoSum: the float nearest to the sum of `terms` and `residuals`, and what it lacks of that
 /// sum. `None` if it does not fit the type.
-#[inline]
 pub(super) fn two_sum<C: Cost>(
     terms: [C; 2],
     residuals: f64,

@@ -29,7 +29,6 @@ pub(crate) struct Rounding {
 }
 
 /// Whether a path that costs about `rough` may be cheaper than `known`. It spares most exact sums.
-#[inline]
 pub(crate) fn may_be_below<C: Cost>(rough: C, known: C) -> bool {
     C::PARTS.is_some()
         || if const { is_float::<C>() } { !known.is_clearly_below(rough) } else { rough < known }
@@ -45,28 +44,23 @@ pub(crate) fn with_drift<C: Cost>(estimate: C, terms: usize) -> C {
 
 impl<C: Cost> Sum<C> {
     /// The cost of the empty path.
-    #[inline]
     pub fn zero() -> Self {
         Self::exact(C::zero())
     }
 
-    #[inline]
     pub(crate) fn exact(value: C) -> Self {
         Self { value, rounding: Rounding::default(), residuals: C::zero() }
     }
 
-    #[inline]
     fn of_parts(Precise { value, residual }: Precise<C>) -> Self {
         Self { residuals: residual, ..Self::exact(value) }
     }
 
-    #[inline]
     fn parts(self) -> Precise<C> {
         Precise { value: self.value, residual: self.residuals }
     }
 
     /// Adds the cost of a move, or an estimate. `None` if the total does not fit the type.
-    #[inline]
     pub fn plus(self, cost: C) -> Option<Self> {
         if const { C::PARTS.is_some() } {
             return self.join(Self::of_parts(Precise::of(cost)));
@@ -79,7 +73,6 @@ impl<C: Cost> Sum<C> {
     }
 
     /// Adds the cost of another path. `None` if the total does not fit the type.
-    #[inline]
     pub fn join(self, other: Self) -> Option<Self> {
         if const { C::PARTS.is_some() } {
             return self.parts().add(other.parts()).map(Self::of_parts);
@@ -94,7 +87,6 @@ impl<C: Cost> Sum<C> {
     }
 
     /// Whether two totals tie, for costs that are not plain floats.
-    #[inline]
     pub(crate) fn ties(self, other: Self) -> bool {
         match C::PARTS {
             Some(_) => self == other,
@@ -103,7 +95,6 @@ impl<C: Cost> Sum<C> {
     }
 
     /// By how much this is truly above `other`. `None` unless costs are floats.
-    #[inline]
     pub(crate) fn gap_to(self, other: Self) -> Option<f64> {
         let (Primitive { to_f64, .. }, _) = as_float()?;
         let residuals = self.rounding.residual - other.rounding.residual;
@@ -111,7 +102,6 @@ impl<C: Cost> Sum<C> {
     }
 
     /// Whether this is above `limit` by more than rounding could explain.
-    #[inline]
     pub fn exceeds(self, limit: C) -> bool {
         match as_float() {
             Some((primitive, _)) => limit < self.less(self.rounding.error_bound, primitive),
@@ -121,7 +111,6 @@ impl<C: Cost> Sum<C> {
 
     /// Whether the lower bound `bound` proves a path of this cost cheapest. Since that is a proof, it
     /// allows for less rounding than [`exceeds`](Self::exceeds): only the last digits of the terms.
-    #[inline]
     pub fn meets(self, bound: C) -> bool {
         let Some((primitive, Precision { epsilon, margin, .. })) = as_float() else {
             return !is_below(bound, self.value);
@@ -129,14 +118,12 @@ impl<C: Cost> Sum<C> {
         bound >= self.less(self.rounding.error_bound * (4.0 * epsilon / margin), primitive)
     }
 
-    #[inline]
     fn less(self, amount: f64, Primitive { to_f64, from_f64, .. }: Primitive<C>) -> C {
         from_f64(to_f64(self.value) + (self.rounding.residual - amount))
     }
 
     /// Orders float totals of one value by what the value is too coarse to show. A residual within
     /// the `noise` gets the middle key, so that A* still dives across a plateau.
-    #[inline]
     pub(crate) fn tie_key(self, noise: f64) -> Option<u32> {
         const MIDDLE: u32 = 1 << 31;
         let (Primitive { to_f64, .. }, _) = as_float()?;
@@ -151,14 +138,12 @@ impl<C: Cost> Sum<C> {
 }
 
 /// Compares totals that are not plain floats. Only a cost type of the user's needs a margin.
-#[inline]
 fn is_below<C: Cost>(a: C, b: C) -> bool {
     if const { C::PARTS.is_some() } { a < b } else { a.is_clearly_below(b) }
 }
 
 /// The exact order of the totals.
 impl<C: Cost> Ord for Sum<C> {
-    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         if const { C::PARTS.is_some() } {
             return self.parts().compare(other.parts());
@@ -172,12 +157,10 @@ impl<C: Cost> Ord for Sum<C> {
 }
 
 impl<C: Cost> PartialOrd for Sum<C> {
-    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 
-    #[inline]
     fn lt(&self, other: &Self) -> bool {
         if const { C::PARTS.is_some() } {
             return self.cmp(other).is_lt();
@@ -190,7 +173,6 @@ impl<C: Cost> PartialOrd for Sum<C> {
 }
 
 impl<C: Cost> PartialEq for Sum<C> {
-    #[inline]
     fn eq(&self, other: &Self) -> bool {
         if const { C::PARTS.is_some() } {
             return self.cmp(other).is_eq();

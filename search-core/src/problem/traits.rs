@@ -184,7 +184,6 @@ pub trait Dominance: SearchProblem {
 }
 
 /// [`Dominance::dominates`], for states whose keys may differ.
-#[inline]
 pub(crate) fn dominates<P: Dominance>(problem: &P, a: &P::State, b: &P::State) -> bool {
     problem.key(a) == problem.key(b) && problem.dominates(a, b)
 }

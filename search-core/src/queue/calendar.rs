@@ -10,7 +10,7 @@ use std::mem;
 use super::Entry;
 use super::ring::{Ring, SLOTS};
 use crate::limits::{Charge, Meter};
-use crate::report::Result;
+use crate::prelude::*;
 use crate::tables::reserve_in_heap;
 
 /// A search with fewer pushes ends before days would pay for their set-up.

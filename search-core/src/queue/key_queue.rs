@@ -7,7 +7,7 @@ use super::Entry;
 use super::calendar::{Calendar, Event};
 use super::ring::Ring;
 use crate::limits::Meter;
-use crate::report::Result;
+use crate::prelude::*;
 
 /// Tiny searches end before buckets would pay for their set-up.
 const EARLY_PUSHES: usize = 512;

@@ -12,8 +12,7 @@ use std::collections::BinaryHeap;
 
 use self::key_queue::KeyQueue;
 use crate::limits::Meter;
-use crate::problem::{Cost, Keys, Ordered, is_float};
-use crate::report::Result;
+use crate::prelude::*;
 use crate::tables::{Buffer, reserve_in_heap};
 
 #[derive(Clone, Copy)]
@@ -37,7 +36,6 @@ pub(crate) struct PriorityQueue<C> {
 type HeapEntry<C> = (Reverse<(Ordered<C>, u32)>, u32);
 
 impl<C: Cost> PriorityQueue<C> {
-    #[inline]
     pub fn new(meter: &Meter) -> Self {
         Self {
             keys: KeyQueue::new(meter, !is_float::<C>()),
@@ -81,7 +79,6 @@ impl<C: Cost> PriorityQueue<C> {
     }
 
     /// The priority of the entry that is next to be popped.
-    #[inline]
     pub fn least(&mut self) -> Option<C> {
         match self.heap.peek() {
             Some(&(Reverse((priority, _)), _)) => Some(priority.0),
@@ -90,13 +87,11 @@ impl<C: Cost> PriorityQueue<C> {
     }
 
     /// Pops an entry that ties with `last`, the one just popped, if that is quick to find.
-    #[inline]
     pub fn pop_equal(&mut self, last: Entry<C>) -> Option<u32> {
         self.keys.pop_equal(self.key(last.priority), last.tie)
     }
 
     /// An id that will probably be popped soon, for prefetching.
-    #[inline]
     pub fn upcoming(&self) -> Option<u32> {
         self.keys.upcoming()
     }

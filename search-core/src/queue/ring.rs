@@ -3,7 +3,7 @@
 use std::mem;
 
 use crate::limits::Charge;
-use crate::report::Result;
+use crate::prelude::*;
 use crate::tables::grow_vec;
 
 pub(super) const SLOTS: usize = 1024;
@@ -64,7 +64,6 @@ impl<T> Ring<T> {
     }
 
     /// The number and the items of the next bucket that has any.
-    #[inline]
     pub fn next(&self) -> Option<(u64, &[T])> {
         if self.in_use == 0 {
             return None;
@@ -105,7 +104,6 @@ impl<T> Ring<T> {
 
     /// Moves on to `number`, that of an item which was popped from elsewhere. The current bucket must be
     /// empty, and the next must be above `number`.
-    #[inline]
     pub fn follow(&mut self, number: u64) {
         if self.in_use == 0 || number > self.base {
             self.base = number;

@@ -8,8 +8,7 @@ use std::time::Duration;
 use super::watchers::Watchers;
 use crate::context::{Settings, Workspace, WorkspaceOf};
 use crate::limits::{Budget, Limits, once_every};
-use crate::problem::{Identity, SearchProblem};
-use crate::report::Progress;
+use crate::prelude::*;
 
 /// Sets up one search. Give it a problem, then any settings, then name an algorithm.
 ///

@@ -7,8 +7,7 @@ use super::watchers::ThreadBound;
 use crate::context::{Context, Evaluator, Settings, WorkspaceOf};
 use crate::engine::{Algorithm, Ending, Finding, Step};
 use crate::limits::{Deadline, Limits, Meter, Monitor};
-use crate::problem::SearchProblem;
-use crate::report::{Progress, Result, StopReason};
+use crate::prelude::*;
 
 /// Steps that expand nothing would never look at the clock, so the driver does after so many.
 const STEPS_A_POLL: u32 = 4096;

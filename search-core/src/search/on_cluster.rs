@@ -9,8 +9,7 @@ use crate::cluster::description::Cluster;
 use crate::cluster::error::ClusterError;
 use crate::cluster::session;
 use crate::engine::Ending;
-use crate::problem::SearchProblem;
-use crate::report::{Exploration, ReportOf, Result};
+use crate::prelude::*;
 
 /// # Searches on several machines
 ///

@@ -3,8 +3,7 @@
 use super::builder::Search;
 use crate::algorithms::{ParallelBfs, ParallelDistances, ParallelExplore, ParallelIdaStar};
 use crate::distance_table::DistanceTable;
-use crate::problem::{Estimate, Reversible, SearchProblem};
-use crate::report::{Exploration, ReportOf, Result};
+use crate::prelude::*;
 
 /// # Searches on several threads
 ///

@@ -5,8 +5,7 @@ use crate::algorithms::{
     AnytimeAstar, Astar, Beam, BestFirst, Bfs, BidirectionalAstar, BidirectionalBfs,
     BranchAndBound, Dfs, Dijkstra, Greedy, IdaStar, WeightedAstar,
 };
-use crate::problem::{Estimate, Reversible, ScalableCost, SearchProblem};
-use crate::report::ReportOf;
+use crate::prelude::*;
 
 /// # Searches for a path
 ///

@@ -1,7 +1,7 @@
 //! The builder's setting for dominance pruning.
 
 use super::builder::Search;
-use crate::problem::Dominance;
+use crate::prelude::*;
 use crate::tables::Pruning;
 
 /// # Dominance pruning

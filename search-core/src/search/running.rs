@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::builder::Search;
 use super::driver::{Driver, Slice};
 use crate::engine::Algorithm;
-use crate::problem::SearchProblem;
+use crate::prelude::*;
 
 /// # Any algorithm
 impl<'a, P: SearchProblem> Search<'a, P> {

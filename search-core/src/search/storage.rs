@@ -1,7 +1,7 @@
 //! The builder's settings for how states are stored.
 
 use super::builder::Search;
-use crate::problem::{Ranked, SearchProblem, Unranked};
+use crate::prelude::*;
 use crate::tables::{Ranking, Unranking};
 
 /// # Storage

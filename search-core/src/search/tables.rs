@@ -8,8 +8,7 @@ use crate::algorithms::Distances;
 use crate::context::{Context, Settings};
 use crate::distance_table::{DistanceTable, TableError, audit, file};
 use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::{Ranked, Reversible};
-use crate::report::Result;
+use crate::prelude::*;
 
 /// # Distance tables
 impl<P: Reversible> Search<'_, P> {

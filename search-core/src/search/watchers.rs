@@ -3,7 +3,7 @@
 use send_wrapper::SendWrapper;
 
 use crate::limits::{Budget, Monitor, Observer};
-use crate::report::{Result, Setting, StopReason};
+use crate::prelude::*;
 
 pub(super) struct Watchers<'a, C> {
     pub observer: Option<Box<Observer<'a, C>>>,

@@ -2,8 +2,7 @@
 
 use super::builder::Search;
 use crate::algorithms::{self, AllCheapestPaths, Explore, KCheapestPaths};
-use crate::problem::{Estimate, SearchProblem};
-use crate::report::{AllPaths, Exploration, PathOf, Result};
+use crate::prelude::*;
 use crate::store::Reach;
 
 /// # Searches of a whole space

@@ -4,8 +4,7 @@ use std::hash::Hash;
 
 use crate::context::Context;
 use crate::limits::Meter;
-use crate::problem::{Cost, SearchProblem};
-use crate::report::Result;
+use crate::prelude::*;
 use crate::tables::{Buffer, PathStack};
 
 /// How near a path comes to a goal: its estimate, and among equal estimates its cost.
@@ -25,12 +24,10 @@ impl<S: Clone + Eq + Hash, C: Cost> ClosestPath<S, C> {
     }
 
     /// To be called whenever the path is cut back to `len` states.
-    #[inline]
     pub fn note_retreat(&mut self, len: usize) {
         self.shared = self.shared.min(len);
     }
 
-    #[inline]
     pub fn is_beaten_by(&self, nearness: Nearness<C>) -> bool {
         self.nearness.is_none_or(|least| nearness < least)
     }

@@ -4,8 +4,7 @@ use std::{fmt, iter};
 
 use super::relax::note_overflow;
 use crate::context::{Context, Evaluation};
-use crate::problem::{Forward, Heuristic, SearchProblem, Sum, is_valid};
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 use crate::tables::{Edge, Fronts, NodeId, NodeTable, NodeTableOf, Stored, Successor};
 
 /// The states that a search has reached, each with the cheapest known path to it.
@@ -106,7 +105,6 @@ impl<P: SearchProblem> Nodes<P> {
 
     /// Follows one move from `parent` to `state` as [`expand`](Self::expand) would, for an algorithm
     /// that lists moves in its own way. Returns the node of `state`, if it has one now.
-    #[inline]
     pub fn relax(
         &mut self,
         context: &mut Context<P>,
@@ -125,13 +123,11 @@ impl<P: SearchProblem> Nodes<P> {
     }
 
     /// The node of `state`, if it has one.
-    #[inline]
     pub fn find(&self, context: &Context<P>, state: &P::State) -> Result<Option<NodeId>> {
         Ok(self.table.registry.find(context.key(state)?, state).ok())
     }
 
     /// The state of `node`. It is borrowed, unless it had to be unpacked, which may fail.
-    #[inline]
     pub fn state(&self, node: NodeId) -> Stored<'_, P::State> {
         self.table.state(node)
     }
@@ -143,28 +139,24 @@ impl<P: SearchProblem> Nodes<P> {
     }
 
     /// The cost of the cheapest known path to `node`.
-    #[inline]
     #[must_use]
     pub fn g(&self, node: NodeId) -> Sum<P::Cost> {
         self.table.g(node)
     }
 
     /// The node before `node` on that path. `None` for a root.
-    #[inline]
     #[must_use]
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
         self.table.parent(node)
     }
 
     /// Whether `node` needs no expanding: it was expanded at its present cost, or it is dominated.
-    #[inline]
     #[must_use]
     pub fn is_closed(&self, node: NodeId) -> bool {
         self.table.is_closed(node)
     }
 
     /// How many nodes there are. Their ids are the numbers below this.
-    #[inline]
     #[must_use]
     pub fn count(&self) -> NodeId {
         self.table.len()
@@ -193,7 +185,6 @@ impl<P: SearchProblem> Nodes<P> {
     }
 
     /// The node here of a state that another search, with the same settings, has just reached.
-    #[inline]
     pub(crate) fn twin_of(&self, child: &Child<P>) -> Option<NodeId> {
         self.table.registry.find(child.key, child.state).ok()
     }

@@ -8,9 +8,8 @@ use std::fmt;
 
 use super::nodes::{Child, Nodes};
 use crate::context::Context;
-use crate::problem::{Cost, Direction, Forward, Heuristic, SearchProblem, is_nan, lower};
+use crate::prelude::*;
 use crate::queue::{Entry, PriorityQueue};
-use crate::report::{Result, StopReason};
 use crate::tables::NodeId;
 
 const LARGEST_BATCH: usize = 32;
@@ -89,7 +88,6 @@ impl<P: SearchProblem> OpenList<P> {
     }
 
     /// Takes the best open node off the list, with its priority.
-    #[inline]
     pub fn pop(&mut self, nodes: &Nodes<P>) -> Option<(NodeId, P::Cost)> {
         self.peek(nodes).inspect(|_| self.next += 1)
     }
@@ -197,7 +195,6 @@ impl<P: SearchProblem> OpenList<P> {
         !nodes.is_closed(node)
     }
 
-    #[inline]
     fn add_ties(&mut self, nodes: &Nodes<P>) {
         let (best, count) = (self.last, nodes.count());
         if best.priority > self.plateau.0 {

@@ -5,8 +5,7 @@ use std::iter;
 
 use super::nodes::Nodes;
 use crate::context::Context;
-use crate::problem::{Cost, SearchProblem};
-use crate::report::{Path, Result};
+use crate::prelude::*;
 use crate::tables::{Buffer, IdTable, NodeId, NodeTable, hash_of};
 
 /// Nodes with their actions. Those that are *settled* have their final costs, and never change again.
@@ -36,12 +35,10 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
     }
 
     /// Makes room to [note](Self::note_arrival) one new node.
-    #[inline]
     pub fn reserve(&mut self) -> Result<()> {
         self.arrivals.reserve(1)
     }
 
-    #[inline]
     pub fn note_arrival(&mut self, node: NodeId, action: Option<A>) {
         match self.arrivals.get_mut(node as usize) {
             Some(known) => known.0 = action,
@@ -49,13 +46,11 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
         }
     }
 
-    #[inline]
     pub fn is_settled(&self, node: NodeId) -> bool {
         self.arrivals.get(node as usize).is_some_and(|&(_, place)| place != UNSETTLED)
     }
 
     /// Settles `node` if it is not yet, and returns a copy of its state.
-    #[inline]
     pub fn settle(
         &mut self,
         nodes: &mut Nodes<impl SearchProblem<State = S>>,

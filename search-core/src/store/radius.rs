@@ -1,6 +1,6 @@
 //! The lower bound that a search by layers proves.
 
-use crate::problem::{Cost, Sum, lower};
+use crate::prelude::*;
 
 /// The sum of the cheapest move out of each finished layer. Every path that leaves those layers costs
 /// at least this much.
@@ -15,7 +15,6 @@ impl<C: Cost> Radius<C> {
         Self { sum: Sum::zero(), cheapest_move: None }
     }
 
-    #[inline]
     pub fn note_move(&mut self, cost: Option<C>) {
         cost.inspect(|&cost| lower(&mut self.cheapest_move, cost));
     }

@@ -5,8 +5,7 @@ use std::hash::Hash;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use super::path_tree::PathTree;
-use crate::problem::Cost;
-use crate::report::{Path, Stats, StopReason};
+use crate::prelude::*;
 
 /// The result of each pause shares the search's tree, since a copy for each would take quadratic time.
 pub(crate) type SharedTree<S, A, C> = Arc<RwLock<PathTree<S, A, C>>>;

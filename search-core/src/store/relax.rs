@@ -8,8 +8,7 @@ use std::mem::needs_drop;
 
 use super::nodes::{Child, Nodes};
 use crate::context::Context;
-use crate::problem::{Direction, Heuristic, SearchProblem, Sum, blind};
-use crate::report::Result;
+use crate::prelude::*;
 use crate::tables::{Buffer, Edge, NodeId, NodeTable, Note, Registry, Successor, Vacancy, hash_of};
 
 type SuccessorOf<P> = Successor<<P as SearchProblem>::State, Edge<<P as SearchProblem>::Cost>>;

@@ -9,8 +9,7 @@ use std::ops::Range;
 
 use super::radius::Radius;
 use crate::context::Context;
-use crate::problem::{Forward, SearchProblem, Sum, lower};
-use crate::report::Result;
+use crate::prelude::*;
 use crate::tables::{Buffer, Marks, RANKS_A_LISTED_STATE, Successor, UNSEEN, WAITING};
 
 /// Looking back from a state takes about this much less time than expanding it.

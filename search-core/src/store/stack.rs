@@ -5,8 +5,7 @@ use std::borrow::Borrow;
 use super::closest_path::ClosestPath;
 use super::nodes::Nodes;
 use crate::context::{Context, Evaluation};
-use crate::problem::{Cost, Forward, Heuristic, SearchProblem, Sum, with_drift};
-use crate::report::Result;
+use crate::prelude::*;
 use crate::tables::{Buffer, PathStack, Roundings, Transpositions};
 
 /// The path that a search is on, the branches that wait their turn, and the best path so far.
@@ -42,7 +41,6 @@ pub(crate) struct Branch<S, C, G = Sum<C>> {
 pub(crate) type BranchOf<P> = Branch<<P as SearchProblem>::State, <P as SearchProblem>::Cost>;
 
 impl<S, C, G> Borrow<S> for Branch<S, C, G> {
-    #[inline]
     fn borrow(&self) -> &S {
         &self.state
     }
@@ -176,7 +174,6 @@ impl<P: SearchProblem> Stack<P> {
 }
 
 impl<P: SearchProblem> Waiting<P> {
-    #[inline]
     pub fn len(&self) -> usize {
         self.branches.len()
     }

@@ -3,8 +3,7 @@
 use super::layers::Layers;
 use super::scan::Scan;
 use crate::context::Context;
-use crate::problem::{SearchProblem, Sum};
-use crate::report::Result;
+use crate::prelude::*;
 
 /// The layers of a whole space. Each method is as for [`Layers`].
 pub(crate) enum Sweep<P: SearchProblem> {

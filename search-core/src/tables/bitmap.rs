@@ -5,7 +5,7 @@ use prefetch_index::prefetch_index;
 use super::buffer::Buffer;
 use super::rank_table::DenseIndex;
 use crate::limits::Meter;
-use crate::report::Result;
+use crate::prelude::*;
 
 pub(crate) struct Bitmap {
     pub(super) words: Buffer<u64>,

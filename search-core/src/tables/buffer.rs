@@ -11,8 +11,7 @@ use bytemuck::Zeroable;
 
 use super::bits::ones;
 use crate::limits::{Charge, Meter};
-use crate::problem::SearchProblem;
-use crate::report::Result;
+use crate::prelude::*;
 
 /// Past this size a buffer grows by a quarter instead of doubling, to leave less of it unused.
 /// Below it, allocators tend to copy the buffer and to keep the old one's pages.
@@ -29,7 +28,6 @@ pub struct Buffer<T> {
 }
 
 impl<T> Buffer<T> {
-    #[inline]
     pub(crate) fn new(meter: &Meter) -> Self {
         Self { items: Vec::new(), owned: 0, charge: Charge::new(meter) }
     }
@@ -58,13 +56,11 @@ impl<T> Buffer<T> {
     }
 
     /// How many more items fit before it must grow.
-    #[inline]
     pub(crate) fn spare(&self) -> usize {
         self.items.capacity() - self.items.len()
     }
 
     /// Makes room for `more` items. Fails, and changes nothing, if the memory is refused.
-    #[inline]
     pub fn reserve(&mut self, more: usize) -> Result<()> {
         while self.spare() < more {
             grow_vec(&mut self.items, &mut self.charge)?;
@@ -73,14 +69,12 @@ impl<T> Buffer<T> {
     }
 
     /// Appends `item`. Fails, and changes nothing, if the memory is refused.
-    #[inline]
     pub fn push(&mut self, item: T) -> Result<()> {
         self.reserve(1)?;
         self.push_reserved(item);
         Ok(())
     }
 
-    #[inline]
     pub(crate) fn push_reserved(&mut self, item: T) {
         debug_assert!(self.spare() > 0);
         self.items.push(item);
@@ -97,13 +91,11 @@ impl<T> Buffer<T> {
 
     /// Prepares `state` for storing. The spare capacity of a `Vec` in a state cannot be measured, so
     /// under a memory limit the state is replaced by a clone, which has none.
-    #[inline]
     pub(crate) fn shrunk<S: Clone>(&self, state: S) -> S {
         if needs_drop::<S>() && self.meter().has_limit() { state.clone() } else { state }
     }
 
     /// Makes room for one item that holds `state`.
-    #[inline]
     pub(crate) fn reserve_state<P: SearchProblem>(
         &mut self,
         problem: &P,
@@ -117,7 +109,6 @@ impl<T> Buffer<T> {
     }
 
     /// [`push`](Self::push) for an item that holds a state. What the state owns is counted too.
-    #[inline]
     pub fn push_state<P: SearchProblem>(&mut self, problem: &P, item: T) -> Result<()>
     where
         T: Borrow<P::State>,
@@ -128,7 +119,6 @@ impl<T> Buffer<T> {
     }
 
     /// For plain states this has no branch, since the processor could not predict it.
-    #[inline]
     pub(crate) fn push_state_if<P: SearchProblem>(
         &mut self,
         is_wanted: bool,
@@ -148,13 +138,11 @@ impl<T> Buffer<T> {
     }
 
     /// Takes the last item.
-    #[inline]
     pub fn pop(&mut self) -> Option<T> {
         self.items.pop()
     }
 
     /// Undoes [`push_state`](Self::push_state).
-    #[inline]
     pub fn pop_state<P: SearchProblem>(&mut self, problem: &P) -> Option<T>
     where
         T: Borrow<P::State>,
@@ -164,7 +152,6 @@ impl<T> Buffer<T> {
         Some(item)
     }
 
-    #[inline]
     pub(crate) fn truncate_states<P: SearchProblem>(&mut self, problem: &P, len: usize)
     where
         T: Borrow<P::State>,
@@ -209,19 +196,16 @@ impl<T> Buffer<T> {
     }
 
     /// Keeps only the first `len` items. What their states own stays counted until a `clear`.
-    #[inline]
     pub fn truncate(&mut self, len: usize) {
         self.items.truncate(len);
     }
 
     /// Removes every item, and keeps the capacity.
-    #[inline]
     pub fn clear(&mut self) {
         self.drain_with(|_| ());
     }
 
     /// Empties the buffer into `consume`. What the states own stays charged until that returns.
-    #[inline]
     pub(crate) fn drain_with<R>(&mut self, consume: impl FnOnce(Drain<'_, T>) -> R) -> R {
         let result = consume(self.items.drain(..));
         self.refund_heap_bytes(self.owned);
@@ -263,7 +247,6 @@ impl<T> Buffer<T> {
         self.items
     }
 
-    #[inline]
     pub(crate) fn refund_heap_bytes(&mut self, bytes: usize) {
         // A state that shares memory may report more now than when it was charged.
         let bytes = bytes.min(self.owned);
@@ -272,7 +255,6 @@ impl<T> Buffer<T> {
     }
 }
 
-#[inline]
 fn heap_bytes<P: SearchProblem>(problem: &P, items: &[impl Borrow<P::State>]) -> usize {
     items.iter().map(|item| problem.heap_bytes(item.borrow())).sum()
 }
@@ -280,7 +262,6 @@ fn heap_bytes<P: SearchProblem>(problem: &P, items: &[impl Borrow<P::State>]) ->
 impl<T> Deref for Buffer<T> {
     type Target = [T];
 
-    #[inline]
     fn deref(&self) -> &[T] {
         &self.items
     }
@@ -293,7 +274,6 @@ impl<T: fmt::Debug> fmt::Debug for Buffer<T> {
 }
 
 impl<T> DerefMut for Buffer<T> {
-    #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.items
     }
@@ -310,7 +290,6 @@ pub(crate) fn grow_vec<T>(items: &mut Vec<T>, charge: &mut Charge) -> Result<()>
 }
 
 /// Makes room in `heap` for `more` items.
-#[inline]
 pub(crate) fn reserve_in_heap<T: Ord>(
     heap: &mut BinaryHeap<T>,
     more: usize,

@@ -14,8 +14,7 @@ use super::id_table::IdTable;
 use super::node_table::{NodeTable, NodeTableOf};
 use super::successor::NodeId;
 use crate::limits::Meter;
-use crate::problem::{Dominance, SearchProblem, Sum, dominates};
-use crate::report::Result;
+use crate::prelude::*;
 
 /// [`Dominance`] as function pointers, so that only the callers of `.prune_dominated()` compile it.
 pub(crate) struct Pruning<P: SearchProblem> {
@@ -81,7 +80,6 @@ impl Fronts {
     }
 
     /// The front of a key, which is made if there is none. It also makes room for one new node.
-    #[inline]
     fn of(&mut self, key: &impl Hash) -> Result<usize> {
         self.links.reserve(1)?;
         let hash = hash_of(key);
@@ -104,7 +102,6 @@ impl Fronts {
     }
 
     /// Takes the nodes that `leave` out of a front, and adds node `id`, for which there must be room.
-    #[inline]
     fn replace(&mut self, front: usize, id: u32, mut leave: impl FnMut(u32) -> bool) {
         if id as usize == self.links.len() {
             self.links.push_reserved(END);

@@ -6,14 +6,12 @@ use std::hash::{Hash, Hasher};
 ///
 /// `fxhash` ends on a multiply, which carries nothing downwards: states that differ only in their
 /// high bits would share their low ones. Folding the high half down and multiplying again cures it.
-#[inline]
 pub(crate) fn hash_of<T: Hash + ?Sized>(value: &T) -> u64 {
     let raw = quick_hash_of(value);
     (raw ^ (raw >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 /// A hash of which only the highest bits are good.
-#[inline]
 pub(crate) fn quick_hash_of<T: Hash + ?Sized>(value: &T) -> u64 {
     let mut hasher = fxhash::FxHasher64::default();
     value.hash(&mut hasher);
@@ -34,7 +32,6 @@ pub(crate) struct Key<T>(pub T);
 
 #[cfg(feature = "petgraph")]
 impl<T: Hash> Hash for Key<T> {
-    #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_u64(hash_of(&self.0).rotate_left(32));
     }

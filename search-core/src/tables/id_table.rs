@@ -8,7 +8,7 @@ use prefetch_index::prefetch_index;
 use super::group::{Group, add_to_group, candidates, first_candidate, is_full};
 use super::pages::Pages;
 use crate::limits::{Charge, Meter};
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 
 /// Ids stay below this, which leaves a bit for a flag and a value for "none".
 pub(crate) const MAX_STATES: usize = (1 << 31) - 2;

@@ -4,7 +4,7 @@ use super::bits::ones;
 use super::pages::Pages;
 use super::rank_table::RankArray;
 use crate::limits::{Charge, Meter};
-use crate::report::Result;
+use crate::prelude::*;
 
 pub(crate) const UNSEEN: u8 = 0;
 /// The marks of the states that wait to be expanded, at even depths and at odd ones.

@@ -12,8 +12,7 @@ use super::registry::{Index, Registry, Stored};
 use super::roundings::Roundings;
 use super::successor::{Edge, NO_PARENT, Successor};
 use crate::limits::Meter;
-use crate::problem::{Cost, SearchProblem, Sum, holds_float, is_float, may_be_below};
-use crate::report::Result;
+use crate::prelude::*;
 
 const CLOSED: u32 = 1 << 31;
 /// Up to this many nodes fit in the cache, where prefetching only costs time.
@@ -51,7 +50,6 @@ pub(crate) struct Note<C> {
 
 impl<S: Clone + Eq + Hash, C: Cost> NodeTable<S, C> {
     /// It must be [reset](Self::reset) before use.
-    #[inline]
     pub fn new(meter: &Meter) -> Self {
         Self {
             registry: Registry::new(meter),
@@ -71,12 +69,10 @@ impl<S: Clone + Eq + Hash, C: Cost> NodeTable<S, C> {
     }
 
     /// How many nodes there are, which is also the id of the next.
-    #[inline]
     pub fn len(&self) -> u32 {
         self.infos.len() as u32
     }
 
-    #[inline]
     pub fn fits_in_cache(&self) -> bool {
         self.infos.len() < CACHED_NODES
     }
@@ -86,19 +82,16 @@ impl<S: Clone + Eq + Hash, C: Cost> NodeTable<S, C> {
         self.registry.state(id as usize)
     }
 
-    #[inline]
     pub fn parent(&self, id: u32) -> Option<u32> {
         Some(self.infos[id as usize].parent & !CLOSED).filter(|&parent| parent != NO_PARENT)
     }
 
     /// The cost of the best known path to node `id`.
-    #[inline]
     pub fn g(&self, id: u32) -> Sum<C> {
         self.roundings.get(id as usize, self.infos[id as usize].g)
     }
 
     /// The exact cost of the path that ends with `edge`.
-    #[inline]
     pub fn g_along(&self, edge: Edge<C>) -> Sum<C> {
         if const { holds_float::<C>() }
             && let Some(g) = edge.parent().and_then(|id| self.g(id).plus(edge.cost))
@@ -108,12 +101,10 @@ impl<S: Clone + Eq + Hash, C: Cost> NodeTable<S, C> {
         Sum::exact(edge.rough_g)
     }
 
-    #[inline]
     pub fn is_closed(&self, id: u32) -> bool {
         self.infos[id as usize].parent & CLOSED != 0
     }
 
-    #[inline]
     pub fn close(&mut self, id: u32) {
         self.infos[id as usize].parent |= CLOSED;
     }
@@ -183,7 +174,6 @@ impl<S: Clone + Eq + Hash, C: Cost> NodeTable<S, C> {
     }
 
     /// Gives node `id` a cheaper path, and opens it.
-    #[inline]
     pub fn reparent(&mut self, id: u32, edge: Edge<C>, g: Sum<C>) {
         debug_assert!(g < self.g(id));
         self.infos[id as usize] = NodeInfo { parent: edge.parent, g: g.value };
@@ -195,7 +185,6 @@ impl<S: Clone + Eq + Hash, C: Cost> NodeTable<S, C> {
         iter::successors(Some(id), |&id| self.parent(id)).map(|id| self.state(id))
     }
 
-    #[inline]
     pub fn prefetch_node(&self, id: usize) {
         prefetch_index(&self.infos[..], id);
         self.registry.prefetch_state(id);
@@ -204,7 +193,6 @@ impl<S: Clone + Eq + Hash, C: Cost> NodeTable<S, C> {
     /// Speeds up the look-ups of the waiting successors, in a pass without branches whose reads of
     /// memory overlap. With hashing it fetches the nodes that they will be compared with. With dense
     /// storage it drops the successors that improve nothing.
-    #[inline]
     pub fn prefilter<P: SearchProblem<State = S>>(&mut self, problem: &P) {
         match (&self.registry.index, self.infos.len().checked_sub(1)) {
             (Index::Dense(table), Some(last)) => {

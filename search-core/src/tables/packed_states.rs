@@ -8,7 +8,7 @@ use super::id_table::{IdTable, Vacancy};
 use super::packing::{PackError, Packing};
 use super::records::{Record, Records};
 use crate::limits::Meter;
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 
 pub(crate) struct PackedStates<S> {
     pub table: IdTable,
@@ -56,7 +56,6 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
         self.make_room(vacancy, hash)
     }
 
-    #[inline]
     fn make_room(&mut self, vacancy: Vacancy, hash: u64) -> Result<Vacancy> {
         if self.records.len() < self.table.capacity {
             return Ok(vacancy);
@@ -65,7 +64,6 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
     }
 
     /// Adds the state for which room was just [reserved](Self::reserve).
-    #[inline]
     pub fn insert(&mut self, vacancy: Vacancy, hash: u64) {
         self.table.insert(vacancy, hash, self.records.len());
         self.records.keep_draft();

@@ -1,6 +1,6 @@
 //! How a state becomes bytes and back.
 
-use crate::report::Result;
+use crate::prelude::*;
 
 /// serde's traits as a value, which is how `.packed()` can return the builder's own type.
 pub(crate) struct Packing<S> {

@@ -2,7 +2,7 @@
 
 use super::buffer::Buffer;
 use crate::limits::Meter;
-use crate::report::Result;
+use crate::prelude::*;
 
 /// Breadth-first order makes parents' ids rise with their children's, so `child + parent` rises
 /// strictly. One bit is set there for each child; the n-th set bit, less n, is a parent's id.

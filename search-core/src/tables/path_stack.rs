@@ -7,8 +7,7 @@ use super::buffer::Buffer;
 use super::hash::quick_hash_of;
 use super::id_table::home;
 use crate::limits::Meter;
-use crate::problem::SearchProblem;
-use crate::report::Result;
+use crate::prelude::*;
 
 const FIRST_SLOTS: usize = 1024;
 
@@ -38,17 +37,14 @@ impl<S: Eq + Hash> PathStack<S> {
         Self { steps: Buffer::new(meter), depths: Buffer::new(meter) }
     }
 
-    #[inline]
     pub fn len(&self) -> usize {
         self.steps.len()
     }
 
-    #[inline]
     pub fn get(&self, depth: usize) -> &S {
         &self.steps[depth].state
     }
 
-    #[inline]
     pub fn states_from(&self, depth: usize) -> impl Iterator<Item = &S> {
         self.steps.iter().skip(depth).map(|step| &step.state)
     }
@@ -67,7 +63,6 @@ impl<S: Eq + Hash> PathStack<S> {
         Ok(true)
     }
 
-    #[inline]
     pub fn truncate<P: SearchProblem<State = S>>(&mut self, problem: &P, len: usize) {
         self.steps.truncate_states(problem, len);
     }

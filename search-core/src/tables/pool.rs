@@ -7,7 +7,7 @@ use std::thread;
 use rayon::prelude::*;
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 
 /// Enough chunks that a thread which falls behind costs the others little.
 pub(crate) const CHUNKS_PER_THREAD: usize = 16;

@@ -6,7 +6,7 @@ use prefetch_index::prefetch_index;
 use super::buffer::Buffer;
 use super::id_table::MAX_STATES;
 use crate::limits::Meter;
-use crate::report::Result;
+use crate::prelude::*;
 
 /// The bytes of any array that is indexed by rank.
 #[derive(Clone, Copy, Default)]
@@ -16,7 +16,6 @@ pub(crate) struct RankArray<'a> {
 }
 
 impl<'a> RankArray<'a> {
-    #[inline]
     pub fn of<T: Pod>(entries: &'a [T]) -> Self {
         Self { bytes: bytemuck::cast_slice(entries), bits_a_rank: 8 * size_of::<T>() }
     }

@@ -6,8 +6,7 @@
 use super::bitmap::Bitmap;
 use super::rank_table::{DenseIndex, RankArray};
 use super::successor::{Edge, Successor};
-use crate::problem::{Direction, Forward, Ranked, SearchProblem, Unranked, is_valid};
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 
 /// A scan reads every rank, so it pays only for a layer that has at least one state in this many
 /// ranks. The states of a thinner layer are kept in a list.

@@ -5,7 +5,7 @@ use prefetch_index::prefetch_index;
 use super::buffer::Buffer;
 use super::packing::{PackError, Packing};
 use crate::limits::Meter;
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 
 /// A record begins with the bytes of its state's hash that the table uses. The table can then grow
 /// without unpacking anything, and a state that comes back changed is noticed.
@@ -38,7 +38,6 @@ impl Record<'_> {
     }
 
     /// True only if this is the record of `state`, which has `hash`.
-    #[inline]
     pub fn is_of<S>(self, packing: &Packing<S>, hash: u64, state: &S) -> bool {
         self.has_hash(hash) && (packing.matches)(state, self.bytes)
     }

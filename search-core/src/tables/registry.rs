@@ -14,8 +14,7 @@ use super::packing::{Packing, may_pack};
 use super::rank_table::{DenseIndex, RankArray, RankTable};
 use super::ranking::Ranking;
 use crate::limits::Meter;
-use crate::problem::SearchProblem;
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 
 const CACHED_TABLE_BYTES: usize = 16 << 10;
 /// Larger than for a table, since nearby states tend to have nearby ranks.
@@ -40,13 +39,11 @@ pub(crate) type Stored<'a, S> = Result<Cow<'a, S>>;
 
 impl<S, D> Registry<S, D> {
     /// It must be [reset](Self::reset) before use.
-    #[inline]
     pub fn new(meter: &Meter) -> Self {
         Self { states: Buffer::new(meter), index: Index::Hashed(IdTable::default()), packed: None }
     }
 
     /// Every state, by its id. Only for a registry that is not packed.
-    #[inline]
     pub fn states(&self) -> &[S] {
         debug_assert!(self.packed.is_none());
         &self.states
@@ -62,7 +59,6 @@ impl<S, D> Registry<S, D> {
         self.packed.as_deref_mut().filter(|_| may_pack::<S>())
     }
 
-    #[inline]
     pub fn len(&self) -> usize {
         self.packed().map_or(self.states.len(), |packed| packed.records.len())
     }
@@ -113,7 +109,6 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
         }
     }
 
-    #[inline]
     pub fn prefetch(&self, key: u64) {
         match (self.packed(), &self.index) {
             (Some(packed), _) => packed.table.prefetch(key),
@@ -122,7 +117,6 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
         }
     }
 
-    #[inline]
     pub fn prefetch_state(&self, id: usize) {
         match self.packed() {
             Some(packed) => packed.records.prefetch(id),
@@ -131,7 +125,6 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
     }
 
     /// Fetches the state that a look-up will compare with. Call it some time after `prefetch`.
-    #[inline]
     pub fn prefetch_match(&self, key: u64) {
         if let Some(table) = self.table() {
             self.prefetch_state(table.guess(key));
@@ -201,7 +194,6 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
     }
 
     /// Adds `state` unless it is known, and returns whether it was new.
-    #[inline]
     pub fn add(
         &mut self,
         problem: &impl SearchProblem<State = S>,
@@ -247,7 +239,6 @@ impl<S: Clone + Eq + Hash> Registry<S, RankTable> {
         }
     }
 
-    #[inline]
     pub fn rank_array(&self) -> RankArray<'_> {
         match &self.index {
             Index::Dense(table) => RankArray::of(&table.entries),
@@ -279,7 +270,6 @@ impl<S: Clone + Eq + Hash> Registry<S, RankTable> {
 
 impl<S: Clone + Eq + Hash> Registry<S, Bitmap> {
     /// Whether a look-up is likely to hit the cache, where prefetching only costs time.
-    #[inline]
     pub fn fits_in_cache(&self) -> bool {
         match &self.index {
             Index::Hashed(table) => table.live_bytes() <= CACHED_TABLE_BYTES,
@@ -288,7 +278,6 @@ impl<S: Clone + Eq + Hash> Registry<S, Bitmap> {
     }
 
     /// Lets `append` add states unchecked, then keeps those that are new. Only for dense storage.
-    #[inline]
     pub fn append_new<P: SearchProblem<State = S>>(
         &mut self,
         problem: &P,

@@ -2,8 +2,7 @@
 
 use super::buffer::Buffer;
 use crate::limits::Meter;
-use crate::problem::{Cost, Rounding, Sum, is_float};
-use crate::report::Result;
+use crate::prelude::*;
 
 pub(crate) struct Roundings<C> {
     of_floats: Buffer<Rounding>,
@@ -11,7 +10,6 @@ pub(crate) struct Roundings<C> {
 }
 
 impl<C: Cost> Roundings<C> {
-    #[inline]
     pub fn new(meter: &Meter) -> Self {
         Self { of_floats: Buffer::new(meter), of_tuples: Buffer::new(meter) }
     }

@@ -20,8 +20,7 @@ use super::hash::hash_of;
 use super::id_table::home;
 use super::pool::Pool;
 use super::registry::{Index, Registry};
-use crate::problem::SearchProblem;
-use crate::report::Result;
+use crate::prelude::*;
 
 /// Each thread that rebuilds a table hashes every state, so more than a few gain nothing.
 const MOST_BUILDERS: usize = 8;
@@ -118,12 +117,10 @@ fn fill<S: Hash>(part: &mut [Group], first: usize, len: usize, states: &[S]) -> 
 }
 
 impl<S: Clone + Eq> Shared<'_, S> {
-    #[inline]
     pub fn is_dense(&self) -> bool {
         matches!(self.index, SharedIndex::Dense(_))
     }
 
-    #[inline]
     pub fn prefetch(&self, key: u64) {
         match self.index {
             SharedIndex::Hashed(groups) => prefetch_index(groups, home(key, groups.len())),
@@ -132,7 +129,6 @@ impl<S: Clone + Eq> Shared<'_, S> {
     }
 
     /// As [`Registry::prefetch_match`], among `states` whose ids count from `first`.
-    #[inline]
     pub fn prefetch_match(&self, key: u64, states: &[S], first: usize) {
         if let SharedIndex::Hashed(groups) = self.index {
             let id = SharedGroup::read(&groups[home(key, groups.len())]).guess(key);

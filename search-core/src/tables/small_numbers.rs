@@ -9,7 +9,7 @@ use super::buffer::Buffer;
 use super::rank_table::RankArray;
 use super::tags::equal_mask;
 use crate::limits::Meter;
-use crate::report::Result;
+use crate::prelude::*;
 
 /// A search compares so many numbers at once.
 const RUN: usize = 64;
@@ -68,7 +68,6 @@ impl SmallNumbers {
 
     /// Passes `take` the indices in `range` that have `number`, until it returns false. Returns the index
     /// from which to go on.
-    #[inline]
     pub fn find(
         &self,
         number: u32,
@@ -115,7 +114,6 @@ impl SmallNumbers {
 }
 
 /// A bit for each of `run` that is `number`. Most runs have none, which a few vector comparisons show.
-#[inline]
 fn places_of<T: Copy + Eq>(run: &[T], number: T) -> u64 {
     if !run.iter().fold(false, |has, &it| has | (it == number)) {
         return 0;

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use crate::problem::Cost;
+use crate::prelude::*;
 
 /// The number of a stored state. The first to be stored is 0, the next is 1, and so on.
 pub type NodeId = u32;
@@ -17,7 +17,6 @@ pub(crate) struct Successor<S, E> {
 }
 
 impl<S, E> Borrow<S> for Successor<S, E> {
-    #[inline]
     fn borrow(&self) -> &S {
         &self.state
     }
@@ -42,12 +41,10 @@ impl<C: Cost> Edge<C> {
     }
 
     /// A move from `parent`, which was reached for `g`. `None` if the sum overflows.
-    #[inline]
     pub fn new(parent: u32, g: C, cost: C) -> Option<Self> {
         Some(Self { parent, rough_g: g.checked_add(cost)?, cost })
     }
 
-    #[inline]
     pub fn parent(self) -> Option<u32> {
         Some(self.parent).filter(|&parent| parent != NO_PARENT)
     }

@@ -7,7 +7,7 @@ use super::buffer::Buffer;
 use super::hash::hash_of;
 use super::id_table::home;
 use crate::limits::{Charge, Meter};
-use crate::problem::{Cost, Ordered, SearchProblem, Sum};
+use crate::prelude::*;
 
 const WAYS: usize = 4;
 const FIRST_SETS: usize = 256;
@@ -36,7 +36,6 @@ impl<S: Clone + Eq + Hash, C: Cost> Transpositions<S, C> {
         Self { sets: Buffer::new(meter), owned: Charge::new(meter), bytes, until_growth: 0 }
     }
 
-    #[inline]
     pub fn is_in_use(&self) -> bool {
         self.bytes > 0
     }

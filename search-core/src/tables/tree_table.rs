@@ -9,8 +9,7 @@ use super::records::Records;
 use super::registry::Registry;
 use super::successor::Successor;
 use crate::limits::Meter;
-use crate::problem::SearchProblem;
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 
 /// How many look-ups are in flight.
 const AHEAD: usize = 40;
@@ -30,7 +29,6 @@ type PackedSuccessors = (Records, Buffer<(u64, usize)>);
 
 impl<S: Clone + Eq + Hash> TreeTable<S> {
     /// Its registry must be reset before use.
-    #[inline]
     pub fn new(meter: &Meter) -> Self {
         let (registry, waiting) = (Registry::new(meter), Buffer::new(meter));
         Self { registry, parents: None, waiting, packed_waiting: None }
@@ -48,7 +46,6 @@ impl<S: Clone + Eq + Hash> TreeTable<S> {
 
     /// Adds all the waiting successors. If memory is refused, it also returns the first parent that has
     /// not had all its successors added.
-    #[inline]
     pub fn add_waiting(
         &mut self,
         problem: &impl SearchProblem<State = S>,

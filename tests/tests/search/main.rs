@@ -26,4 +26,5 @@ mod rewards;
 mod running;
 mod saved_tables;
 mod scan;
+mod settings;
 mod whole_space;

@@ -1,8 +1,7 @@
 //! A depth-first search of the paths whose f stays within a threshold.
 
-use crate::context::{Context, Evaluation};
-use crate::problem::{Cost, Heuristic, SearchProblem, Sum, lower};
-use crate::report::Result;
+use crate::engine::*;
+use crate::prelude::*;
 use crate::store::{Branch, Stack};
 
 pub(super) struct Iteration<P: SearchProblem> {
@@ -48,7 +47,6 @@ impl<P: SearchProblem> Iteration<P> {
     }
 
     /// Expands up to `count` states.
-    #[inline]
     pub fn advance(
         &mut self,
         context: &mut Context<P>,

@@ -11,10 +11,8 @@ mod thresholds;
 
 use self::iteration::{Iteration, Pause};
 use self::thresholds::Thresholds;
-use crate::context::Context;
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::{Cost, Heuristic, SearchProblem};
-use crate::report::{ReportOf, Result, StopReason};
+use crate::engine::*;
+use crate::prelude::*;
 
 /// How many states are expanded between two looks at the iteration's budget.
 const EXPANSIONS_A_STEP: usize = 512;

@@ -11,13 +11,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::iteration::{Iteration, Pause};
 use super::{Deepening, EXPANSIONS_A_STEP, IdaStar};
-use crate::context::Context;
-use crate::engine::{Algorithm, Ending, Step};
+use crate::engine::*;
 use crate::parallel::{Fork, SyncProblem, Threads};
-use crate::problem::{Estimate, Heuristic, SearchProblem, lower};
-use crate::report::{ReportOf, Result};
+use crate::prelude::*;
 use crate::store::{Branch, Stack};
-use crate::tables::{Buffer, Pool};
+use crate::tables::Pool;
 
 /// A round is a share of the work so far, so that little is done past the goal, and within these
 /// bounds for each thread.

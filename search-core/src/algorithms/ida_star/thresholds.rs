@@ -6,7 +6,7 @@
 //! gives way to a plain one if it overshoots. The search thus takes at most about nine times the
 //! work of plain IDA*, and often its square root.
 
-use crate::problem::{Cost, Primitive, larger, smaller};
+use crate::prelude::*;
 
 /// Steps begin once all iterations together took this many times the last.
 const MOST_OVERHEAD: u64 = 4;

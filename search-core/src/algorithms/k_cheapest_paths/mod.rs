@@ -10,10 +10,8 @@ mod yen;
 
 use self::yen::Yen;
 use super::past_goals::PastGoals;
-use crate::context::Context;
-use crate::engine::{Algorithm, Claim, Ending, Step, confirm};
-use crate::problem::{Cost, Heuristic, SearchProblem};
-use crate::report::{Path, PathOf, Result, StopReason};
+use crate::engine::*;
+use crate::prelude::*;
 
 algorithm! {
     struct KCheapestPaths<H> for k_cheapest_paths;

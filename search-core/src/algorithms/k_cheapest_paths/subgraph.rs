@@ -3,11 +3,8 @@
 use std::iter;
 
 use crate::algorithms::past_goals::PastGoals;
-use crate::context::Context;
-use crate::problem::{Cost, SearchProblem};
-use crate::report::Result;
-use crate::store::Nodes;
-use crate::tables::{Buffer, NodeId};
+use crate::engine::*;
+use crate::prelude::*;
 
 /// Its vertices are the search's nodes, then a source with a free edge to each start, and then a
 /// sink with one from each goal. A goal has no other edge out, so a path ends at its first.

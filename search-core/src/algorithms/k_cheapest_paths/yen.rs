@@ -8,12 +8,10 @@ use std::iter;
 
 use super::subgraph::Subgraph;
 use crate::algorithms::past_goals::PastGoals;
-use crate::context::{Context, Evaluation, Evaluator};
-use crate::problem::{Cost, Ordered, SearchProblem, Sum};
+use crate::context::Evaluator;
+use crate::engine::*;
+use crate::prelude::*;
 use crate::queue::{Entry, PriorityQueue};
-use crate::report::{PathOf, Result, StopReason, retrace_by};
-use crate::store::Nodes;
-use crate::tables::{Buffer, NodeId};
 
 const OFF_PATH: u32 = u32::MAX;
 

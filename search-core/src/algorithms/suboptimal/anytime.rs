@@ -5,11 +5,8 @@
 
 use super::priorities::Weighted;
 use super::rounds::Rounds;
-use crate::context::Context;
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::{Heuristic, ScalableCost, SearchProblem, Sum};
-use crate::report::{ReportOf, Result, Setting, retrace};
-use crate::tables::{Buffer, NodeId};
+use crate::engine::*;
+use crate::prelude::*;
 
 /// Each round halves the weight's excess over 1. These two keep the rounds to at most nine.
 const LARGEST_LATER_WEIGHT: f64 = 3.0;

@@ -10,11 +10,8 @@ mod rounds;
 
 use self::priorities::{Custom, LeastH, Priority, Weighted};
 use self::rounds::Rounds;
-use crate::context::Context;
-use crate::engine::{Algorithm, Ending, Step};
-use crate::problem::{Estimate, Heuristic, SearchProblem, blind};
-use crate::report::{ReportOf, Result, Setting};
-use crate::tables::NodeId;
+use crate::engine::*;
+use crate::prelude::*;
 
 pub use anytime::AnytimeAstar;
 

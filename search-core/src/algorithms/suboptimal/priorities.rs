@@ -1,7 +1,7 @@
 //! Priorities other than f: those of weighted A*, of greedy search, and of the caller.
 
-use crate::context::Evaluation;
-use crate::problem::{Cost, Estimate, ScalableCost, SearchProblem, larger};
+use crate::engine::*;
+use crate::prelude::*;
 
 /// A priority, and what a search by it promises of its path.
 pub trait Priority<P: SearchProblem> {
@@ -39,7 +39,6 @@ pub trait Priority<P: SearchProblem> {
 pub struct LeastH;
 
 impl<P: SearchProblem> Priority<P> for LeastH {
-    #[inline]
     fn of(&mut self, _: &P::State, costs: Evaluation<P::Cost>) -> Option<(P::Cost, u32)> {
         Some((costs.h, costs.tie))
     }
@@ -54,7 +53,6 @@ impl<P: SearchProblem, E: Into<Estimate<P::Cost>>, F: FnMut(&P::State, P::Cost) 
 {
     const REOPENS: bool = true;
 
-    #[inline]
     fn of(&mut self, state: &P::State, costs: Evaluation<P::Cost>) -> Option<(P::Cost, u32)> {
         let Estimate { remaining, tie } = (self.0)(state, costs.g.value).into();
         Some((remaining?, tie.unwrap_or(costs.tie)))
@@ -83,7 +81,6 @@ impl Weighted {
     }
 
     /// The weight times `h` exactly, with [`WEIGHT_PLACES`] binary places, if `h` is a whole number.
-    #[inline]
     fn product(&self, h: impl Cost) -> Option<u128> {
         Some(h.bucket()? as u128 * u128::from((self.weight * UNIT) as u64))
     }
@@ -92,7 +89,6 @@ impl Weighted {
 impl<P: SearchProblem<Cost: ScalableCost>> Priority<P> for Weighted {
     const NEEDS_CONSISTENCY: bool = true;
 
-    #[inline]
     fn of(&mut self, _: &P::State, it: Evaluation<P::Cost>) -> Option<(P::Cost, u32)> {
         // Any priority from f up to the weighted sum keeps the guarantee, so f stands in on overflow.
         let priority = it.g.plus(it.h.scaled(self.weight)).unwrap_or(it.f);
@@ -113,7 +109,6 @@ impl<P: SearchProblem<Cost: ScalableCost>> Priority<P> for Weighted {
         cost <= least.scaled(self.weight)
     }
 
-    #[inline]
     fn is_exact(&self, it: Evaluation<P::Cost>) -> bool {
         let weighted = it.h.scaled(self.weight);
         let has_lost_nothing = match self.product(it.h) {

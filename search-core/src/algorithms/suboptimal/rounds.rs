@@ -5,12 +5,8 @@
 //! that gets a cheaper path afterwards is *inconsistent*: it is open, but waits for the next round.
 
 use super::priorities::Priority;
-use crate::context::{Context, Evaluation};
-use crate::engine::Step;
-use crate::problem::{Heuristic, SearchProblem, Sum, smaller};
-use crate::report::Result;
-use crate::store::{Child, Nodes, OpenList};
-use crate::tables::NodeId;
+use crate::engine::*;
+use crate::prelude::*;
 
 /// So many nodes are queued again between two looks at the limits.
 const NODES_A_POLL: NodeId = 1024;

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use super::entries::{Entries, PredecessorsOf};
 use crate::context::Context;
-use crate::problem::{Backward, Cost, Reversible, Sum};
-use crate::report::Result;
+use crate::prelude::*;
 use crate::tables::{Successor, hash_of, ones};
 
 /// So many states' predecessors are listed before their entries are read.

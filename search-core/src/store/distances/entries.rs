@@ -4,8 +4,7 @@ use std::hash::Hash;
 
 use crate::context::Context;
 use crate::limits::Meter;
-use crate::problem::{Cost, SearchProblem, Sum, may_be_below};
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 use crate::tables::{Buffer, Registry, SmallNumbers, Successor};
 
 /// Each with the cost of its move.
@@ -75,7 +74,6 @@ impl<S: Clone + Eq + Hash, C: Cost> Entries<S, C> {
         had_one
     }
 
-    #[inline]
     pub fn distance(&self, number: u32) -> Option<Sum<C>> {
         self.distances.get((number as usize).wrapping_sub(1)).copied()
     }
@@ -89,7 +87,6 @@ impl<S: Clone + Eq + Hash, C: Cost> Entries<S, C> {
         Ok(number)
     }
 
-    #[inline]
     pub(super) fn prefetch(&self, key: u64) {
         match &self.registry {
             Some(registry) => registry.prefetch(key),
@@ -98,7 +95,6 @@ impl<S: Clone + Eq + Hash, C: Cost> Entries<S, C> {
     }
 
     /// Drops most of the predecessors from `first` on that improve nothing. Only for a dense table.
-    #[inline]
     pub(super) fn prefilter<P: SearchProblem<State = S>>(
         &self,
         problem: &P,

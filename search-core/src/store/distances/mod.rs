@@ -16,8 +16,7 @@ use std::ops::Range;
 use self::batch::{Source, beyond};
 use self::queue::{Bucket, Queue};
 use crate::context::Context;
-use crate::problem::{Cost, Reversible, SearchProblem, Sum};
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 use crate::tables::{Buffer, RANKS_A_LISTED_STATE, Successor};
 
 /// Looking back from a state takes about this much less time than listing its predecessors.
@@ -101,7 +100,6 @@ impl<P: Reversible> DistanceLayers<P> {
 
     /// Lets `list` find the predecessors of about `most` states of the layer, on this thread or on
     /// several, and queues those that get a better distance. If it fails, it can be called again.
-    #[inline]
     pub fn expand(
         &mut self,
         context: &mut Context<P>,

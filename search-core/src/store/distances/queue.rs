@@ -8,8 +8,7 @@ use std::mem;
 
 use super::entries::Entries;
 use crate::limits::{Charge, Meter};
-use crate::problem::{Cost, SearchProblem, Sum};
-use crate::report::Result;
+use crate::prelude::*;
 use crate::tables::Buffer;
 
 /// A rough size of one entry in the map.

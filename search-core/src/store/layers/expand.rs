@@ -7,8 +7,7 @@ use std::mem::needs_drop;
 
 use super::Layers;
 use crate::context::Context;
-use crate::problem::{Direction, SearchProblem, lower};
-use crate::report::{Result, Stats};
+use crate::prelude::*;
 use crate::tables::{Buffer, Ranking, Records, Successor, TreeTable, hash_of, may_pack};
 
 /// Enough that the wait for the first successors' slots is a small part of a batch.
@@ -19,7 +18,6 @@ const AHEAD: usize = 12;
 
 impl<P: SearchProblem> Layers<P> {
     /// [`expand`](Self::expand) in direction `D`.
-    #[inline]
     pub(crate) fn expand_in<D: Direction<P>>(&mut self, context: &mut Context<P>) -> Result<()> {
         let (first, registry) = (self.unexpanded.start, &self.table.registry);
         if first >= self.batch_end {

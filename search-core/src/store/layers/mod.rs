@@ -10,8 +10,7 @@ use std::{fmt, iter};
 
 use super::radius::Radius;
 use crate::context::Context;
-use crate::problem::{Forward, SearchProblem, Sum};
-use crate::report::{Result, StopReason};
+use crate::prelude::*;
 use crate::tables::{ParentLinks, Stored, TreeTable};
 
 /// The states that a breadth-first search has reached, in the order of discovery, each with its parent.
@@ -64,7 +63,6 @@ impl<P: SearchProblem> Layers<P> {
     }
 
     /// How many states of the current layer are yet to be expanded.
-    #[inline]
     #[must_use]
     pub fn unexpanded(&self) -> usize {
         self.unexpanded.len()
@@ -86,13 +84,11 @@ impl<P: SearchProblem> Layers<P> {
 
     /// Expands the next few states of the current layer, and adds their new successors to the next
     /// layer. If it fails, it can be called again.
-    #[inline]
     pub fn expand(&mut self, context: &mut Context<P>) -> Result<()> {
         self.expand_in::<Forward>(context)
     }
 
     /// The id of the first state that passes `test`, among those that no earlier test has failed.
-    #[inline]
     pub fn find_new(
         &mut self,
         mut test: impl FnMut(&P::State) -> Result<bool>,
@@ -109,7 +105,6 @@ impl<P: SearchProblem> Layers<P> {
     }
 
     /// [`find_new`](Self::find_new) with the problem's goal test.
-    #[inline]
     pub fn find_goal(&mut self, context: &Context<P>) -> Result<Option<usize>> {
         self.seeks_goal = true;
         self.find_new(|state| Ok(context.problem.is_goal(state)))
@@ -163,7 +158,6 @@ impl<P: SearchProblem> Layers<P> {
     }
 
     /// The parent of `id`, or else `id` itself. Ids should be asked for in rising order.
-    #[inline]
     pub(crate) fn parent_or_self(&mut self, id: usize) -> usize {
         let links = self.table.parents.as_mut().zip(id.checked_sub(self.roots));
         links.map_or(id, |(links, child)| links.parent_of(child))

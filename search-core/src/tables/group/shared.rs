@@ -30,7 +30,6 @@ impl<'a> SharedGroup<'a> {
     }
 
     /// Whether `is_match` accepts the id of a state that may have this hash.
-    #[inline]
     pub fn has(&self, hash: u64, is_match: impl Fn(usize) -> bool) -> bool {
         let mut alike = self.alike(hash);
         while alike != 0 {
