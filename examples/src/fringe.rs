@@ -58,6 +58,7 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for Fringe<H> {
             // lower bound. That bound is the next threshold.
             later.retain(|&(node, _)| !nodes.is_closed(node));
             let Some(least) = later.iter().map(|&(_, f)| f).min() else {
+                context.prove_least_dropped();
                 return Ok(Step::Exhausted);
             };
             context.prove(least.value);

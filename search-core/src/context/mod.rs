@@ -194,8 +194,9 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         }
     }
 
-    /// For an exact search that has run out of states: every path must pass one that was dropped.
-    pub(crate) fn prove_least_dropped(&mut self) {
+    /// Proves the least f of the paths that the cost limit dropped. It is for a search that has run out of
+    /// states, and has followed every cheaper path that it found.
+    pub fn prove_least_dropped(&mut self) {
         self.prove(self.evaluator.least_dropped.unwrap_or_else(P::Cost::zero));
     }
 

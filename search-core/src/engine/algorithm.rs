@@ -35,8 +35,9 @@ pub trait Algorithm<P: SearchProblem> {
     /// With `true`, any expansion may be refused for a pause, and no work is lost after a failure.
     const CAN_RETRY_STEP: bool = false;
 
-    /// Whether the algorithm honours `setting`. If not, a search with it stops at once with
-    /// [`Unsupported`](StopReason::Unsupported). By default it refuses only dominance pruning, which is
+    /// Whether the algorithm honours `setting`: the starts, a cost limit or pruning. The engine itself sees
+    /// to the others. If not, a search with it stops at once with [`Unsupported`](StopReason::Unsupported).
+    /// By default it refuses only dominance pruning, which is
     /// sound only if a node is expanded again whenever it gets a cheaper path.
     #[must_use]
     fn supports(setting: Setting) -> bool {

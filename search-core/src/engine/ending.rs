@@ -41,7 +41,8 @@ impl<'e, 'a, P: SearchProblem, T> Ending<'e, 'a, P, T> {
     }
 
     /// The report of a search for one path with a `heuristic`, which it uses to look into any
-    /// [negative estimate](crate::Estimate::new). [`Stop::closest`] is taken from the tables' `nodes`.
+    /// [negative estimate](crate::Estimate::new). The function `nodes` picks out of the tables the
+    /// nodes that [`Stop::closest`] is taken from.
     pub fn report_with(
         self,
         heuristic: &mut impl Heuristic<P>,

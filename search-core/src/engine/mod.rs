@@ -34,7 +34,10 @@
 //!
 //!     fn step(&mut self, tables: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>, StopReason> {
 //!         let (nodes, open) = tables;
-//!         let Some((node, cost)) = open.pop(nodes) else { return Ok(Step::Exhausted) };
+//!         let Some((node, cost)) = open.pop(nodes) else {
+//!             context.prove_least_dropped();
+//!             return Ok(Step::Exhausted);
+//!         };
 //!         context.prove(cost);
 //!         if nodes.is_goal(context, node)? {
 //!             return nodes.path_to(context, node).map(Step::Found);

@@ -111,6 +111,7 @@ impl<C: Cost> Sum<C> {
 
     /// Whether the lower bound `bound` proves a path of this cost cheapest. Since that is a proof, it
     /// allows for less rounding than [`exceeds`](Self::exceeds): only the last digits of the terms.
+    /// Use it to accept a goal.
     pub fn meets(self, bound: C) -> bool {
         let Some((primitive, Precision { epsilon, margin, .. })) = as_float() else {
             return !is_below(bound, self.value);

@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::hash::Hash;
+use std::marker::PhantomData;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::watchers::Watchers;
-use crate::context::{Settings, Workspace, WorkspaceOf};
-use crate::limits::{Budget, Limits, once_every};
+use super::driver::Driver;
+use crate::context::Workspace;
+use crate::limits::{Budget, once_every};
 use crate::prelude::*;
 
 /// Sets up one search. Give it a problem, then any settings, then name an algorithm.
@@ -36,18 +37,16 @@ use crate::prelude::*;
 #[must_use = "a search does nothing until an algorithm is named"]
 pub struct Search<'a, P: SearchProblem> {
     pub(super) problem: P,
-    pub(super) settings: Settings<P>,
-    pub(super) limits: Limits<'a>,
-    pub(super) watchers: Watchers<'a, P::Cost>,
-    pub(super) workspace: Option<&'a mut WorkspaceOf<P>>,
+    pub(super) driver: Driver<'a, P>,
+    /// Makes it not `Send`, so that a callback that crosses threads is a compile error.
+    on_one_thread: PhantomData<*const ()>,
 }
 
 /// # Settings
 impl<'a, P: SearchProblem> Search<'a, P> {
     /// A search of `problem`, which is usually a reference.
     pub fn new(problem: P) -> Self {
-        let watchers = Watchers { observer: None, budget: None };
-        Self { problem, settings: Settings::NONE, limits: Limits::NONE, watchers, workspace: None }
+        Self { problem, driver: Driver::new(), on_one_thread: PhantomData }
     }
 
     /// Searches from all of `starts` at once, in place of the problem's own start.
@@ -59,7 +58,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// assert_eq!(report.path().unwrap().states(), [7, 8, 9]);
     /// ```
     pub fn starts(mut self, starts: impl IntoIterator<Item = P::State>) -> Self {
-        self.settings.starts = Some(starts.into_iter().collect());
+        self.driver.settings.starts = Some(starts.into_iter().collect());
         self
     }
 
@@ -80,7 +79,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// # Ok::<(), search_core::TableError>(())
     /// ```
     pub fn identified_by(mut self, key: impl Hash) -> Self {
-        self.settings.identity = Some(Identity::of(key));
+        self.driver.settings.identity = Some(Identity::of(key));
         self
     }
 
@@ -103,7 +102,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// assert_eq!(report.path().unwrap().cost(), 52);
     /// ```
     pub fn transpositions(mut self, bytes: usize) -> Self {
-        self.settings.transpositions = bytes;
+        self.driver.settings.transpositions = bytes;
         self
     }
 
@@ -124,7 +123,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// }
     /// ```
     pub fn reuse(mut self, workspace: &'a mut Workspace<P::State, P::Cost>) -> Self {
-        self.workspace = Some(workspace);
+        self.driver.workspace = Some(workspace);
         self
     }
 
@@ -133,7 +132,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// The memory of a distance table, a [`Reach`](crate::Reach) or a workspace counts against the
     /// budget for as long as it is kept. See [`Budget`] for an example.
     pub fn within(mut self, budget: &'a Budget<'a>) -> Self {
-        self.watchers.budget = Some(budget);
+        self.driver.watchers.set(Setting::Within).budget = Some(budget);
         self
     }
 
@@ -151,7 +150,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// assert_eq!(report.stop_reason(), Some(StopReason::TimeLimit));
     /// ```
     pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.limits.deadline.time = Some(limit);
+        self.driver.limits.deadline.time = Some(limit);
         self
     }
 
@@ -167,7 +166,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// assert_eq!(report.stop_reason(), Some(StopReason::MemoryLimit));
     /// ```
     pub fn memory_limit(mut self, bytes: usize) -> Self {
-        self.limits.memory = bytes;
+        self.driver.limits.memory = bytes;
         self
     }
 
@@ -180,7 +179,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// assert_eq!(report.lower_bound, 4);
     /// ```
     pub fn max_expansions(mut self, count: u64) -> Self {
-        self.limits.expansions = count;
+        self.driver.limits.expansions = count;
         self
     }
 
@@ -195,7 +194,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// assert_eq!((report.stop_reason(), report.lower_bound), (Some(StopReason::CostLimit), 9));
     /// ```
     pub fn max_cost(mut self, cost: P::Cost) -> Self {
-        self.settings.max_cost = Some(cost);
+        self.driver.settings.max_cost = Some(cost);
         self
     }
 
@@ -214,7 +213,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
     /// assert_eq!(report.stop_reason(), Some(StopReason::Cancelled));
     /// ```
     pub fn cancel_on(mut self, flag: &'a AtomicBool) -> Self {
-        self.limits.deadline.cancel = Some(flag);
+        self.driver.limits.deadline.cancel = Some(flag);
         self
     }
 
@@ -236,7 +235,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         mut callback: impl FnMut(&Progress<P::Cost>) + 'a,
     ) -> Self {
         let is_due = once_every(interval);
-        self.watchers.observer = Some(Box::new(move |progress| {
+        self.driver.watchers.set(Setting::OnProgress).observer = Some(Box::new(move |progress| {
             if is_due(progress.stats.elapsed) {
                 callback(progress);
             }
@@ -249,13 +248,13 @@ impl<P: SearchProblem> fmt::Debug for Search<'_, P> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Search")
-            .field("dense", &self.settings.ranking.is_some())
-            .field("packed", &self.settings.packing.is_some())
-            .field("scan", &self.settings.unranking.is_some())
-            .field("time_limit", &self.limits.deadline.time)
-            .field("memory_limit", &self.limits.memory)
-            .field("max_expansions", &self.limits.expansions)
-            .field("max_cost", &self.settings.max_cost)
+            .field("dense", &self.driver.settings.ranking.is_some())
+            .field("packed", &self.driver.settings.packing.is_some())
+            .field("scan", &self.driver.settings.unranking.is_some())
+            .field("time_limit", &self.driver.limits.deadline.time)
+            .field("memory_limit", &self.driver.limits.memory)
+            .field("max_expansions", &self.driver.limits.expansions)
+            .field("max_cost", &self.driver.settings.max_cost)
             .finish_non_exhaustive()
     }
 }

@@ -1,112 +1,78 @@
-//! Takes an algorithm through its steps, for a whole search or for one slice of it.
+//! Takes a search through its steps, to its end or for one slice.
+//!
+//! It sees the algorithm only as a [`Job`], so it is compiled once for all the searches of a problem.
 
-use std::time::Duration;
-
-use super::builder::Search;
+use super::job::{Job, Slice};
 use super::watchers::ThreadBound;
 use crate::context::{Context, Evaluator, Settings, WorkspaceOf};
-use crate::engine::{Algorithm, Ending, Finding, Step};
-use crate::limits::{Deadline, Limits, Meter, Monitor};
+use crate::engine::Finding;
+use crate::limits::{Limits, Meter, Monitor};
 use crate::prelude::*;
 
-/// Steps that expand nothing would never look at the clock, so the driver does after so many.
-const STEPS_A_POLL: u32 = 4096;
-
-/// How much a call may do, within the search's own limits.
-#[derive(Clone, Copy)]
-pub(super) struct Slice {
-    pub expansions: u64,
-    pub time: Option<Duration>,
-}
-
-/// All of a search but its problem.
-pub(super) struct Driver<'a, P: SearchProblem, A: Algorithm<P>> {
-    algorithm: A,
-    tables: Option<A::Tables>,
-    /// Whether a step has failed that the algorithm cannot retry. The tables then serve only for a report.
-    must_restart: bool,
-    /// How the search ended, if it cannot go on.
-    end: Option<Finding<P::State>>,
+/// All of a search but its problem and its algorithm.
+pub(super) struct Driver<'a, P: SearchProblem> {
+    pub settings: Settings<P>,
+    pub limits: Limits<'a>,
+    pub watchers: ThreadBound<'a, P::Cost>,
+    pub workspace: Option<&'a mut WorkspaceOf<P>>,
     /// Whether the last call ended only because its slice did.
     pub is_paused: bool,
-    pub limits: Limits<'a>,
-    settings: Settings<P>,
-    watchers: ThreadBound<'a, P::Cost>,
-    workspace: Option<&'a mut WorkspaceOf<P>>,
-    meter: Meter,
-    progress: Progress<P::Cost>,
-    evaluator: Evaluator<P::Cost>,
+    /// How the search ended, if it cannot go on.
+    end: Option<Finding<P::State>>,
+    /// What the earlier slices have left. `None` before the first.
+    earlier: Option<(Meter, Progress<P::Cost>, Evaluator<P::Cost>)>,
 }
 
-impl<'a, P: SearchProblem, A: Algorithm<P>> Driver<'a, P, A> {
-    pub fn new(search: Search<'a, P>, algorithm: A) -> (P, Self) {
-        let Search { problem, settings, limits, watchers, mut workspace } = search;
-        let new_meter = || Meter::new(limits.memory);
-        let meter = workspace
-            .as_mut()
-            .map_or_else(new_meter, |it| it.meter.get_or_insert_with(new_meter).clone());
-        let driver = Self {
-            algorithm,
-            tables: None,
-            must_restart: false,
-            end: None,
-            is_paused: true,
-            limits,
-            evaluator: Evaluator::new(settings.max_cost),
+impl<P: SearchProblem> Driver<'_, P> {
+    pub fn new() -> Self {
+        let (settings, limits, watchers) = (Settings::NONE, Limits::NONE, ThreadBound::NONE);
+        Self {
             settings,
-            watchers: ThreadBound::new(watchers),
-            workspace,
-            meter,
-            progress: Progress::none(),
-        };
-        (problem, driver)
+            limits,
+            watchers,
+            workspace: None,
+            is_paused: true,
+            end: None,
+            earlier: None,
+        }
     }
 
     /// With no `slice`, this is the search's only call.
     #[inline(never)]
-    pub fn drive(&mut self, problem: &P, slice: Option<Slice>) -> A::Output {
-        let Self { algorithm, tables, must_restart, settings, meter, .. } = self;
-        let (before, mut monitor) =
-            (self.progress.stats, Monitor::new(self.progress, self.limits, meter));
+    pub fn drive(&mut self, problem: &P, job: &mut dyn Job<P>, slice: Option<Slice>) {
+        let Self { settings, limits, workspace, .. } = self;
+        let (meter, progress, evaluator) = self.earlier.get_or_insert_with(|| {
+            let spare = workspace.as_ref().and_then(|it| it.meter.clone());
+            (
+                spare.unwrap_or_else(|| Meter::new(limits.memory)),
+                Progress::none(),
+                Evaluator::new(settings.max_cost),
+            )
+        });
+        let (before, mut monitor) = (progress.stats, Monitor::new(*progress, *limits, meter));
         let attached = self.watchers.attach(&mut monitor);
         let slice_end = Slice {
             expansions: slice.map_or(u64::MAX, |it| it.expansions.saturating_add(before.expanded)),
             time: slice.and_then(|it| it.time?.checked_add(before.elapsed)),
         };
-        if A::CAN_RETRY_STEP {
-            monitor.limits.expansions = self.limits.expansions.min(slice_end.expansions);
-            monitor.slice_end = slice_end.time;
-        }
-        let (evaluator, workspace) = (self.evaluator, self.workspace.as_deref_mut());
+        let (workspace, max_path_len) = (workspace.as_deref_mut(), u64::MAX);
         let context = &mut Context {
             problem,
             settings,
             meter,
             monitor,
-            evaluator,
+            evaluator: *evaluator,
             workspace,
-            max_path_len: u64::MAX,
+            max_path_len,
         };
-
         let finding = self.end.take().unwrap_or_else(|| {
-            attached?;
-            if let Some(setting) = settings.refusable().find(|&it| !A::supports(it)) {
-                return Err(StopReason::Unsupported(setting));
-            } else if problem.has_invalid_cost() {
-                return Err(StopReason::InvalidCost);
-            }
-            tables.take_if(|_| std::mem::take(must_restart));
-            let tables = match tables {
-                Some(tables) => context.monitor.apply_memory_limit().map(|()| tables)?,
-                None => tables.insert(start(algorithm, context)?),
-            };
-            take_steps(algorithm, tables, context, slice_end, must_restart)
+            attached.and_then(|()| prepare(job, context))?;
+            job.take_steps(context, slice_end)
         });
-
         let reason = finding.as_ref().err().copied().filter(|_| slice.is_some());
         let may_go_on = reason.is_some_and(|it| it.is_pause() || attached.is_err());
         self.is_paused = match reason {
-            Some(StopReason::ExpansionLimit) => context.expanded() < self.limits.expansions,
+            Some(StopReason::ExpansionLimit) => context.expanded() < limits.expansions,
             Some(StopReason::TimeLimit) => {
                 slice_end.time.is_some() && context.monitor.has_time_left()
             }
@@ -114,91 +80,48 @@ impl<'a, P: SearchProblem, A: Algorithm<P>> Driver<'a, P, A> {
         };
         self.end = (slice.is_some() && !may_go_on).then(|| finding.clone());
         let paused_after = may_go_on.then(|| context.expanded() - before.expanded);
-        let output =
-            algorithm.output(Ending { tables: tables.as_mut(), context, finding, paused_after });
-        (self.progress, self.evaluator) = (context.monitor.finish(), context.evaluator);
-        output
+        job.make_output(context, finding, paused_after);
+        (*progress, *evaluator) = (context.monitor.finish(), context.evaluator);
     }
 
     /// Gives the tables back to the workspace, if there is one.
-    pub fn recycle(&mut self, problem: Option<&P>) {
-        let Some(workspace) = self.workspace.take() else { return };
+    #[inline(never)]
+    pub fn recycle(&mut self, problem: Option<&P>, job: &mut dyn Job<P>) {
+        let (Some(workspace), Some((meter, ..))) = (self.workspace.take(), &self.earlier) else {
+            return;
+        };
+        workspace.meter = Some(meter.clone());
         // After a panic the tables may be half changed. And a distance table has taken the problem.
-        match (self.tables.take(), problem.filter(|_| !std::thread::panicking())) {
-            (Some(tables), Some(problem)) => {
-                let context = Context::new(problem, &self.settings, &self.meter);
-                A::recycle(tables, &mut Context { workspace: Some(workspace), ..context });
-            }
-            _ => workspace.start_afresh(),
-        }
+        let Some(problem) = problem.filter(|_| !std::thread::panicking()) else {
+            return workspace.start_afresh();
+        };
+        job.recycle(&mut Context {
+            workspace: Some(workspace),
+            ..Context::new(problem, &self.settings, meter)
+        });
     }
 }
 
-fn start<P: SearchProblem, A: Algorithm<P>>(
-    algorithm: &mut A,
-    context: &mut Context<P>,
-) -> Result<A::Tables> {
+/// Readies `job` for its next step, and starts it if need be.
+fn prepare<P: SearchProblem>(job: &mut dyn Job<P>, context: &mut Context<P>) -> Result<()> {
+    if let Some(setting) = context.settings.refusable().find(|&it| !job.supports(it)) {
+        return Err(StopReason::Unsupported(setting));
+    } else if context.problem.has_invalid_cost() {
+        return Err(StopReason::InvalidCost);
+    } else if job.can_go_on() {
+        return context.monitor.apply_memory_limit();
+    }
     loop {
         (*context.stored(), context.evaluator) = (0, Evaluator::new(context.settings.max_cost));
         let had_spares = context.workspace.as_ref().is_some_and(|it| !it.is_empty());
-        let started = context.monitor.apply_memory_limit().and_then(|()| algorithm.start(context));
+        let started = context.monitor.apply_memory_limit().and_then(|()| job.start(context));
         // What a workspace holds must not fail a limit. So spare tables that this search has not taken are
         // freed, and if those that it took were too large, it starts again without them.
-        if context.meter.has_limit() {
-            context.workspace.iter_mut().for_each(|workspace| (workspace.free)(workspace));
+        if let Some(workspace) = context.workspace.as_mut().filter(|_| context.meter.has_limit()) {
+            (workspace.free)(workspace);
         }
-        if !(had_spares && matches!(started, Err(StopReason::MemoryLimit))) {
+        if !had_spares || started != Err(StopReason::MemoryLimit) {
             return started;
         }
-    }
-}
-
-/// The inner loop of every search. It is a function of its own to keep its variables in registers.
-#[inline(never)]
-fn take_steps<P: SearchProblem, A: Algorithm<P>>(
-    algorithm: &mut A,
-    tables: &mut A::Tables,
-    context: &mut Context<P>,
-    slice_end: Slice,
-    must_restart: &mut bool,
-) -> Finding<P::State> {
-    loop {
-        for _ in 0..STEPS_A_POLL {
-            // An algorithm that cannot retry a step is paused between two.
-            if !A::CAN_RETRY_STEP && context.expanded() >= slice_end.expansions {
-                return Err(StopReason::ExpansionLimit);
-            }
-            match algorithm
-                .step(tables, context)
-                .inspect_err(|_| *must_restart = !A::CAN_RETRY_STEP)?
-            {
-                Step::Continue if A::CAN_RETRY_STEP || slice_end.time.is_none() => {}
-                Step::Continue => Deadline { time: slice_end.time, cancel: None }
-                    .check(context.monitor.elapsed())?,
-                Step::Found(path) => return Ok(Some(path)),
-                Step::Exhausted => return Ok(None),
-            }
-        }
-        context.poll()?;
-    }
-}
-
-/// Work that cannot be paused, as an algorithm. All of it is done in making the output.
-pub(super) struct InOneGo<F>(pub Option<F>);
-
-impl<P: SearchProblem, T, F: FnOnce(Ending<P, ()>) -> T> Algorithm<P> for InOneGo<F> {
-    type Tables = ();
-    type Output = T;
-
-    fn start(&mut self, _: &mut Context<P>) -> Result<()> {
-        Ok(())
-    }
-
-    fn step(&mut self, (): &mut (), _: &mut Context<P>) -> Result<Step<P>> {
-        Ok(Step::Exhausted)
-    }
-
-    fn output(&mut self, ending: Ending<P, ()>) -> T {
-        self.0.take().expect("it is run once")(ending)
     }
 }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod driver;
+mod job;
 #[cfg(feature = "cluster")]
 mod on_cluster;
 #[cfg(feature = "parallel")]

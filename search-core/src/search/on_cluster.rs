@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::builder::Search;
-use super::driver::InOneGo;
+use super::job::InOneGo;
 use crate::cluster::description::Cluster;
 use crate::cluster::error::ClusterError;
 use crate::cluster::session;

@@ -57,7 +57,7 @@ impl<P: Dominance> Search<'_, P> {
     /// assert!(pruned.stats.expanded < plain.stats.expanded);
     /// ```
     pub fn prune_dominated(mut self) -> Self {
-        self.settings.pruning = Some(Pruning::new());
+        self.driver.settings.pruning = Some(Pruning::new());
         self
     }
 }

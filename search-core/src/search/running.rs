@@ -4,7 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use super::builder::Search;
-use super::driver::{Driver, Slice};
+use super::driver::Driver;
+use super::job::{Slice, Started};
 use crate::engine::Algorithm;
 use crate::prelude::*;
 
@@ -18,8 +19,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 
     /// Sets `algorithm` up to be run a slice at a time. See [`Running`].
     pub fn begin<A: Algorithm<P>>(self, algorithm: A) -> Running<'a, P, A> {
-        let (problem, driver) = Driver::new(self, algorithm);
-        Running { problem: Some(problem), driver }
+        let job = Started { algorithm, tables: None, is_whole: true };
+        Running { problem: Some(self.problem), driver: self.driver, job }
     }
 }
 
@@ -58,7 +59,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 pub struct Running<'a, P: SearchProblem, A: Algorithm<P>> {
     /// `None` once a distance table has taken it.
     pub(super) problem: Option<P>,
-    driver: Driver<'a, P, A>,
+    driver: Driver<'a, P>,
+    job: Started<P, A>,
 }
 
 impl<P: SearchProblem, A: Algorithm<P>> Running<'_, P, A> {
@@ -79,7 +81,8 @@ impl<P: SearchProblem, A: Algorithm<P>> Running<'_, P, A> {
         self.drive(Some(Slice { expansions: u64::MAX, time: Some(time) }))
     }
 
-    /// Whether the search waits only for another slice: it has not ended, and no limit has stopped it.
+    /// Whether the search waits only for a slice, its first or another: it has not ended, and no limit
+    /// has stopped it.
     #[must_use]
     pub fn is_paused(&self) -> bool {
         self.driver.is_paused
@@ -87,18 +90,25 @@ impl<P: SearchProblem, A: Algorithm<P>> Running<'_, P, A> {
 
     /// Changes the [memory limit](Search::memory_limit), so that a search that it stopped can go on. One
     /// can also go on once its budget has room again, or its cancel flag is cleared.
+    ///
+    /// The searches that store their states keep them. IDA* repeats its iteration, and branch and bound its
+    /// tree, with the best path that it has. Those for several paths or a graph start again.
     pub fn set_memory_limit(&mut self, bytes: usize) {
         self.driver.limits.memory = bytes;
     }
 
     pub(super) fn drive(&mut self, slice: Option<Slice>) -> A::Output {
-        A::with_problem(&mut self.problem, |problem| self.driver.drive(problem, slice))
+        A::with_problem(&mut self.problem, |problem| {
+            let mut job = (&mut self.job, None);
+            self.driver.drive(problem, &mut job, slice);
+            job.1.expect("every call makes an output")
+        })
     }
 }
 
 impl<P: SearchProblem, A: Algorithm<P>> Drop for Running<'_, P, A> {
     fn drop(&mut self) {
-        self.driver.recycle(self.problem.as_ref());
+        self.driver.recycle(self.problem.as_ref(), &mut (&mut self.job, None));
     }
 }
 

@@ -12,8 +12,8 @@ impl<P: SearchProblem> Search<'_, P> {
     /// Looks states up by [rank](Ranked) in arrays, in place of hashing them.
     ///
     /// The arrays take, for each rank, one bit in the breadth-first searches, one byte in a
-    /// distance table, and four bytes in the others. Bidirectional searches have two; IDA* and branch
-    /// and bound have none. An array too large for the limit or the machine stops the search.
+    /// distance table, and four bytes in the others. Bidirectional searches have two; IDA* has none, nor
+    /// has branch and bound unless it prunes. An array too large for the limit or the machine stops the search.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -23,8 +23,8 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P: Ranked,
     {
-        self.settings.ranking = Some(Ranking::of(&self.problem));
-        (self.settings.packing, self.settings.unranking) = (None, None);
+        self.driver.settings.ranking = Some(Ranking::of(&self.problem));
+        (self.driver.settings.packing, self.driver.settings.unranking) = (None, None);
         self
     }
 
@@ -53,7 +53,7 @@ impl<P: SearchProblem> Search<'_, P> {
         P: Unranked,
     {
         let mut search = self.dense();
-        search.settings.unranking = Some(Unranking::of(&search.problem));
+        search.driver.settings.unranking = Some(Unranking::of(&search.problem));
         search
     }
 
@@ -62,7 +62,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// For states that own a `Vec` or a `String`, that takes a fraction of the memory, and usually less
     /// time. A stored state takes its size in the postcard format plus five bytes, and eight more if sizes
     /// vary. One of up to 16 bytes that owns nothing could not gain, and is left as it is. This serves
-    /// every search but IDA* and branch and bound, and gives the result that hashing would.
+    /// every search that stores its states, and gives the result that hashing would.
     ///
     /// Each state must come back equal to what it was, so no field that matters may be skipped. The format
     /// does not describe itself, which rules out serde's `untagged`, `flatten` and `skip_serializing_if`.
@@ -85,8 +85,8 @@ impl<P: SearchProblem> Search<'_, P> {
     where
         P::State: serde::Serialize + serde::de::DeserializeOwned,
     {
-        self.settings.packing = Some(crate::tables::Packing::postcard());
-        (self.settings.ranking, self.settings.unranking) = (None, None);
+        self.driver.settings.packing = Some(crate::tables::Packing::postcard());
+        (self.driver.settings.ranking, self.driver.settings.unranking) = (None, None);
         self
     }
 }

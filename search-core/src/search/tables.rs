@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::builder::Search;
-use super::driver::InOneGo;
+use super::job::InOneGo;
 use crate::algorithms::Distances;
 use crate::context::{Context, Settings};
 use crate::distance_table::{DistanceTable, TableError, audit, file};
@@ -65,10 +65,11 @@ impl<P: Reversible> Search<'_, P> {
     where
         P: Ranked,
     {
-        let mut search = if self.settings.ranking.is_some() { self } else { self.dense() };
+        let mut search = if self.driver.settings.ranking.is_some() { self } else { self.dense() };
         // A saved table is whole, so the settings that cut a search short cannot change it.
-        let Settings { starts, max_cost, pruning, .. } = &mut search.settings;
-        (*starts, *max_cost, *pruning, search.limits.expansions) = (None, None, None, u64::MAX);
+        let Settings { starts, max_cost, pruning, .. } = &mut search.driver.settings;
+        (*starts, *max_cost, *pruning, search.driver.limits.expansions) =
+            (None, None, None, u64::MAX);
         let mut running = search.begin(InOneGo(Some(|ending: Ending<P, ()>| {
             ending.finding.map_err(TableError::from).and_then(|_| load(ending.context, reader))
         })));

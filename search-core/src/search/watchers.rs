@@ -10,15 +10,17 @@ pub(super) struct Watchers<'a, C> {
     pub budget: Option<&'a Budget<'a>>,
 }
 
-/// Watchers that stay usable only on the thread that set them. So a search that has none can cross
+/// Watchers that are usable only on the thread that set them. So a running search that has none can cross
 /// threads, and one that has some is refused there.
 pub(super) struct ThreadBound<'a, C>(Option<(Setting, SendWrapper<Watchers<'a, C>>)>);
 
 impl<'a, C> ThreadBound<'a, C> {
-    pub fn new(watchers: Watchers<'a, C>) -> Self {
-        let setting = watchers.observer.as_ref().map(|_| Setting::OnProgress);
-        let setting = setting.or(watchers.budget.map(|_| Setting::Within));
-        Self(setting.map(|setting| (setting, SendWrapper::new(watchers))))
+    pub const NONE: Self = Self(None);
+
+    /// For the builder to change `setting`. A builder never leaves its thread.
+    pub fn set(&mut self, setting: Setting) -> &mut Watchers<'a, C> {
+        let none = || (setting, SendWrapper::new(Watchers { observer: None, budget: None }));
+        &mut self.0.get_or_insert_with(none).1
     }
 
     /// Hands the watchers to `monitor`. Fails on another thread.

@@ -10,8 +10,9 @@ impl<P: SearchProblem> Search<'_, P> {
     /// Calls `visit` once with each reachable state and its depth in moves, shallowest first.
     ///
     /// Goals are ignored. [Dense](Self::dense) storage keeps a bit for each rank and the states of
-    /// two layers, a [scan](Self::scan) two bits a rank, and hashed storage every state. A cost limit ends it only once a whole layer is past
-    /// that, so for the states within a cost use [`reach`](Self::reach).
+    /// two layers, a [scan](Self::scan) two bits a rank, and hashed storage every state.
+    /// A cost limit ends it only once a whole layer is past that,
+    /// so for the states within a cost use [`reach`](Self::reach).
     ///
     /// ```
     #[doc = include_str!("line.md")]

@@ -74,13 +74,13 @@ impl<P: SearchProblem> Nodes<P> {
         heuristic: &mut impl Heuristic<P>,
         mut visit: impl FnMut(&mut Child<P>) -> Result<()>,
     ) -> Result<()> {
-        roots.into_iter().try_for_each(|state| {
-            let root = Successor { key: context.key(&state)?, state, edge: Edge::none() };
-            self.look_up(context, root, heuristic, &mut visit).map(drop)
-        })
+        for state in roots {
+            self.add_path(context, state, Sum::zero(), heuristic, &mut visit)?;
+        }
+        Ok(())
     }
 
-    /// Closes `node`, and follows each move out of it.
+    /// Follows each move out of `node`, which is closed afterwards.
     ///
     /// Each path that is the first to its state, or cheaper than the known one, is estimated by
     /// `heuristic` and shown to `visit`. Its node is then open. Dead ends, dominated states and paths

@@ -146,22 +146,25 @@ impl<P: SearchProblem> Nodes<P> {
         self.record(context, (successor, g), known, heuristic, visit)
     }
 
-    /// Records a path of cost `g` to `state`, for a search that keeps its paths elsewhere. Returns
-    /// false if the path is needless: it is dominated, or another is as cheap.
-    pub(super) fn admit(
+    /// Records a path of cost `g` to `state` with no parent, unless it is needless.
+    pub(super) fn add_path(
         &mut self,
         context: &mut Context<P>,
-        state: &P::State,
+        state: P::State,
         g: Sum<P::Cost>,
-    ) -> Result<bool> {
-        let (key, mut is_recorded) = (context.key(state)?, false);
-        let known = self.table.registry.find(key, state);
-        let path = (Successor { state: state.clone(), key, edge: Edge::none() }, g);
-        let mut visit = |_: &mut Child<P>| {
-            is_recorded = true;
-            Ok(())
-        };
-        self.record(context, path, known, &mut blind, &mut visit).map(|_| is_recorded)
+        heuristic: &mut impl Heuristic<P>,
+        visit: &mut impl FnMut(&mut Child<P>) -> Result<()>,
+    ) -> Result<()> {
+        let key = context.key(&state)?;
+        let known = self.table.registry.find_once(key, &state);
+        self.record(
+            context,
+            (Successor { state, key, edge: Edge::none() }, g),
+            known,
+            heuristic,
+            visit,
+        )
+        .map(drop)
     }
 
     /// Everything that may fail comes before the first change, so that a refusal can be tried again.
@@ -246,6 +249,6 @@ pub(super) fn note_overflow<P: SearchProblem>(
     registry: &Registry<P::State>,
     state: &P::State,
 ) -> Result<Option<NodeId>> {
-    let known = registry.find(context.key(state)?, state).ok();
+    let known = registry.find_once(context.key(state)?, state).ok();
     context.evaluator.note_overflow(known.is_some()).map(|()| known)
 }

@@ -99,9 +99,13 @@ impl<P: SearchProblem> Stack<P> {
             None if context.settings.pruning.is_none() => return Ok(false),
             None => self.undominated.insert(Box::new(Nodes::new(context)?)),
         };
-        let is_admitted = nodes.admit(context, &branch.state, branch.g)?;
+        let mut is_dominated = true;
+        nodes.add_path(context, branch.state.clone(), branch.g, &mut blind, &mut |_| {
+            is_dominated = false;
+            Ok(())
+        })?;
         self.most_stored = self.most_stored.max(nodes.count() as usize);
-        Ok(!is_admitted)
+        Ok(is_dominated)
     }
 
     /// Makes `branch` the end of the path. False if its state is on the path already.
