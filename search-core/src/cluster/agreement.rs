@@ -1,4 +1,4 @@
-//! Checks that all processes are at work on the same search.
+//! Checks that all processes are running the same search.
 
 use std::any::type_name;
 
@@ -11,7 +11,7 @@ use super::exchange::Exchange;
 use crate::context::Context;
 use crate::prelude::*;
 
-/// A problem whose states can travel.
+/// A problem whose states can be sent between processes.
 pub(crate) trait SerializableProblem:
     SearchProblem<State: Serialize + DeserializeOwned>
 {
@@ -19,15 +19,16 @@ pub(crate) trait SerializableProblem:
 impl<P: SearchProblem<State: Serialize + DeserializeOwned>> SerializableProblem for P {}
 
 pub(super) fn mismatch(peer: usize, index: usize, what: &str) -> Halt {
-    let predicate = format!("and process {index} have different {what}");
-    Failure::of(peer, ClusterErrorKind::Mismatch, predicate).into()
+    let detail = format!("and process {index} have different {what}");
+    Failure::of(peer, ClusterErrorKind::Mismatch, detail).into()
 }
 
-/// Compares, before any work, all that must be the same everywhere.
+/// Checks, before the search starts, that every process has the same problem and settings.
 pub(super) fn compare_settings<P: SearchProblem>(
     context: &mut Context<P>,
     exchange: &mut Exchange,
-    (job, seeks_goal): (u64, bool),
+    job: u64,
+    seeks_goal: bool,
     starts: &[P::State],
 ) -> Result<(), Halt> {
     let settings = [
@@ -42,18 +43,17 @@ pub(super) fn compare_settings<P: SearchProblem>(
         ("cost limits", digest_of(&format!("{:?}", context.settings.max_cost))),
     ];
     let all = exchange.all_gather(context, &settings.map(|(_, value)| value))?;
-    // Comparing all with the first has every process give the same message.
+    // Each process is compared with process 0, so that they all report the same mismatch.
     for (peer, theirs) in all.iter().enumerate() {
-        if let Some(setting) =
-            (0..settings.len()).find(|&setting| theirs[setting] != all[0][setting])
-        {
-            return Err(mismatch(peer, 0, settings[setting].0));
+        if let Some(at) = (0..settings.len()).find(|&at| theirs[at] != all[0][at]) {
+            return Err(mismatch(peer, 0, settings[at].0));
         }
     }
     Ok(())
 }
 
-/// A state, and a digest of what its sender's problem makes of it, for the others to check.
+/// A state with a digest of its key, goal test and moves in the sender's problem. The other processes
+/// compute the same digest, to detect a problem that differs from theirs.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Sample {
     #[serde(with = "serde_bytes")]
@@ -77,41 +77,38 @@ impl Sample {
         Ok(Self { state: bytes, digest })
     }
 
-    /// Checks a sample from `peer`, and returns the cost of its cheapest move. That is how costs
-    /// are shared without serde impls of their own.
+    /// Checks a sample from `peer`, and returns the cost of its cheapest move. Recomputing the cost
+    /// here means that costs are never sent, so they need no serde impls.
     pub fn check<P: SerializableProblem>(
         &self,
         context: &Context<P>,
-        (peer, index): (usize, usize),
+        peer: usize,
+        index: usize,
         seeks_goal: bool,
     ) -> Result<Option<P::Cost>, Halt> {
         let (digest, cheapest) = examine(context, &codec::decode(&self.state)?, seeks_goal)?;
         if digest != self.digest {
-            return Err(mismatch(
-                peer,
-                index,
-                "problems: they disagree on a state's moves or goal",
-            ));
+            let what = "problems: they disagree on a state's moves or goal";
+            return Err(mismatch(peer, index, what));
         }
         Ok(cheapest)
     }
 }
 
+/// The digest of a [`Sample`] of `state`, and the cost of the state's cheapest move.
 fn examine<P: SearchProblem>(
     context: &Context<P>,
     state: &P::State,
     seeks_goal: bool,
-) -> Result<(u64, Option<P::Cost>), StopReason> {
-    let mut digest =
-        digest_of(&(context.key(state)?, seeks_goal && context.problem.is_goal(state)));
-    let mut cheapest = None;
+) -> Result<(u64, Option<P::Cost>)> {
+    let key_and_goal = (context.key(state)?, seeks_goal && context.problem.is_goal(state));
+    let (mut digest, mut cheapest) = (digest_of(&key_and_goal), None);
     Forward::moves(context.problem, state, |_, next, cost| {
         digest = digest_of(&(digest, next, format!("{cost:?}")));
         lower(&mut cheapest, cost);
     });
     if context.problem.has_failed() {
-        Err(StopReason::ProblemFailed)
-    } else {
-        Ok((digest, cheapest))
+        return Err(StopReason::ProblemFailed);
     }
+    Ok((digest, cheapest))
 }

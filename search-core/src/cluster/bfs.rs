@@ -1,21 +1,22 @@
 //! Distributed breadth-first search, with states partitioned by hash as in Stern and Dill (1997).
 //! It goes layer by layer, and each layer in bulk-synchronous rounds.
 //!
-//! Every process hears the same summaries in each round and draws the same conclusion from them, so
-//! there is no leader.
+//! In each round every process receives the same summaries and makes the same decision from them, so
+//! no leader is needed.
 //!
-//! Every stored state passes through serde, and has its key computed by two processes. Most do on the
-//! way to their owner. One that its owner found itself is sent on to the next process, which only
-//! checks it. Otherwise two processes whose hashes differ could each keep it, and count it twice.
+//! If two processes hashed a state differently, each could store it, and it would be counted twice. To
+//! detect that, two processes compute the key of every stored state: normally its sender and its owner.
+//! When the owner generates a state itself, it sends a copy to the next process just for this check.
 
 use serde::{Deserialize, Serialize};
 
-use super::agreement::{Sample, SerializableProblem, mismatch};
+use super::agreement::{Sample, SerializableProblem, compare_settings, mismatch};
 use super::error::Halt;
 use super::exchange::Exchange;
 use super::outbox::{Outbox, Payload, Tally, unpack};
-use super::shard::{Address, Partition, Shard};
+use super::shard::{Address, Shard};
 use crate::context::Context;
+use crate::engine::Finding;
 use crate::limits::Charge;
 use crate::prelude::*;
 use crate::store::Radius;
@@ -23,15 +24,8 @@ use crate::tables::{Buffer, Successor};
 
 /// The most states that a process expands in a round.
 const ROUND_STATES: u64 = 8192;
-/// About how many of a round's states all the processes expand, to compare their problems.
+/// Roughly how many states in each round are expanded by every process, to check that their problems agree.
 const SAMPLES: usize = 16;
-
-/// An end that all processes reach together.
-pub(super) enum Ending {
-    Goal(Address),
-    Exhausted,
-    Stopped(StopReason),
-}
 
 /// What a process tells all the others in a round.
 #[derive(Default, Serialize, Deserialize)]
@@ -40,78 +34,74 @@ struct Summary {
     expanded: u64,
     generated: u64,
     stored: u64,
-    /// What it has left of the current layer.
+    /// How many of its states in the current layer are still to be expanded.
     unexpanded: u64,
     /// The id of the first goal that it stored.
     goal: Option<usize>,
     samples: Vec<Sample>,
 }
 
-pub(super) struct DistributedBfs<'a, 'run, P: SerializableProblem, V> {
-    pub context: &'a mut Context<'run, P>,
-    pub exchange: &'a mut Exchange,
-    pub shard: Shard<P::State>,
-    partition: Partition,
+/// Runs this process's part of the search. `Ok` holds a result that every process reaches together,
+/// which may be a limit. `Err` means that this process leaves without the others having agreed to.
+pub(super) fn search<P: SerializableProblem>(
+    context: &mut Context<P>,
+    exchange: &mut Exchange,
+    job: u64,
+    seeks_goal: bool,
+    visit: impl FnMut(&P::State, usize),
+    layers: &mut Buffer<u64>,
+) -> Result<Finding<P::State>, Halt> {
+    let starts: Vec<_> = context.starts().collect();
+    compare_settings(context, exchange, job, seeks_goal, &starts)?;
+    let shard = Shard::new(context, exchange.processes, seeks_goal)?;
+    let (summary, cheapest_move) = (Summary::default(), None);
+    let mut bfs =
+        Bfs { context, exchange, shard, seeks_goal, visit, layers, summary, cheapest_move };
+    bfs.add_starts(&starts)?;
+    let finding = bfs.run()?;
+    // No process gives an answer until all have finished their checks.
+    bfs.exchange.all_gather(bfs.context, &())?;
+    Ok(finding)
+}
+
+struct Bfs<'a, 'run, P: SerializableProblem, V> {
+    context: &'a mut Context<'run, P>,
+    exchange: &'a mut Exchange,
+    shard: Shard<'run, P>,
     seeks_goal: bool,
     visit: V,
     /// The sizes of the complete layers, over all processes.
     layers: &'a mut Buffer<u64>,
     summary: Summary,
-    /// The cheapest move out of this shard of the current layer, and the state that has it.
+    /// The cost of the cheapest move from this process's states in the current layer, and the id of
+    /// the state that it starts from.
     cheapest_move: Option<(P::Cost, usize)>,
 }
 
-impl<'a, 'run, P: SerializableProblem, V: FnMut(&P::State, usize)> DistributedBfs<'a, 'run, P, V> {
-    pub fn new(
-        context: &'a mut Context<'run, P>,
-        exchange: &'a mut Exchange,
-        (seeks_goal, visit): (bool, V),
-        layers: &'a mut Buffer<u64>,
-    ) -> Result<Self, StopReason> {
-        let processes = exchange.processes;
-        let shard = Shard::new(context, processes, seeks_goal)?;
-        let is_dense = context.settings.ranking.is_some();
-        let partition = Partition { processes: processes as u64, is_dense };
-        let (summary, cheapest_move) = (Summary::default(), None);
-        Ok(Self {
-            context,
-            exchange,
-            shard,
-            partition,
-            seeks_goal,
-            visit,
-            layers,
-            summary,
-            cheapest_move,
-        })
-    }
-
-    pub fn search(&mut self, starts: &[P::State]) -> Result<Ending, Halt> {
-        self.add_starts(starts)?;
+impl<P: SerializableProblem, V: FnMut(&P::State, usize)> Bfs<'_, '_, P, V> {
+    fn run(&mut self) -> Result<Finding<P::State>, Halt> {
         let mut radius = Radius::new();
         loop {
-            let (mut summaries, step) = self.end_layer()?;
+            let mut summaries = self.end_layer(&mut radius)?;
             if let Some(goal) = first_goal(&summaries) {
-                return Ok(Ending::Goal(goal));
+                return Ok(Ok(Some(self.path_to(goal)?)));
             }
             if unexpanded(&summaries) == 0 {
-                return Ok(Ending::Exhausted);
+                return Ok(Ok(None));
             }
             self.layers.push(unexpanded(&summaries))?;
-            radius.note_move(step);
-            radius.finish_layer();
             if let Err(reason) = self.context.prove_within_limit(radius.sum) {
-                return Ok(Ending::Stopped(reason));
+                return Ok(Err(reason));
             }
             while unexpanded(&summaries) > 0 {
                 let allowance = self.context.monitor.expansions_left();
-                // With no expansions left, one more round reports the goals received in the last.
+                // Even with no expansions left, run one more round, to report any goal just received.
                 summaries = self.run_round(quota(&summaries, self.exchange.index, allowance))?;
                 if let Some(goal) = first_goal(&summaries) {
-                    return Ok(Ending::Goal(goal));
+                    return Ok(Ok(Some(self.path_to(goal)?)));
                 }
                 if allowance == 0 {
-                    return Ok(Ending::Stopped(StopReason::ExpansionLimit));
+                    return Ok(Err(StopReason::ExpansionLimit));
                 }
             }
         }
@@ -119,17 +109,14 @@ impl<'a, 'run, P: SerializableProblem, V: FnMut(&P::State, usize)> DistributedBf
 
     fn add_starts(&mut self, starts: &[P::State]) -> Result<(), Halt> {
         for state in starts {
-            let (owner, key) = self.partition.place(self.context.key(state)?);
+            let (owner, key) = self.shard.place(self.context.key(state)?);
             if owner == self.exchange.index {
-                self.shard.queue(
-                    self.context.problem,
-                    Successor { state: state.clone(), key, edge: 0 },
-                )?;
+                self.shard.queue(Successor { state: state.clone(), key, edge: 0 })?;
             }
         }
         let mut outbox = self.new_outbox();
         self.admit_own(None, &mut outbox)?;
-        // This round only checks the starts. Their summary goes with the next.
+        // This round only cross-checks the keys of the starts. The next round's summary counts them.
         let (_, payloads) = self.exchange.all_to_all(self.context, &(), outbox.payloads)?;
         drop(outbox.charge);
         self.receive_all(&payloads)
@@ -139,17 +126,17 @@ impl<'a, 'run, P: SerializableProblem, V: FnMut(&P::State, usize)> DistributedBf
         Outbox::new(self.exchange.processes, self.seeks_goal, self.context.meter)
     }
 
-    /// The round between layers. Returns the summaries, and the cheapest move out of the last layer.
-    fn end_layer(&mut self) -> Result<(Vec<Summary>, Option<P::Cost>), Halt> {
-        let mut step = None;
+    /// Runs the round between two layers, and adds the finished layer's cheapest move to `radius`.
+    fn end_layer(&mut self, radius: &mut Radius<P::Cost>) -> Result<Vec<Summary>, Halt> {
         if let Some((cost, id)) = self.cheapest_move.take() {
-            step = Some(cost);
+            radius.note_move(Some(cost));
             self.add_sample(id)?;
         }
-        self.shard.next_layer(self.context);
+        self.shard.next_layer();
         let (summaries, _) = self.all_to_all(vec![Payload::default(); self.exchange.processes])?;
-        self.check_samples(&summaries, |cost| lower(&mut step, cost))?;
-        Ok((summaries, step))
+        radius.note_move(self.check_samples(&summaries)?);
+        radius.finish_layer();
+        Ok(summaries)
     }
 
     fn run_round(&mut self, quota: usize) -> Result<Vec<Summary>, Halt> {
@@ -162,7 +149,7 @@ impl<'a, 'run, P: SerializableProblem, V: FnMut(&P::State, usize)> DistributedBf
         }
         let (summaries, payloads) = self.all_to_all(outbox.payloads)?;
         drop(outbox.charge);
-        self.check_samples(&summaries, |_| ())?;
+        self.check_samples(&summaries)?;
         self.receive_all(&payloads)?;
         Ok(summaries)
     }
@@ -184,13 +171,12 @@ impl<'a, 'run, P: SerializableProblem, V: FnMut(&P::State, usize)> DistributedBf
                         self.cheapest_move = Some((cost, id));
                     }
                     let (key, edge) = (context.key(&state)?, id as u32);
-                    let (owner, own_key) = self.partition.place(key);
+                    let (owner, own_key) = self.shard.place(key);
                     if owner == index {
-                        let successor = Successor { state, key: own_key, edge };
-                        return self.shard.queue(context.problem, successor);
+                        return self.shard.queue(Successor { state, key: own_key, edge });
                     }
                     if halt.is_none() {
-                        halt = outbox.pack(owner, edge, (key, &state)).err();
+                        halt = outbox.pack(owner, edge, key, &state).err();
                     }
                     Ok(())
                 },
@@ -218,10 +204,10 @@ impl<'a, 'run, P: SerializableProblem, V: FnMut(&P::State, usize)> DistributedBf
             let (parent, state) = unpack(&mut unread, self.seeks_goal)?;
             let key = self.context.key(&state)?;
             tally.add(key);
-            let (owner, key) = self.partition.place(key);
-            // A state that is the sender's own was sent only to be checked.
+            let (owner, key) = self.shard.place(key);
+            // A state that the sender owns was sent here only to have its key checked.
             if owner == index && sender != index {
-                self.shard.queue(self.context.problem, Successor { state, key, edge: parent })?;
+                self.shard.queue(Successor { state, key, edge: parent })?;
             }
             if self.shard.has_a_batch() {
                 self.admit(Some(sender))?;
@@ -234,20 +220,21 @@ impl<'a, 'run, P: SerializableProblem, V: FnMut(&P::State, usize)> DistributedBf
         self.admit(Some(sender))
     }
 
-    /// Admits states that this process found itself, and sends the new ones on to be checked.
+    /// Stores the states that this process generated for itself, and sends the new ones to the next
+    /// process to have their keys checked.
     fn admit_own(&mut self, sender: Option<usize>, outbox: &mut Outbox) -> Result<(), Halt> {
         let first = self.shard.registry.len();
         self.admit(sender)?;
         let witness = (self.exchange.index + 1) % self.exchange.processes;
         for id in first..self.shard.registry.len() {
             let state = self.shard.registry.load(id)?;
-            outbox.pack(witness, 0, (self.context.key(state)?, state))?;
+            outbox.pack(witness, 0, self.context.key(state)?, state)?;
         }
         Ok(())
     }
 
     fn admit(&mut self, sender: Option<usize>) -> Result<(), Halt> {
-        for id in self.shard.admit(self.context.problem, sender)? {
+        for id in self.shard.admit(sender)? {
             self.exchange.status.check()?;
             self.summary.stored += 1;
             *self.context.stored() += 1;
@@ -279,19 +266,43 @@ impl<'a, 'run, P: SerializableProblem, V: FnMut(&P::State, usize)> DistributedBf
         Ok(())
     }
 
-    fn check_samples(
-        &mut self,
-        summaries: &[Summary],
-        mut on_cheapest_move: impl FnMut(P::Cost),
-    ) -> Result<(), Halt> {
-        let index = self.exchange.index;
+    /// Checks the other processes' samples, and returns the cost of the cheapest move from any of them.
+    fn check_samples(&self, summaries: &[Summary]) -> Result<Option<P::Cost>, Halt> {
+        let (index, mut cheapest) = (self.exchange.index, None);
         for (peer, summary) in from_others(summaries, index) {
             for sample in &summary.samples {
-                let cheapest = sample.check(self.context, (peer, index), self.seeks_goal)?;
-                cheapest.into_iter().for_each(&mut on_cheapest_move);
+                let cost = sample.check(self.context, peer, index, self.seeks_goal)?;
+                cost.inspect(|&cost| lower(&mut cheapest, cost));
             }
         }
-        Ok(())
+        Ok(cheapest)
+    }
+
+    /// Follows parents from `goal` back to a start. In each round one process sends the stretch of the
+    /// path that it owns, and the others check that stretch against their own problem.
+    fn path_to(&mut self, goal: Address) -> Result<Vec<P::State>, Halt> {
+        let (index, problem) = (self.exchange.index, self.context.problem);
+        let (mut path, mut next) = (Vec::new(), Some(goal));
+        while let Some(Address { process: owner, .. }) = next {
+            let mut stretch = Vec::new();
+            while let Some(Address { id, .. }) = next.filter(|next| next.process == index) {
+                stretch.push(self.shard.registry.state(id)?.into_owned());
+                next = self.shard.parent(id);
+            }
+            (stretch, next) =
+                self.exchange.all_gather(self.context, &(stretch, next))?.swap_remove(owner);
+            let joined = path.last().into_iter().chain(&stretch).rev().cloned().collect();
+            // The owner skips this check, since the whole path is retraced at the end.
+            if owner != index
+                && (path.is_empty() && !problem.is_goal(&stretch[0])
+                    || matches!(retrace(problem, joined), Err(StopReason::MissingMove)))
+            {
+                return Err(mismatch(owner, index, "problems: the path of one fails in the other"));
+            }
+            path.append(&mut stretch);
+        }
+        path.reverse();
+        Ok(path)
     }
 }
 
@@ -305,13 +316,11 @@ fn unexpanded(summaries: &[Summary]) -> u64 {
 
 /// All goals reported in one round have the same depth, since an extra round comes between layers.
 fn first_goal(summaries: &[Summary]) -> Option<Address> {
-    summaries
-        .iter()
-        .enumerate()
-        .find_map(|(process, summary)| Some(Address { process, id: summary.goal? }))
+    let process = summaries.iter().position(|summary| summary.goal.is_some())?;
+    Some(Address { process, id: summaries[process].goal? })
 }
 
-/// How many states process `index` may expand, so that all together keep within `allowance`.
+/// How many states process `index` may expand, so that the total over all processes stays within `allowance`.
 fn quota(summaries: &[Summary], index: usize, allowance: u64) -> usize {
     let wanted = |summary: &Summary| summary.unexpanded.min(ROUND_STATES);
     let left = allowance.saturating_sub(summaries[..index].iter().map(wanted).sum());

@@ -1,7 +1,7 @@
-//! The one place that names the cryptography: the Noise protocol (Perrin, 2018), as snow implements it.
+//! All of the cluster's cryptography: the Noise protocol (Perrin, 2018), as snow implements it.
 //!
-//! In the pattern NNpsk0 both ends prove that they have the secret, and agree on keys that serve
-//! one connection only.
+//! In the NNpsk0 pattern, both ends prove that they have the pre-shared secret, and agree on fresh keys
+//! for this connection.
 
 use std::fmt;
 use std::io::{self, ErrorKind};
@@ -14,7 +14,7 @@ const PROTOCOL: &str = "Noise_NNpsk0_25519_AESGCM_SHA256";
 /// What sealing adds to a record: its authentication tag.
 pub(super) const SEAL_BYTES: usize = 16;
 
-/// Either message of a key exchange: a fresh public key, and a seal.
+/// Either message of a key exchange: an ephemeral public key and an authentication tag.
 pub(super) type KeyShare = [u8; 32 + SEAL_BYTES];
 
 /// A cluster's secret, hashed to the length that Noise asks for.
@@ -57,14 +57,14 @@ impl fmt::Debug for Secret {
 pub(super) struct KeyExchange(Box<HandshakeState>);
 
 impl KeyExchange {
-    pub fn finish(mut self, theirs: &KeyShare) -> io::Result<Cipher> {
+    pub fn finish(mut self, theirs: &[u8]) -> io::Result<Cipher> {
         self.0.read_message(theirs, &mut []).map_err(to_io)?;
         Cipher::new(*self.0)
     }
 }
 
-/// Encrypts and authenticates the records of one connection. A record's place in its stream is its
-/// nonce, so after one is dropped, repeated or moved, the next fails to open.
+/// Encrypts and authenticates the records of one connection. Each record's nonce is its sequence
+/// number, so decryption fails if a record is dropped, replayed or reordered.
 pub(super) struct Cipher {
     keys: StatelessTransportState,
     sealed: AtomicU64,
@@ -77,14 +77,14 @@ impl Cipher {
         Ok(Self { keys, sealed: 0.into(), opened: 0.into() })
     }
 
-    /// Appends `plain` to `wire` as one record.
+    /// Encrypts `plain` as one record, and appends that to `wire`.
     pub fn seal(&self, plain: &[u8], wire: &mut Vec<u8>) {
         let record = extend(wire, plain.len() + SEAL_BYTES);
         let result = self.keys.write_message(self.sealed.fetch_add(1, Relaxed), plain, record);
         result.expect("a record is within Noise's limit of 64 KiB");
     }
 
-    /// Appends what `record` holds to `plain`, unless it was changed.
+    /// Decrypts `record`, and appends the result to `plain`. Fails if the record is not authentic.
     pub fn open(&self, record: &[u8], plain: &mut Vec<u8>) -> io::Result<()> {
         let room = extend(plain, record.len() - SEAL_BYTES);
         let result = self.keys.read_message(self.opened.fetch_add(1, Relaxed), record, room);

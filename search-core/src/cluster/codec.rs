@@ -1,4 +1,4 @@
-//! The one place that names the format of values on the wire.
+//! Encodes and decodes values for the wire. No other module depends on the format, which is postcard.
 
 use std::hash::Hash;
 
@@ -12,7 +12,7 @@ pub(super) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<(), 
     postcard::to_io(value, bytes).map(drop).map_err(|error| failure("encode", &error))
 }
 
-/// Appends `state`, and proves that it can be read back unchanged. Returns the copy that was read.
+/// Appends `state`, and checks that it can be read back unchanged. Returns the copy that was read.
 pub(super) fn append_state<S: Eq + Hash + Serialize + DeserializeOwned>(
     bytes: &mut Vec<u8>,
     state: &S,
@@ -31,8 +31,8 @@ pub(super) fn append_state<S: Eq + Hash + Serialize + DeserializeOwned>(
 
 #[cold]
 pub(super) fn changed_state() -> Failure {
-    let predicate = "found a state that serde does not give back unchanged";
-    Failure::here(ClusterErrorKind::Encoding, predicate)
+    let detail = "found a state that serde does not give back unchanged";
+    Failure::here(ClusterErrorKind::Encoding, detail)
 }
 
 pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, Failure> {
@@ -42,9 +42,8 @@ pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>, Failure> {
 
 /// Reads one value from the front of `bytes`, and moves past it.
 pub(super) fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, Failure> {
-    let value;
-    (value, *bytes) =
-        postcard::take_from_bytes(bytes).map_err(|error| failure("decode", &error))?;
+    let (value, rest) = postcard::take_from_bytes(bytes).map_err(|it| failure("decode", &it))?;
+    *bytes = rest;
     Ok(value)
 }
 
@@ -54,6 +53,6 @@ pub(super) fn decode<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<T, Failure
 
 #[cold]
 fn failure(verb: &str, error: &postcard::Error) -> Failure {
-    let predicate = format!("cannot {verb} a state in the postcard format: {error}");
-    Failure::here(ClusterErrorKind::Encoding, predicate)
+    let detail = format!("cannot {verb} a state in the postcard format: {error}");
+    Failure::here(ClusterErrorKind::Encoding, detail)
 }

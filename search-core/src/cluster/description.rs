@@ -42,7 +42,7 @@ pub struct Cluster {
 
 #[derive(Debug)]
 pub(super) struct Member {
-    /// As the caller wrote it.
+    /// The address as the caller wrote it, for error messages.
     name: String,
     pub address: SocketAddr,
 }
@@ -56,7 +56,7 @@ impl Cluster {
     /// starts and a sample of their moves, but only `job` can reveal a difference in a few states.
     ///
     /// `secret` must be the same in all. Make it long and random, such as 32 bytes from the
-    /// system's generator: whoever records a connection can try guesses on that record.
+    /// system's generator: anyone who records a connection can test guesses against it offline.
     ///
     /// # Errors
     ///
@@ -71,8 +71,8 @@ impl Cluster {
     ) -> Result<Self, ClusterError> {
         let members = resolve(addresses, index)?;
         let listener = TcpListener::bind(members[index].address).map_err(|error| {
-            let predicate = format!("cannot listen: {error}");
-            blame(&members[index].name, index, ClusterErrorKind::CannotListen, &predicate)
+            let detail = format!("cannot listen: {error}");
+            blame(&members[index].name, index, ClusterErrorKind::CannotListen, &detail)
         })?;
         Self::assemble(members, index, listener, job, secret)
     }
@@ -111,8 +111,8 @@ impl Cluster {
     }
 
     /// How long a process may send nothing before it counts as frozen: 5 seconds unless set, and
-    /// at least 10 milliseconds. Heartbeats have threads of their own, so a slow problem is no
-    /// reason to raise it.
+    /// at least 10 milliseconds. Heartbeats are sent from separate threads, so a slow problem does
+    /// not need a longer timeout.
     #[must_use]
     pub fn silence_timeout(mut self, timeout: Duration) -> Self {
         self.silence_timeout = timeout.max(Duration::from_millis(10));
@@ -127,8 +127,8 @@ impl Cluster {
         secret: &[u8],
     ) -> Result<Self, ClusterError> {
         if secret.is_empty() {
-            let predicate = "needs a secret that is not empty";
-            return Err(blame(&members[index].name, index, ClusterErrorKind::BadSecret, predicate));
+            let detail = "needs a secret that is not empty";
+            return Err(blame(&members[index].name, index, ClusterErrorKind::BadSecret, detail));
         }
         Ok(Self {
             members,
@@ -145,7 +145,7 @@ impl Cluster {
         let process = failure.process.unwrap_or(self.index);
         let name = self.members.get(process).map_or("not in the list", |member| &member.name);
         let layers = if failure.kind == ClusterErrorKind::Mismatch { Vec::new() } else { layers };
-        ClusterError { layers, ..blame(name, process, failure.kind, &failure.predicate) }
+        ClusterError { layers, ..blame(name, process, failure.kind, &failure.detail) }
     }
 }
 
@@ -156,7 +156,7 @@ fn resolve(
     let mut members: Vec<Member> = Vec::new();
     for (process, name) in addresses.into_iter().enumerate() {
         let name = name.to_string().trim().to_owned();
-        let bad = |predicate: &str| blame(&name, process, ClusterErrorKind::BadAddress, predicate);
+        let bad = |detail: &str| blame(&name, process, ClusterErrorKind::BadAddress, detail);
         let mut found = name
             .to_socket_addrs()
             .map_err(|error| bad(&format!("needs an address of the form host:port: {error}")))?;
@@ -170,13 +170,13 @@ fn resolve(
         members.push(Member { name, address });
     }
     if index >= members.len() {
-        let predicate = format!("needs an index below {}, the number of addresses", members.len());
-        return Err(blame("not in the list", index, ClusterErrorKind::BadAddress, &predicate));
+        let detail = format!("needs an index below {}, the number of addresses", members.len());
+        return Err(blame("not in the list", index, ClusterErrorKind::BadAddress, &detail));
     }
     Ok(members)
 }
 
-fn blame(name: &str, process: usize, kind: ClusterErrorKind, predicate: &str) -> ClusterError {
-    let message = format!("process {process} ({}) {predicate}", name.escape_debug());
+fn blame(name: &str, process: usize, kind: ClusterErrorKind, detail: &str) -> ClusterError {
+    let message = format!("process {process} ({}) {detail}", name.escape_debug());
     ClusterError { kind, process, message, layers: Vec::new() }
 }

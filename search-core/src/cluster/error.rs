@@ -25,14 +25,14 @@ impl ClusterError {
         self.kind
     }
 
-    /// The index of the process at fault. Of two that disagree, it may be either.
+    /// The index of the process at fault. If two processes disagree, it may be either of them.
     #[must_use]
     pub fn process(&self) -> usize {
         self.process
     }
 
     /// How many states lie at each depth, for the layers that were complete before the fault.
-    /// Empty after a [mismatch](ClusterErrorKind::Mismatch), which puts them in doubt.
+    /// Empty after a [mismatch](ClusterErrorKind::Mismatch), since the counts may then be wrong.
     #[must_use]
     pub fn layers(&self) -> &[u64] {
         &self.layers
@@ -54,7 +54,7 @@ pub enum ClusterErrorKind {
     /// An address is malformed, unknown or listed twice, or the index is not in the list.
     BadAddress,
     /// The secret is empty, or a process that this one called has a different one. That process
-    /// cannot tell the caller from a stranger, so it waits on and ends with [`Absent`](Self::Absent).
+    /// cannot tell the caller from a stranger, so it keeps waiting and ends with [`Absent`](Self::Absent).
     BadSecret,
     /// This process's port is in use, or its address is not one of this machine's.
     CannotListen,
@@ -74,7 +74,8 @@ pub enum ClusterErrorKind {
     Encoding,
 }
 
-/// Serde impls on the public enum would make the wire format a part of the API.
+/// A private copy of [`ClusterErrorKind`] for serde. Impls on the public enum would make the wire
+/// format part of the API.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "ClusterErrorKind")]
 enum WireKind {
@@ -95,23 +96,23 @@ enum WireKind {
 pub(super) struct Failure {
     #[serde(with = "WireKind")]
     pub kind: ClusterErrorKind,
-    /// `None` for this process, until the failure leaves it.
+    /// The process at fault. `None` means this one, and is filled in before the failure is sent.
     pub process: Option<usize>,
-    /// Continues the sentence "Process 2 ...".
-    pub predicate: String,
+    /// The rest of the error message, which begins "process 2 (its address) ".
+    pub detail: String,
 }
 
 impl Failure {
-    pub fn of(process: usize, kind: ClusterErrorKind, predicate: impl Into<String>) -> Self {
-        Self { kind, process: Some(process), predicate: predicate.into() }
+    pub fn of(process: usize, kind: ClusterErrorKind, detail: impl Into<String>) -> Self {
+        Self { kind, process: Some(process), detail: detail.into() }
     }
 
-    pub fn here(kind: ClusterErrorKind, predicate: impl Into<String>) -> Self {
-        Self { kind, process: None, predicate: predicate.into() }
+    pub fn here(kind: ClusterErrorKind, detail: impl Into<String>) -> Self {
+        Self { kind, process: None, detail: detail.into() }
     }
 }
 
-/// Why this process leaves before the others have agreed to.
+/// Why this process ends its search early, at a point that the others have not agreed on.
 #[derive(Clone)]
 pub(super) enum Halt {
     Stopped(StopReason),

@@ -1,8 +1,8 @@
 //! The timely dataflow that carries messages between processes.
 //!
 //! Work goes in rounds, which are the dataflow's timestamps. In a round each process sends one
-//! message to every process and waits for one from each. So none gets more than a round ahead,
-//! which is what bounds timely's queues.
+//! message to every process and waits for one from each. So no process gets more than one round
+//! ahead of another, which keeps timely's queues bounded.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -31,11 +31,11 @@ use super::rendezvous::Links;
 use crate::context::Context;
 use crate::prelude::*;
 
-/// How often a process that waits looks at its clock and its cancel flag.
+/// How often a waiting process checks its time limit and its cancel flag.
 const WAKE: Duration = Duration::from_millis(10);
 
-/// States travel as bytes, so that they need be neither `Send` nor `'static`, and so that a fault
-/// in their serde impls is an error here and not a panic in timely.
+/// States are encoded before timely sees them. They therefore need not be `Send` or `'static`, and a
+/// failure in their serde impls becomes an error here rather than a panic in timely.
 #[derive(Clone, Serialize, Deserialize)]
 struct Message {
     from: usize,
@@ -45,8 +45,8 @@ struct Message {
     payload: Payload,
 }
 
-/// Dropping it sends the exit message and waits for the links to close. It must not be dropped by a
-/// panic, which timely would spread to its own threads.
+/// Dropping it sends the exit message and waits for the links to close. It must not be dropped while
+/// a panic unwinds, because timely would then panic in its own threads too.
 pub(super) struct Exchange {
     pub index: usize,
     pub processes: usize,
@@ -60,7 +60,7 @@ pub(super) struct Exchange {
 }
 
 impl Exchange {
-    pub fn start(index: usize, links: &Links, status: Arc<PeerStatus>) -> Result<Self, StopReason> {
+    pub fn start(index: usize, links: &Links, status: Arc<PeerStatus>) -> Result<Self> {
         let hooks = Hooks::default();
         let local = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), None);
         let streams = links.iter().map(|link| link.clone().map(InfallibleStream::new)).collect();
@@ -91,8 +91,8 @@ impl Exchange {
         context: &mut Context<impl SearchProblem>,
         summary: &N,
     ) -> Result<Vec<N>, Halt> {
-        self.all_to_all(context, summary, vec![Payload::default(); self.processes])
-            .map(|(summaries, _)| summaries)
+        let payloads = vec![Payload::default(); self.processes];
+        Ok(self.all_to_all(context, summary, payloads)?.0)
     }
 
     /// Sends `summary` to all and a payload to each. Returns what each process sent here, in order.

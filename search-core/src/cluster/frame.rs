@@ -1,7 +1,7 @@
-//! How a tagged run of bytes crosses a connection.
+//! Sends and receives frames, each of which is a one-byte tag and a body of any length.
 //!
-//! A frame is a row of sealed records. The first holds the tag and the body's length, from which the
-//! sizes of the others follow. So the reader acts on no byte that it has not authenticated.
+//! A frame is a sequence of encrypted records. The first holds the tag and the body's length, which
+//! determines the sizes of the rest. So the reader never acts on a byte that it has not authenticated.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::time::{Duration, Instant};
@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use super::cipher::{Cipher, SEAL_BYTES};
 
 const HEAD_BYTES: usize = size_of::<u8>() + size_of::<u64>();
-/// The most of a body that one record holds. With its seal it must be under Noise's limit of 64 KiB.
+/// The most body bytes in one record. It leaves room for the authentication tag in Noise's 64 KiB limit.
 const RECORD_BYTES: usize = 63 << 10;
 
-/// Returns the number of bytes written. Each record leaves as soon as it is sealed, so that the peer
-/// does not take the sealing of a large frame for silence.
+/// Returns the number of bytes written. Each record is sent as soon as it is encrypted, so that the
+/// peer does not time out while a large frame is being encrypted.
 pub(super) fn write(
     mut writer: impl Write,
     cipher: &Cipher,
@@ -28,7 +28,7 @@ pub(super) fn write(
         written += wire.len();
         wire.clear();
     }
-    // Only the head of an empty frame is left.
+    // If the body is empty, the loop has not sent the head.
     writer.write_all(&wire).map(|()| written + wire.len())
 }
 
@@ -55,8 +55,8 @@ pub(super) fn read(
     Ok(head[0])
 }
 
-/// `read_exact` with a limit on its whole time. If a part of a record was lost on the way, the
-/// heartbeats that follow would take minutes to fill the gap, and keep the socket from timing out.
+/// `read_exact` with a limit on the total time. The socket's own timeout is not enough: if part of a
+/// record is lost, later heartbeats keep resetting that timeout, yet take minutes to fill the record.
 fn read_within(reader: &mut impl Read, timeout: Duration, mut rest: &mut [u8]) -> io::Result<()> {
     let started = Instant::now();
     loop {

@@ -1,11 +1,11 @@
-//! Turns a new connection into an encrypted one to a known peer, without ever waiting on it.
+//! A non-blocking handshake, which authenticates a new connection and sets up its encryption.
 //!
 //! 1. The caller sends [`MAGIC`] and its key share.
-//! 2. The listener sends its own share, or [`REFUSAL`]. So a stranger never gets bytes that depend on
-//!    the secret, on which it could try guesses.
-//! 3. The caller sends its [`Greeting`] under the new keys. A replayed call cannot, and nor can one
-//!    that was given up while it waited in the listener's queue.
-//! 4. The listener sends its greeting. Until then it may hang up, and the caller calls again.
+//! 2. The listener sends its own share if the caller's was made with the secret, and otherwise
+//!    [`REFUSAL`]. So a stranger receives nothing that it could use to guess the secret offline.
+//! 3. The caller sends its [`Greeting`], encrypted with the new keys. This shows that the call is live:
+//!    neither a replay nor a call that was abandoned in the listener's queue can get this far.
+//! 4. The listener sends its greeting. Until then it may hang up, and the caller will try again.
 
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Read, Write};
@@ -14,13 +14,12 @@ use std::time::Duration;
 
 use super::cipher::{Cipher, KeyExchange, KeyShare, SEAL_BYTES, Secret};
 
-/// Tells a process with another secret from some other program.
+/// Distinguishes a search-core process that has the wrong secret from an unrelated program.
 const MAGIC: [u8; 8] = *b"srchcore";
 const REFUSAL: KeyShare = *b"search-core: this cluster has a different secret";
-const CALL_BYTES: usize = MAGIC.len() + size_of::<KeyShare>();
 const DIAL_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// What a process says of itself.
+/// What a process tells a peer about itself.
 #[derive(Clone, Copy)]
 pub(super) struct Greeting {
     pub version: u64,
@@ -40,7 +39,7 @@ impl Greeting {
         socket.write_all(&record)
     }
 
-    fn open(record: &[u8; Self::SEALED_BYTES], cipher: &Cipher) -> io::Result<Self> {
+    fn open(record: &[u8], cipher: &Cipher) -> io::Result<Self> {
         let mut bytes = Vec::new();
         cipher.open(record, &mut bytes)?;
         let word = |place: usize| u64::from_le_bytes(bytes.as_chunks().0[place]);
@@ -57,8 +56,8 @@ impl Greeting {
 pub(super) struct Greeter<'a> {
     pub secret: &'a Secret,
     pub greeting: Greeting,
-    /// The shares that were answered. Each is answered once, so that a flood of copies of one
-    /// cannot crowd out the peers.
+    /// The key shares answered so far. Each is answered only once, so that a flood of replays cannot
+    /// crowd out the real peers.
     pub answered: BTreeSet<KeyShare>,
 }
 
@@ -67,7 +66,7 @@ pub(super) struct Handshake {
     awaits: Awaited,
 }
 
-/// The four messages, in order.
+/// The message that a handshake is waiting for. They are listed in the order in which they are sent.
 enum Awaited {
     CallersShare,
     ListenersShare(KeyExchange),
@@ -91,10 +90,10 @@ pub(super) struct Connection {
 
 impl Handshake {
     pub fn dial(address: SocketAddr, secret: &Secret) -> io::Result<Self> {
-        // The share is made first, to follow the call at once: a busy listener drops silent callers.
+        // Make the share before connecting, so that it is sent at once: a busy listener drops silent callers.
         let (exchange, share) = secret.initiate()?;
         let mut socket = TcpStream::connect_timeout(&address, DIAL_TIMEOUT)?;
-        // A call to a closed port of this machine can be given that very port as its own.
+        // TCP can connect a socket to itself, if it dials a closed local port and is assigned that port.
         if socket.local_addr()? == address {
             return Err(ErrorKind::ConnectionRefused.into());
         }
@@ -115,38 +114,31 @@ impl Handshake {
 
     /// Handles the awaited message, if all of it has arrived.
     pub fn advance(self, greeter: &mut Greeter<'_>) -> io::Result<Progress> {
-        let Self { socket, awaits } = self;
-        let awaits = match awaits {
-            Awaited::CallersShare => match receive::<CALL_BYTES>(&socket)? {
-                None => Awaited::CallersShare,
-                Some(call) => return answer(socket, &call, greeter),
-            },
-            Awaited::ListenersShare(exchange) => match receive(&socket)? {
-                None => Awaited::ListenersShare(exchange),
-                Some(REFUSAL) => return Ok(Progress::Refused),
-                Some(share) => {
-                    let cipher = exchange.finish(&share)?;
-                    greeter.greeting.send(&socket, &cipher)?;
-                    Awaited::ListenersGreeting(cipher)
-                }
-            },
-            Awaited::CallersGreeting(cipher) => match receive(&socket)? {
-                None => Awaited::CallersGreeting(cipher),
-                Some(record) => {
-                    let theirs = Greeting::open(&record, &cipher)?;
-                    greeter.greeting.send(&socket, &cipher)?;
-                    return Ok(Progress::Done(Connection { socket, cipher, theirs }));
-                }
-            },
-            Awaited::ListenersGreeting(cipher) => match receive(&socket)? {
-                None => Awaited::ListenersGreeting(cipher),
-                Some(record) => {
-                    let theirs = Greeting::open(&record, &cipher)?;
-                    return Ok(Progress::Done(Connection { socket, cipher, theirs }));
-                }
-            },
+        let len = match self.awaits {
+            Awaited::CallersShare => MAGIC.len() + size_of::<KeyShare>(),
+            Awaited::ListenersShare(_) => size_of::<KeyShare>(),
+            Awaited::CallersGreeting(_) | Awaited::ListenersGreeting(_) => Greeting::SEALED_BYTES,
         };
-        Ok(Progress::Pending(Self { socket, awaits }))
+        let Some(message) = receive(&self.socket, len)? else { return Ok(Progress::Pending(self)) };
+        let Self { socket, awaits } = self;
+        match awaits {
+            Awaited::CallersShare => answer(socket, &message, greeter),
+            Awaited::ListenersShare(_) if message == REFUSAL => Ok(Progress::Refused),
+            Awaited::ListenersShare(exchange) => {
+                let cipher = exchange.finish(&message)?;
+                greeter.greeting.send(&socket, &cipher)?;
+                Ok(Progress::Pending(Self { socket, awaits: Awaited::ListenersGreeting(cipher) }))
+            }
+            Awaited::CallersGreeting(cipher) => {
+                let theirs = Greeting::open(&message, &cipher)?;
+                greeter.greeting.send(&socket, &cipher)?;
+                Ok(Progress::Done(Connection { socket, cipher, theirs }))
+            }
+            Awaited::ListenersGreeting(cipher) => {
+                let theirs = Greeting::open(&message, &cipher)?;
+                Ok(Progress::Done(Connection { socket, cipher, theirs }))
+            }
+        }
     }
 }
 
@@ -164,12 +156,12 @@ fn answer(mut socket: TcpStream, call: &[u8], greeter: &mut Greeter<'_>) -> io::
     Ok(Progress::Pending(Handshake { socket, awaits: Awaited::CallersGreeting(cipher) }))
 }
 
-/// The next `N` bytes, or `None` while they have not all arrived.
-fn receive<const N: usize>(mut socket: &TcpStream) -> io::Result<Option<[u8; N]>> {
-    let mut bytes = [0; N];
+/// The next `len` bytes, or `None` if they have not all arrived yet.
+fn receive(mut socket: &TcpStream, len: usize) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = vec![0; len];
     match socket.peek(&mut bytes) {
         Ok(0) => Err(io::Error::other("it hung up")),
-        Ok(arrived) if arrived == N => socket.read_exact(&mut bytes).map(|()| Some(bytes)),
+        Ok(arrived) if arrived == len => socket.read_exact(&mut bytes).map(|()| Some(bytes)),
         Err(error) if error.kind() != ErrorKind::WouldBlock => Err(error),
         _ => Ok(None),
     }

@@ -1,8 +1,8 @@
-//! A connection to one peer, which notices the peer's death and hides it from timely.
+//! A connection to one peer. It detects the peer's failure, and hides that failure from timely.
 //!
-//! timely's network threads wait for ever on a silent socket and panic on a broken one. So they
-//! get a [`Stream`] that never fails: writes to a dead peer vanish, and reads end as if the peer had
-//! closed in good order. What really happened is left in the [`PeerStatus`].
+//! timely's network threads wait forever on a silent socket and panic on a broken one. So they get a
+//! [`Stream`] that never fails: writes to a dead peer are discarded, and reads end as if the peer had
+//! shut down cleanly. The real cause is recorded in the [`PeerStatus`].
 
 use std::io::{self, BufReader, Cursor, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
@@ -23,7 +23,7 @@ use super::{codec, frame};
 use crate::prelude::*;
 
 const BEATS_PER_TIMEOUT: u32 = 8;
-/// What timely takes for an orderly end.
+/// The header that timely reads as a clean end of the stream.
 const END: MessageHeader =
     MessageHeader { channel: 0, source: 0, target_lower: 0, target_upper: 0, length: 0, seqno: 0 };
 
@@ -32,20 +32,20 @@ const END: MessageHeader =
 const MESSAGES: u8 = 0;
 const EXIT: u8 = 1;
 
-/// The last thing that a process says.
+/// The last message that a process sends, which says why it is leaving.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Exit {
-    /// It has sent all that the others need to reach the same end.
+    /// It has sent everything that the others need to reach the same result.
     Finished,
     TimeLimit,
     Cancelled,
     Failed(Failure),
 }
 
-/// What a process's links and its search tell each other.
+/// The state that a process's search shares with the threads of its links.
 #[derive(Default)]
 pub(super) struct PeerStatus {
-    /// The first bad news from any peer.
+    /// The first failure or early stop of any peer.
     halt: OnceLock<Halt>,
     /// What to tell the peers when the links close.
     pub exit: OnceLock<Exit>,
@@ -63,36 +63,30 @@ pub(super) struct Link {
     peer: usize,
     socket: TcpStream,
     cipher: Cipher,
-    silence_timeout: Duration,
+    /// How long the peer may be silent.
+    timeout: Duration,
     status: Arc<PeerStatus>,
-    /// Held for the sealing and writing of a whole frame.
+    /// Held while a frame is encrypted and written, so that two frames never interleave.
     writing: Mutex<()>,
     /// The heartbeat's thread ends when this is dropped.
     _stop_heartbeat: Sender<()>,
 }
 
 impl Link {
-    /// Starts the heartbeat, at a pace that suits the peer's own timeout.
+    /// Also starts sending heartbeats, often enough for the peer's own silence timeout.
     pub fn open(
         peer: usize,
         Connection { socket, cipher, theirs }: Connection,
-        silence_timeout: Duration,
+        timeout: Duration,
         status: Arc<PeerStatus>,
     ) -> io::Result<Arc<Self>> {
         socket.set_nonblocking(false)?;
         socket.set_nodelay(true)?;
-        socket.set_read_timeout(Some(silence_timeout))?;
+        socket.set_read_timeout(Some(timeout))?;
         let (_stop_heartbeat, pulse) = mpsc::channel();
         let writing = Mutex::new(());
-        let link = Arc::new(Self {
-            peer,
-            socket,
-            cipher,
-            silence_timeout,
-            status,
-            writing,
-            _stop_heartbeat,
-        });
+        let link = Self { peer, socket, cipher, timeout, status, writing, _stop_heartbeat };
+        let link = Arc::new(link);
         let weak = Arc::downgrade(&link);
         // A thread for each link, since a write to a frozen peer blocks.
         thread::Builder::new().name(format!("heartbeat-{peer}")).spawn(move || {
@@ -114,7 +108,8 @@ impl Link {
         let _ = self.socket.shutdown(Shutdown::Write);
     }
 
-    /// Errors are left for the reading side to find, after any exit message that explains them.
+    /// Ignores write errors. The reader will notice the broken connection, and may first receive an
+    /// exit message that explains it.
     fn send(&self, tag: u8, body: &[u8]) {
         let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
         if let Ok(written) = frame::write(&self.socket, &self.cipher, tag, body) {
@@ -122,18 +117,17 @@ impl Link {
         }
     }
 
-    /// Fills `body` with the next frame's messages; false once there will be no more.
+    /// Fills `body` with the next frame's messages. Returns false if the peer has exited or failed.
     fn receive(&self, reader: &mut impl Read, body: &mut Vec<u8>) -> bool {
-        let failed = |kind, predicate| Exit::Failed(Failure::of(self.peer, kind, predicate));
-        let exit = match frame::read(reader, &self.cipher, self.silence_timeout, body) {
+        let failed = |kind, detail| Exit::Failed(Failure::of(self.peer, kind, detail));
+        let exit = match frame::read(reader, &self.cipher, self.timeout, body) {
             Ok(MESSAGES) => return true,
             Ok(_) => codec::decode(body).unwrap_or_else(|_| {
                 failed(ClusterErrorKind::Lost, "sent something unintelligible".to_owned())
             }),
             Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
-                let timeout = self.silence_timeout;
-                let predicate = format!("was silent for {timeout:?}: it is frozen or cut off");
-                failed(ClusterErrorKind::Frozen, predicate)
+                let detail = format!("was silent for {:?}: it is frozen or cut off", self.timeout);
+                failed(ClusterErrorKind::Frozen, detail)
             }
             Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
                 failed(ClusterErrorKind::Lost, "was lost: its connection closed".to_owned())
@@ -146,7 +140,7 @@ impl Link {
             Exit::Cancelled => self.status.halt.set(StopReason::Cancelled.into()),
             Exit::Failed(failure) => self.status.halt.set(failure.into()),
         };
-        // This frees a write that is blocked, and lets the peer go.
+        // This wakes any blocked write here, and tells the peer that it may finish.
         let _ = self.socket.shutdown(Shutdown::Both);
         false
     }
@@ -163,7 +157,7 @@ impl Read for Socket {
 /// A link as timely sees it. One clone only reads, and one only writes.
 pub(super) struct InfallibleStream {
     link: Arc<Link>,
-    /// `None` once the peer has no more to say.
+    /// `None` once the peer has exited or failed.
     reader: Option<BufReader<Socket>>,
     unread: Cursor<Vec<u8>>,
     unsent: Vec<u8>,

@@ -1,8 +1,11 @@
 //! Breadth-first search over several processes, each of which holds a shard of the states.
 //!
-//! From the bottom up: [`rendezvous`] makes a [`handshake`] with each peer and opens a [`link`] to
-//! it, [`exchange`] runs a timely dataflow over the links, [`bfs`] grows this process's [`shard`] in
-//! rounds of that exchange, and [`session`] sees that every ending, good or bad, reaches the peers.
+//! The layers, from the bottom up:
+//!
+//! - [`rendezvous`] connects to each peer, runs the [`handshake`] and opens a [`link`].
+//! - [`exchange`] runs a timely dataflow over the links.
+//! - [`bfs`] grows this process's [`shard`], one round of that exchange at a time.
+//! - [`session`] makes sure that the peers are told how this process ended, even after a failure.
 
 mod agreement;
 mod bfs;
@@ -18,4 +21,3 @@ mod outbox;
 mod rendezvous;
 pub(crate) mod session;
 mod shard;
-mod trace;

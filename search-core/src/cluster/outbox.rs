@@ -1,4 +1,4 @@
-//! The states that a process sends in one round, and how they are read again.
+//! Encodes the states that a process sends in one round, and decodes them at the receiver.
 
 use std::hash::Hash;
 
@@ -10,22 +10,22 @@ use super::error::{Failure, Halt};
 use crate::limits::{Charge, Meter};
 use crate::tables::hash_of;
 
-/// A round ends once it has this much to send.
+/// A process stops expanding for the round once it has this many bytes to send.
 const ROUND_BYTES: usize = 256 << 10;
-/// In a large cluster a round is longer, to leave this much for each process.
+/// In a large cluster that limit is raised, so that each receiver gets about this many bytes.
 const PAYLOAD_BYTES: usize = 16 << 10;
 
 /// The states that one process sends to another.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Payload {
-    /// A row of states, each after its parent's id if paths are kept.
+    /// The encoded states. If paths are kept, each is preceded by its parent's id.
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     pub tally: Tally,
 }
 
-/// A count of states and a checksum of their keys. The receiver makes its own, so a state that has
-/// another hash or rank there cannot go unnoticed.
+/// A count of states and a checksum of their keys. The receiver computes its own tally and compares
+/// the two, which detects a state whose hash or rank differs between the processes.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Tally {
     pub states: u64,
@@ -49,24 +49,21 @@ pub(super) struct Outbox {
 
 impl Outbox {
     pub fn new(processes: usize, keeps_paths: bool, meter: &Meter) -> Self {
-        Self {
-            payloads: vec![Payload::default(); processes],
-            keeps_paths,
-            filled: 0,
-            charge: Charge::new(meter),
-        }
+        let payloads = vec![Payload::default(); processes];
+        Self { payloads, keeps_paths, filled: 0, charge: Charge::new(meter) }
     }
 
     pub fn is_full(&self) -> bool {
         self.filled >= ROUND_BYTES.max(PAYLOAD_BYTES * self.payloads.len())
     }
 
-    /// Fails if serde would change `state`.
+    /// Adds `state` to the payload for `receiver`. Fails if it does not survive a serde round trip.
     pub fn pack<S: Eq + Hash + Serialize + DeserializeOwned>(
         &mut self,
         receiver: usize,
         parent: u32,
-        (key, state): (u64, &S),
+        key: u64,
+        state: &S,
     ) -> Result<(), Halt> {
         let Payload { bytes, tally } = &mut self.payloads[receiver];
         let (len, capacity) = (bytes.len(), bytes.capacity());

@@ -1,8 +1,8 @@
 //! Connects every pair of processes, within a deadline.
 //!
-//! A process dials those before it in the list, and is dialled by those after it. Nothing waits on
-//! any one caller, and nothing that a caller says counts until its [handshake](super::handshake) is
-//! done. So a stranger on the port holds nobody up.
+//! A process dials those before it in the list, and is dialled by those after it. No caller can block it,
+//! and nothing that a caller sends is trusted until its [handshake](super::handshake) is complete. So
+//! a stranger who connects to the port cannot delay the cluster.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -25,7 +25,7 @@ const STRANGERS: usize = 64;
 /// One for each process; `None` for this one.
 pub(super) type Links = Vec<Option<Arc<Link>>>;
 
-/// The call to an earlier process.
+/// The state of the outgoing call to a process earlier in the list.
 enum Dial {
     RetryAt(Instant),
     Pending(Handshake),
@@ -43,16 +43,16 @@ struct Rendezvous<'a> {
     /// Why the last call to each process failed.
     last_errors: Vec<Option<io::Error>>,
     has_refused_a_caller: bool,
-    /// Reported only once everyone has been met, so that they all learn of it.
+    /// The first mismatch found. It is reported only after every peer is contacted, so that all learn of it.
     disagreement: Option<Failure>,
 }
 
-/// Fills `links`, and leaves those it made there even if it fails.
+/// Fills `links`, and keeps the links made so far if it fails, so that those peers can be told why.
 pub(super) fn connect(
     cluster: &Cluster,
     status: &Arc<PeerStatus>,
     links: &mut Links,
-    mut poll: impl FnMut() -> Result<(), StopReason>,
+    mut poll: impl FnMut() -> Result<()>,
 ) -> Result<(), Halt> {
     let started = Instant::now();
     let Cluster { index, silence_timeout, ref secret, .. } = *cluster;
@@ -92,7 +92,7 @@ pub(super) fn connect(
     rendezvous.disagreement.map_or(Ok(()), |failure| Err(failure.into()))
 }
 
-/// The same on every kind of machine, unlike a hash.
+/// The crate's version as a number. It avoids `Hash`, whose result can differ between platforms.
 fn version() -> u64 {
     let digits = env!("CARGO_PKG_VERSION").bytes();
     digits.fold(0, |number, digit| number.rotate_left(7) ^ u64::from(digit))
@@ -112,8 +112,8 @@ impl Rendezvous<'_> {
             None if self.has_refused_a_caller => ": a caller had a different secret".to_owned(),
             None => String::new(),
         };
-        let predicate = format!("did not join within {:?}{excuse}", self.cluster.startup_timeout);
-        self.disagreement.unwrap_or_else(|| Failure::of(peer, ClusterErrorKind::Absent, predicate))
+        let detail = format!("did not join within {:?}{excuse}", self.cluster.startup_timeout);
+        self.disagreement.unwrap_or_else(|| Failure::of(peer, ClusterErrorKind::Absent, detail))
     }
 
     /// Takes the call to `peer` one step further.
@@ -128,8 +128,8 @@ impl Rendezvous<'_> {
             Dial::Pending(handshake) => match handshake.advance(&mut self.greeter)? {
                 Progress::Pending(handshake) => Ok(Dial::Pending(handshake)),
                 Progress::Refused => {
-                    let predicate = format!("and process {index} have different secrets");
-                    let failure = Failure::of(peer, ClusterErrorKind::BadSecret, predicate);
+                    let detail = format!("and process {index} have different secrets");
+                    let failure = Failure::of(peer, ClusterErrorKind::BadSecret, detail);
                     self.disagreement.get_or_insert(failure);
                     Ok(Dial::Over)
                 }
@@ -156,10 +156,10 @@ impl Rendezvous<'_> {
                 Err(_) => {}
             }
         }
-        // The newest of each kind stay, so no number of strangers pushes out a peer.
-        let room = self.links.len() + STRANGERS;
-        self.callers
-            .extend([strangers, others].into_iter().flat_map(|it| it.into_iter().take(room)));
+        // Each group keeps its newest callers. The limits are separate, so strangers cannot push out a peer.
+        strangers.truncate(self.links.len() + STRANGERS);
+        others.truncate(self.links.len() + STRANGERS);
+        self.callers.extend(strangers.into_iter().chain(others));
     }
 
     fn admit(&mut self, connection: Connection) {
@@ -173,7 +173,7 @@ impl Rendezvous<'_> {
 
     fn compare(&mut self, peer: usize, theirs: Greeting, is_in_place: bool) {
         let Greeting { version, index, processes, .. } = self.greeter.greeting;
-        let predicate = if theirs.version != version {
+        let detail = if theirs.version != version {
             format!("has another version of search-core than process {index}")
         } else if theirs.processes != processes {
             format!("lists {} addresses, and process {index} lists {processes}", theirs.processes)
@@ -182,7 +182,7 @@ impl Rendezvous<'_> {
         } else {
             return;
         };
-        self.disagreement.get_or_insert(Failure::of(peer, ClusterErrorKind::Mismatch, predicate));
+        self.disagreement.get_or_insert(Failure::of(peer, ClusterErrorKind::Mismatch, detail));
     }
 
     fn link(&mut self, peer: usize, connection: Connection) -> io::Result<()> {

@@ -3,20 +3,18 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use super::agreement::{SerializableProblem, compare_settings};
-use super::bfs::{DistributedBfs, Ending};
+use super::agreement::SerializableProblem;
 use super::description::Cluster;
 use super::error::{ClusterError, ClusterErrorKind, Failure, Halt};
 use super::exchange::Exchange;
 use super::link::{Exit, PeerStatus};
-use super::rendezvous::{self, Links};
-use super::trace::trace;
+use super::{bfs, rendezvous};
 use crate::context::Context;
 use crate::engine::Finding;
 use crate::prelude::*;
-use crate::tables::Buffer;
 
-/// Searches for a goal, or else through the whole space. Returns the complete layers' sizes too.
+/// Searches for a goal if `seeks_goal`, and otherwise explores the whole space. Also returns the sizes
+/// of the complete layers.
 pub(crate) fn search<P: SerializableProblem>(
     context: &mut Context<P>,
     cluster: &Cluster,
@@ -24,12 +22,12 @@ pub(crate) fn search<P: SerializableProblem>(
     visit: impl FnMut(&P::State, usize),
 ) -> Result<(Finding<P::State>, Vec<u64>), ClusterError> {
     let status = Arc::new(PeerStatus::default());
-    let (mut links, mut exchange, mut layers) = (Links::new(), None, Buffer::new(context.meter));
+    let (mut links, mut exchange, mut layers) = (Vec::new(), None, context.buffer());
     // A panic is caught, so that the peers can be told, and then resumed.
     let ending = panic::catch_unwind(AssertUnwindSafe(|| {
-        rendezvous::connect(cluster, &status, &mut links, || context.poll().map(drop))?;
+        rendezvous::connect(cluster, &status, &mut links, || context.poll())?;
         let exchange = exchange.insert(Exchange::start(cluster.index, &links, status.clone())?);
-        take_part(context, exchange, cluster.job, (seeks_goal, visit), &mut layers)
+        bfs::search(context, exchange, cluster.job, seeks_goal, visit, &mut layers)
     }));
     status.exit.get_or_init(|| match &ending {
         Ok(Ok(_)) => Exit::Finished,
@@ -37,10 +35,11 @@ pub(crate) fn search<P: SerializableProblem>(
         Err(payload) => {
             let text = payload.downcast_ref::<String>().map(String::as_str);
             let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            let predicate = format!("panicked: {}", text.escape_debug());
-            Exit::Failed(Failure::of(cluster.index, ClusterErrorKind::Panicked, predicate))
+            let detail = format!("panicked: {}", text.escape_debug());
+            Exit::Failed(Failure::of(cluster.index, ClusterErrorKind::Panicked, detail))
         }
     });
+    // Either way, each link sends the exit message.
     match exchange {
         Some(exchange) => drop(exchange),
         None => links.iter().flatten().for_each(|link| link.send_exit()),
@@ -53,35 +52,13 @@ pub(crate) fn search<P: SerializableProblem>(
     }
 }
 
-fn take_part<P: SerializableProblem>(
-    context: &mut Context<P>,
-    exchange: &mut Exchange,
-    job: u64,
-    (seeks_goal, visit): (bool, impl FnMut(&P::State, usize)),
-    layers: &mut Buffer<u64>,
-) -> Result<Finding<P::State>, Halt> {
-    let starts: Vec<_> = context.starts().collect();
-    compare_settings(context, exchange, (job, seeks_goal), &starts)?;
-    let mut search = DistributedBfs::new(context, exchange, (seeks_goal, visit), layers)?;
-    let finding = match search.search(&starts)? {
-        Ending::Goal(goal) => {
-            Ok(Some(trace(search.context, search.exchange, &search.shard, goal)?))
-        }
-        Ending::Exhausted => Ok(None),
-        Ending::Stopped(reason) => Err(reason),
-    };
-    // No process gives an answer until all have finished their checks.
-    search.exchange.all_gather(search.context, &())?;
-    Ok(finding)
-}
-
 fn exit_after(halt: &Halt, index: usize) -> Exit {
     match halt {
         Halt::Stopped(StopReason::TimeLimit) => Exit::TimeLimit,
         Halt::Stopped(StopReason::Cancelled) => Exit::Cancelled,
         Halt::Stopped(reason) => {
-            let predicate = format!("stopped: {reason}");
-            Exit::Failed(Failure::of(index, ClusterErrorKind::Stopped, predicate))
+            let detail = format!("stopped: {reason}");
+            Exit::Failed(Failure::of(index, ClusterErrorKind::Stopped, detail))
         }
         Halt::Failed(failure) => {
             Exit::Failed(Failure { process: failure.process.or(Some(index)), ..failure.clone() })

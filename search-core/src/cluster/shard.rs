@@ -1,6 +1,5 @@
 //! The states that one process owns.
 
-use std::hash::Hash;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -16,74 +15,59 @@ pub(super) struct Address {
     pub id: usize,
 }
 
-/// Deals states out to processes.
-#[derive(Clone, Copy)]
-pub(super) struct Partition {
-    pub processes: u64,
-    pub is_dense: bool,
+pub(super) struct Shard<'a, P: SearchProblem> {
+    problem: &'a P,
+    processes: u64,
+    is_dense: bool,
+    pub registry: Registry<P::State, Bitmap>,
+    /// The states of the current layer that are yet to be expanded.
+    pub unexpanded: Range<usize>,
+    /// `None` when no path will be asked for.
+    parents: Option<Parents>,
+    /// The states that are waiting to be looked up, each with its parent's id.
+    queued: Buffer<Successor<P::State, u32>>,
 }
 
-impl Partition {
-    /// The owner of the state with this [key](Context::key), and its key there.
-    #[inline]
-    pub fn place(self, key: u64) -> (usize, u64) {
+struct Parents {
+    /// The id of each state's parent, in the process that owns the parent.
+    ids: Buffer<u32>,
+    /// The process that owns each state's parent, run-length encoded as (first id of the run, process).
+    /// The process is `None` for the starts.
+    senders: Buffer<(usize, Option<usize>)>,
+}
+
+impl<'a, P: SearchProblem> Shard<'a, P> {
+    /// Large enough for the first state's prefetch to finish by the time the last state is queued.
+    const BATCH: usize = 256;
+
+    pub fn new(context: &Context<'a, P>, processes: usize, keeps_paths: bool) -> Result<Self> {
+        let Context { problem, settings, meter, .. } = *context;
+        let ranks = settings.rank_count().map(|ranks| ranks.div_ceil(processes));
+        let mut registry = Registry::new(meter);
+        registry.reset(ranks, settings.packing)?;
+        let parents =
+            keeps_paths.then(|| Parents { ids: context.buffer(), senders: context.buffer() });
+        let (processes, is_dense, queued) = (processes as u64, ranks.is_some(), context.buffer());
+        Ok(Self { problem, processes, is_dense, registry, unexpanded: 0..0, parents, queued })
+    }
+
+    /// The process that owns the state with this [key](Context::key), and the state's key in that shard.
+    pub fn place(&self, key: u64) -> (usize, u64) {
         // Hashing again keeps the owner independent of the bits that choose a slot in its table.
         let pick = |value: u64| ((hash_of(&value) >> 32) * self.processes) >> 32;
         if !self.is_dense {
             return (pick(key) as usize, key);
         }
-        // Each run of ranks is dealt one to a process, so each needs only its part of the bitmap.
-        // A hash rotates the run, so that a problem with strided ranks stays balanced.
+        // Each process gets one rank from every run of `processes` ranks, so it needs only its share of
+        // the bitmap. A hash rotates each run, so that a problem with strided ranks stays balanced.
         let run = key / self.processes;
         let owner = key % self.processes + pick(run);
         (owner.checked_sub(self.processes).unwrap_or(owner) as usize, run)
     }
-}
 
-pub(super) struct Shard<S> {
-    pub registry: Registry<S, Bitmap>,
-    /// The states of the current layer that are yet to be expanded.
-    pub unexpanded: Range<usize>,
-    /// `None` when no path will be asked for.
-    parents: Option<Parents>,
-    /// Each with its parent's id.
-    queued: Buffer<Successor<S, u32>>,
-}
-
-struct Parents {
-    /// The id of each state's parent, in the process that has the parent.
-    ids: Buffer<u32>,
-    /// States come in long runs from one process: the first id of each run, and the process.
-    /// The starts have none.
-    senders: Buffer<(usize, Option<usize>)>,
-}
-
-impl<S: Clone + Eq + Hash> Shard<S> {
-    /// Enough that the first one's slot has reached the cache when the last is queued.
-    const BATCH: usize = 256;
-
-    pub fn new<P: SearchProblem<State = S>>(
-        &Context { settings, meter, .. }: &Context<P>,
-        processes: usize,
-        keeps_paths: bool,
-    ) -> Result<Self, StopReason> {
-        let mut registry = Registry::new(meter);
-        registry.reset(
-            settings.rank_count().map(|ranks| ranks.div_ceil(processes)),
-            settings.packing,
-        )?;
-        let parents =
-            keeps_paths.then(|| Parents { ids: Buffer::new(meter), senders: Buffer::new(meter) });
-        Ok(Self { registry, unexpanded: 0..0, parents, queued: Buffer::new(meter) })
-    }
-
-    pub fn queue<P: SearchProblem<State = S>>(
-        &mut self,
-        problem: &P,
-        successor: Successor<S, u32>,
-    ) -> Result<(), StopReason> {
+    pub fn queue(&mut self, successor: Successor<P::State, u32>) -> Result<()> {
         self.registry.prefetch(successor.key);
-        self.queued.push_state(problem, successor)
+        self.queued.push_state(self.problem, successor)
     }
 
     pub fn has_a_batch(&self) -> bool {
@@ -91,15 +75,11 @@ impl<S: Clone + Eq + Hash> Shard<S> {
     }
 
     /// Stores the new ones among the queued states, which came from `sender`. Returns their ids.
-    pub fn admit<P: SearchProblem<State = S>>(
-        &mut self,
-        problem: &P,
-        sender: Option<usize>,
-    ) -> Result<Range<usize>, StopReason> {
+    pub fn admit(&mut self, sender: Option<usize>) -> Result<Range<usize>> {
         let first = self.registry.len();
         self.queued.drain_with(|queued| {
             for Successor { state, key, edge: parent } in queued {
-                if self.registry.add(problem, key, state)?
+                if self.registry.add(self.problem, key, state)?
                     && let Some(parents) = &mut self.parents
                 {
                     parents.ids.push(parent)?;
@@ -117,11 +97,11 @@ impl<S: Clone + Eq + Hash> Shard<S> {
         Ok(added)
     }
 
-    pub fn next_layer<P: SearchProblem<State = S>>(&mut self, context: &Context<P>) {
+    pub fn next_layer(&mut self) {
         let mut finished = self.unexpanded.end;
-        // A bitmap remembers the finished states, so only paths would need them.
-        if context.settings.ranking.is_some() && self.parents.is_none() {
-            self.registry.forget(context.problem, finished);
+        // With dense storage the bitmap detects duplicates, so finished states are needed only for paths.
+        if self.is_dense && self.parents.is_none() {
+            self.registry.forget(self.problem, finished);
             finished = 0;
         }
         self.unexpanded = finished..self.registry.len();

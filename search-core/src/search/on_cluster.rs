@@ -16,29 +16,26 @@ use crate::prelude::*;
 /// These need the feature `cluster`. Every process of the [`Cluster`] makes the same call, stores
 /// its share of the states, works on the caller's thread, and gets the whole result.
 ///
-/// - The storage, the starts and the limits on expansions and cost must be the same in all, and
-///   hold for the whole search. So do the statistics, but for the two that count bytes.
+/// - The storage, the starts and the limits on expansions and cost must be the same in every process,
+///   and apply to the search as a whole. The statistics cover the whole search too, except for
+///   `peak_bytes` and `sent_bytes`, which are each process's own.
 /// - A time limit or a cancel flag in any process stops them all, once they have connected.
 /// - A memory limit is each process's own. One that reaches it stops as any search does, and the
 ///   others get an error that names it.
 /// - A panic in the problem reaches the caller, and the other processes get an error.
 ///
-/// States travel in the postcard format, which does not describe itself: serde's `untagged`,
+/// States travel in the postcard format, which is not self-describing: serde's `untagged`,
 /// `flatten` and `skip_serializing_if` are not supported. Every state is checked. One that does not
 /// come back from serde equal is an [`Encoding`](crate::ClusterErrorKind::Encoding) error, and one
 /// that has another hash or rank in another process, as a hash of an address would, is a
 /// [`Mismatch`](crate::ClusterErrorKind::Mismatch).
-impl<P> Search<'_, P>
-where
-    P: SearchProblem,
-    P::State: Serialize + DeserializeOwned,
-{
+impl<P: SearchProblem<State: Serialize + DeserializeOwned>> Search<'_, P> {
     /// [`bfs`](Self::bfs) on a cluster. Which of the paths with the fewest moves it finds depends
     /// on the number of processes.
     ///
     /// # Errors
     ///
-    /// A process is missing, has failed, or is at work on another search.
+    /// A process is missing, has failed, or is running a different search.
     ///
     /// # Example
     ///
@@ -62,11 +59,11 @@ where
     }
 
     /// [`explore`](Self::explore) on a cluster. `visit` sees each state in the one process that
-    /// stores it; the layers count the states of all.
+    /// stores it; the layer sizes are totals over all processes.
     ///
     /// # Errors
     ///
-    /// A process is missing, has failed, or is at work on another search.
+    /// A process is missing, has failed, or is running a different search.
     ///
     /// # Example
     ///

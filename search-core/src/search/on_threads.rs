@@ -10,19 +10,14 @@ use crate::prelude::*;
 /// These need the feature `parallel`. `threads` is how many to use, up to 16 for each core; 0
 /// means one for each core.
 ///
-/// At any count the result is that of the one-thread search, path included; only the statistics,
-/// and so the point at which a limit strikes, may differ. So may the outcome if the problem fails,
-/// or gives a cost that is invalid or overflows, a little past the goal.
+/// With any number of threads, the result is the same as with one, including the path. Only the
+/// statistics may differ, and therefore the point at which a limit is reached. Threads also look a little
+/// past the goal, so the outcome may differ if the problem fails there, or a cost is invalid or overflows.
 /// A panic in the problem reaches the caller.
 ///
 /// The problem's methods run on new threads, whose stacks are smaller than the main thread's: 2 MiB
 /// unless `RUST_MIN_STACK` says otherwise. Raise it if they recurse deeply or keep large arrays.
-impl<P> Search<'_, P>
-where
-    P: SearchProblem + Sync,
-    P::State: Send + Sync,
-    P::Cost: Send + Sync,
-{
+impl<P: SearchProblem<State: Send + Sync, Cost: Send + Sync> + Sync> Search<'_, P> {
     /// [`bfs`](Self::bfs) on several threads.
     ///
     /// ```
@@ -33,7 +28,7 @@ where
         self.run(ParallelBfs::new(threads))
     }
 
-    /// [`explore`](Self::explore) on several threads. `visit` runs on the caller's.
+    /// [`explore`](Self::explore) on several threads. `visit` runs on the caller's thread.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -69,8 +64,8 @@ where
 
     /// [`ida_star`](Self::ida_star) on several threads.
     ///
-    /// With [`transpositions`](Self::transpositions), each thread has a table of its share of the bytes,
-    /// and the path may be another of the cheapest.
+    /// With [`transpositions`](Self::transpositions), the bytes are divided into one table for each
+    /// thread, and the search may return a different cheapest path.
     ///
     /// ```
     #[doc = include_str!("line.md")]
