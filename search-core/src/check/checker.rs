@@ -3,9 +3,8 @@
 use std::fmt;
 
 use super::fault::Fault;
-use super::heuristics::AnyHeuristic;
-use super::sample::{FaultOf, Sample, successors};
-use super::{dominance, heuristics, states};
+use super::sample::{Checked, Sample};
+use super::{dominance, states};
 use crate::prelude::*;
 
 const DEFAULT_STATES: usize = 10_000;
@@ -33,16 +32,16 @@ pub struct Checker<'a, P: SearchProblem> {
     checks: Vec<Check<'a, P>>,
 }
 
-type Spread<P> = fn(&P, &mut Sample<P>, usize) -> Result<(), FaultOf<P>>;
-type Check<'a, P> = Box<dyn FnMut(&P, &Sample<P>) -> Result<(), FaultOf<P>> + 'a>;
+type Spread<P> = fn(&mut Sample<P>, usize) -> Checked<P>;
+type Check<'a, P> = Box<dyn FnMut(&Sample<P>) -> Checked<P> + 'a>;
 
-/// How much a check that found no fault looked at.
+/// How much of the state space was examined by a check that found no fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Coverage {
     /// How many states were checked.
     pub states: usize,
-    /// Whether those were all the states within reach.
+    /// Whether those were all the reachable states.
     pub is_complete: bool,
 }
 
@@ -64,120 +63,106 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     where
         P: Reversible,
     {
-        self.spread_from_goals = Some(|problem, sample, budget| {
-            sample.spread(problem.goals(), budget, |state| Ok(states::predecessors(problem, state)))
+        self.spread_from_goals = Some(|sample, budget| {
+            let goals = sample.problem.goals();
+            sample.spread(goals, budget, |it, state| Ok(states::predecessors(it.problem, state)))
         });
-        self.checks.push(Box::new(states::reversal));
-        self
+        self.with(states::reversal)
     }
 
     /// Also checks that ranks are in range and distinct.
-    pub fn ranked(mut self) -> Self
+    pub fn ranked(self) -> Self
     where
         P: Ranked,
     {
-        self.checks.push(Box::new(states::ranks));
-        self
+        self.with(states::ranks)
     }
 
     /// Also checks that each state comes back unchanged from [packing](crate::Search::packed). Needs
     /// the feature `serde`.
     #[cfg(feature = "serde")]
-    pub fn packed(mut self) -> Self
+    pub fn packed(self) -> Self
     where
         P::State: serde::Serialize + serde::de::DeserializeOwned,
     {
-        self.checks.push(Box::new(|_, sample| states::packing(sample)));
-        self
+        self.with(|sample| {
+            let packing = crate::tables::Packing::postcard();
+            let lost = sample.states.iter().find(|&it| packing.round_trip(it).as_ref() != Some(it));
+            lost.map_or(Ok(()), |state| Err(Fault::NotPackable { state: state.clone() }))
+        })
     }
 
-    /// Also checks that ranks are in range and distinct, that `unrank` undoes `rank`, and what else [`Unranked`] is told.
-    pub fn unranked(mut self) -> Self
+    /// Also checks that ranks are in range and distinct, that `unrank` undoes `rank`, and that
+    /// [`uses_every_rank`](Unranked::uses_every_rank) and [`is_undirected`](Unranked::is_undirected) are right.
+    pub fn unranked(self) -> Self
     where
         P: Unranked,
     {
-        self = self.ranked();
-        self.checks.push(Box::new(states::unranking));
-        self
+        self.ranked().with(states::unranking)
     }
 
-    /// Also checks that no state dominates one that has a better way to a goal. The check must see that
-    /// way, and rule out as good a one for the other state, so give it a small instance. If it sees no way
-    /// from the start to a goal in a part of the space, the fault is [`Untested`](Fault::Untested).
+    /// Also checks that no state dominates one that has a better path to a goal.
+    ///
+    /// Use a small instance: to find a fault, the check must see that path and rule out an equally good
+    /// one for the other state. If it sees only part of the space, and no path from the start to a goal in
+    /// that part, the fault is [`Untested`](Fault::Untested).
     ///
     /// [`prune_dominated`](crate::Search::prune_dominated) has an example.
-    pub fn dominance(mut self) -> Self
+    pub fn dominance(self) -> Self
     where
         P: Dominance,
     {
-        self.checks.push(Box::new(dominance::claims));
-        self
+        self.with(dominance::claims)
     }
 
     /// Also checks that `heuristic` never overestimates, on states from which the check sees a path
-    /// to a goal. If there are none near the start, it follows the heuristic for as many states again.
-    /// If it still has none, and has not seen the whole space, the fault is [`Untested`](Fault::Untested).
+    /// to a goal. If there are none near the start, it follows the heuristic to take a second sample of the
+    /// same size. If it still finds none, and has not seen the whole space, the
+    /// fault is [`Untested`](Fault::Untested).
     pub fn admissible<E: Into<Estimate<P::Cost>>>(
         self,
-        heuristic: impl FnMut(&P::State) -> E + 'a,
+        mut heuristic: impl FnMut(&P::State) -> E + 'a,
     ) -> Self {
-        self.with_heuristic(heuristic, heuristics::admissibility)
+        self.with(move |sample| sample.check_admissible(&mut heuristic))
     }
 
     /// Also checks that `heuristic` never falls by more than a move costs, and that it is
     /// [admissible](Self::admissible).
     pub fn consistent<E: Into<Estimate<P::Cost>>>(
         self,
-        heuristic: impl FnMut(&P::State) -> E + 'a,
+        mut heuristic: impl FnMut(&P::State) -> E + 'a,
     ) -> Self {
-        self.with_heuristic(heuristic, |problem, sample, heuristic| {
-            let admissible = heuristics::admissibility(problem, sample, heuristic);
-            // A counterexample says more than that none could be looked for.
-            if let Ok(()) | Err(Fault::Untested { .. }) = admissible {
-                heuristics::consistency(problem, sample, heuristic)?;
-            }
-            admissible
-        })
+        self.with(move |sample| sample.check_consistent(&mut heuristic))
     }
 
     /// Runs the checks.
     ///
     /// # Errors
     ///
-    /// The first counterexample found, or that a check could test nothing.
+    /// The first counterexample found, or [`Fault::Untested`] if a check had nothing to test.
     pub fn run(self) -> Result<Coverage, Fault<P::State, P::Cost>> {
-        let problem = &self.problem;
-        let mut sample = Sample::new();
-        sample.spread([problem.start()], self.max_states, |state| successors(problem, state))?;
+        let mut sample = Sample::new(&self.problem);
+        sample.spread([self.problem.start()], self.max_states, Sample::successors)?;
         if let Some(spread) = self.spread_from_goals {
-            spread(problem, &mut sample, self.max_states)?;
+            spread(&mut sample, self.max_states)?;
         }
         if sample.states.is_empty() {
             return Err(Fault::Untested { states: 0 });
         }
         states::hashing(&sample)?;
-        states::determinism(problem, &sample)?;
-        self.checks.into_iter().try_for_each(|mut check| check(problem, &sample))?;
+        states::determinism(&sample)?;
+        self.checks.into_iter().try_for_each(|mut check| check(&sample))?;
         Ok(Coverage { states: sample.states.len(), is_complete: sample.is_complete })
     }
 
-    fn with_heuristic<E: Into<Estimate<P::Cost>>>(
-        mut self,
-        mut heuristic: impl FnMut(&P::State) -> E + 'a,
-        check: impl Fn(&P, &Sample<P>, &mut AnyHeuristic<'_, P>) -> Result<(), FaultOf<P>> + 'a,
-    ) -> Self {
-        self.checks.push(Box::new(move |problem, sample| {
-            check(problem, sample, &mut |state| heuristic(state).into())
-        }));
+    fn with(mut self, check: impl FnMut(&Sample<P>) -> Checked<P> + 'a) -> Self {
+        self.checks.push(Box::new(check));
         self
     }
 }
 
 impl<P: SearchProblem> fmt::Debug for Checker<'_, P> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Checker")
-            .field("max_states", &self.max_states)
-            .finish_non_exhaustive()
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checker").field("max_states", &self.max_states).finish_non_exhaustive()
     }
 }

@@ -4,14 +4,17 @@ use std::collections::HashMap;
 
 use super::fault::Fault;
 use super::graph::{SampleGraph, Way, cheapest_ways};
-use super::sample::{FaultOf, Sample};
+use super::sample::{Checked, Sample};
 use crate::prelude::*;
 use crate::tables::hash_of;
 
-/// The dominated state must have a real path within the sample. The other gets the benefit of the
-/// doubt: for it, leaving the sample counts as reaching a goal. So every counterexample is a true one.
-pub(super) fn claims<P: Dominance>(problem: &P, sample: &Sample<P>) -> Result<(), FaultOf<P>> {
-    let SampleGraph { outward, inward, goals, exits } = SampleGraph::of(problem, sample)?;
+/// Looks for a state `a` that is said to dominate `b`, although `b` has a better path to a goal.
+///
+/// The path from `b` must lie within the sample. For `a`, leaving the sample counts as reaching a goal,
+/// which can only favour `a`. So a partial sample never gives a false counterexample.
+pub(super) fn claims<P: Dominance>(sample: &Sample<P>) -> Checked<P> {
+    let problem = sample.problem;
+    let SampleGraph { outward, inward, goals, exits } = SampleGraph::of(sample)?;
     let real: HashMap<_, _> = cheapest_ways(&inward, goals.clone()).collect();
     let hoped: HashMap<_, _> = cheapest_ways(&inward, goals.into_iter().chain(exits)).collect();
     let arrivals: Vec<_> = cheapest_ways(&outward, sample.id(&problem.start())).collect();

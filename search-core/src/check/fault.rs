@@ -144,9 +144,9 @@ pub enum Fault<S, C> {
         /// The state at fault.
         state: S,
     },
-    /// A check could not have failed, since it saw no state, or no move on the way to a goal. Check a
-    /// smaller instance, or raise [`max_states`](crate::Checker::max_states). For a heuristic,
-    /// [`reversible`](crate::Checker::reversible) will do too.
+    /// A check tested nothing, because it saw no state, or no path to a goal. Check a smaller instance, or
+    /// raise [`max_states`](crate::Checker::max_states). For a heuristic, it also helps to add
+    /// [`reversible`](crate::Checker::reversible), which samples the states near the goals.
     #[non_exhaustive]
     Untested {
         /// How many states were looked at.
@@ -155,74 +155,66 @@ pub enum Fault<S, C> {
 }
 
 impl<S: fmt::Debug, C: fmt::Debug> fmt::Display for Fault<S, C> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotDeterministic { state } => {
-                write!(out, "the successors of {state:?} change from call to call")
+                write!(f, "the successors of {state:?} change from call to call")
             }
             Self::HashDisagrees { first, second } => {
-                write!(out, "{first:?} equals {second:?} but hashes differently")
+                write!(f, "{first:?} equals {second:?} but hashes differently")
             }
             Self::InvalidCost { from, to, cost } => {
-                write!(out, "the move {from:?} -> {to:?} costs {cost:?}")
+                write!(f, "the move {from:?} -> {to:?} costs {cost:?}")
             }
             Self::MissingPredecessor { from, to, cost } => {
-                write!(out, "predecessors lacks the move {from:?} -> {to:?} of cost {cost:?}")
+                write!(f, "predecessors lacks the move {from:?} -> {to:?} of cost {cost:?}")
             }
             Self::MissingSuccessor { from, to, cost } => {
-                write!(out, "successors lacks the move {from:?} -> {to:?} of cost {cost:?}")
+                write!(f, "successors lacks the move {from:?} -> {to:?} of cost {cost:?}")
             }
             Self::UnlistedGoal { state } => {
-                write!(out, "is_goal accepts {state:?} but goals lacks it")
+                write!(f, "is_goal accepts {state:?} but goals lacks it")
             }
             Self::FalseGoal { state } => {
-                write!(out, "goals lists {state:?} but is_goal rejects it")
+                write!(f, "goals lists {state:?} but is_goal rejects it")
             }
             Self::RankOutOfRange { state, rank } => {
-                write!(out, "the rank of {state:?}, {rank}, is out of range")
+                write!(f, "the rank of {state:?}, {rank}, is out of range")
             }
             Self::RankCollision { first, second, rank } => {
-                write!(out, "{first:?} and {second:?} share rank {rank}")
+                write!(f, "{first:?} and {second:?} share rank {rank}")
             }
             Self::Overestimate { state, estimate: Some(estimate), cost } => {
-                write!(
-                    out,
-                    "{state:?} is estimated at {estimate:?} but reaches a goal for {cost:?}"
-                )
+                write!(f, "{state:?} is estimated at {estimate:?} but reaches a goal for {cost:?}")
             }
             Self::Overestimate { state, estimate: None, cost } => {
-                write!(out, "{state:?} is called a dead end but reaches a goal for {cost:?}")
+                write!(f, "{state:?} is called a dead end but reaches a goal for {cost:?}")
             }
             Self::Inconsistent { from, to, cost } => {
-                write!(
-                    out,
-                    "the estimate falls by more than {cost:?} on the move {from:?} -> {to:?}"
-                )
+                write!(f, "the estimate falls by more than {cost:?} on the move {from:?} -> {to:?}")
             }
             Self::InvalidEstimate { state } => {
-                write!(out, "the estimate for {state:?} is not a number")
+                write!(f, "the estimate for {state:?} is not a number")
             }
             Self::ProblemFailed { state } => {
-                write!(out, "the problem failed to list the moves of {state:?}")
+                write!(f, "the problem failed to list the moves of {state:?}")
             }
             Self::WrongUnrank { state, rank } => {
-                write!(out, "rank and unrank disagree on whether {state:?} has rank {rank}")
+                write!(f, "rank and unrank disagree on whether {state:?} has rank {rank}")
             }
-            Self::OneWayMove { from, to } => write!(out, "no move undoes {from:?} -> {to:?}"),
+            Self::OneWayMove { from, to } => write!(f, "no move undoes {from:?} -> {to:?}"),
             Self::NotPackable { state } => {
-                write!(out, "{state:?} does not come back unchanged from being packed")
+                write!(f, "{state:?} does not come back unchanged from being packed")
             }
             Self::Untested { states } => write!(
-                out,
+                f,
                 "nothing was tested, since {states} states hold no way to a goal: \
                  check a smaller instance, or raise max_states"
             ),
-            Self::FalseDominance { first, second } => {
-                write!(
-                    out,
-                    "{first:?} is said to dominate {second:?}, which has a better way to a goal"
-                )
-            }
+            Self::FalseDominance { first, second } => write!(
+                f,
+                "{first:?} is said to dominate {second:?}, which has a better way to a goal"
+            ),
         }
     }
 }

@@ -1,10 +1,10 @@
-//! The moves within a sample, and the cheapest ways along them.
+//! The moves within a sample, and the cheapest paths along them.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::{iter, mem};
 
-use super::sample::{FaultOf, Sample, successors};
+use super::sample::{Checked, Sample};
 use crate::prelude::*;
 
 /// For each state, the other end and the cost of each of its moves.
@@ -19,15 +19,12 @@ pub(super) struct SampleGraph<C> {
 }
 
 impl<C: Cost> SampleGraph<C> {
-    pub fn of<P: SearchProblem<Cost = C>>(
-        problem: &P,
-        sample: &Sample<P>,
-    ) -> Result<Self, FaultOf<P>> {
+    pub fn of<P: SearchProblem<Cost = C>>(sample: &Sample<P>) -> Checked<P, Self> {
         let [outward, inward] = [(); 2].map(|()| vec![Vec::new(); sample.states.len()]);
         let mut graph = Self { outward, inward, goals: Vec::new(), exits: Vec::new() };
         for (from, state) in sample.states.iter().enumerate() {
-            graph.goals.extend(problem.is_goal(state).then_some(from));
-            for (next, cost) in successors(problem, state)? {
+            graph.goals.extend(sample.problem.is_goal(state).then_some(from));
+            for (next, cost) in sample.successors(state)? {
                 let Some(to) = sample.id(&next) else {
                     graph.exits.push(from);
                     continue;
@@ -43,11 +40,11 @@ impl<C: Cost> SampleGraph<C> {
 #[derive(Clone, Copy)]
 pub(super) struct Way<C> {
     pub cost: Sum<C>,
-    /// The fewest at that cost.
+    /// The fewest moves of any path with that cost.
     pub moves: usize,
 }
 
-/// Dijkstra's algorithm: each state that `edges` lead to from `sources`, the cheapest first.
+/// Dijkstra's algorithm. Lists the states that can be reached from `sources`, in order of cost.
 pub(super) fn cheapest_ways<C: Cost>(
     edges: &Edges<C>,
     sources: impl IntoIterator<Item = usize>,

@@ -5,98 +5,77 @@ use std::collections::BinaryHeap;
 
 use super::fault::Fault;
 use super::graph::{SampleGraph, cheapest_ways};
-use super::sample::{FaultOf, Sample, successors};
+use super::sample::{Checked, Sample, ensure};
 use crate::prelude::*;
 
-/// A heuristic whose type is erased.
-pub(super) type AnyHeuristic<'a, P> =
-    dyn FnMut(&<P as SearchProblem>::State) -> Estimate<<P as SearchProblem>::Cost> + 'a;
-
-fn estimate<P: SearchProblem>(
-    heuristic: &mut AnyHeuristic<'_, P>,
-    state: &P::State,
-) -> Result<Option<P::Cost>, FaultOf<P>> {
-    match heuristic(state).remaining {
-        Some(cost) if is_nan(cost) => Err(Fault::InvalidEstimate { state: state.clone() }),
-        remaining => Ok(remaining.map(|cost| larger(cost, P::Cost::zero()))),
-    }
-}
-
-/// If `sample` holds no way to a goal, the heuristic itself is asked to find one.
-pub(super) fn admissibility<P: SearchProblem>(
-    problem: &P,
-    sample: &Sample<P>,
-    heuristic: &mut AnyHeuristic<'_, P>,
-) -> Result<(), FaultOf<P>> {
-    match admissibility_in(problem, sample, heuristic) {
-        Err(Fault::Untested { states }) => {
-            admissibility_in(problem, &greedy_sample(problem, states, heuristic)?, heuristic)
-        }
-        result => result,
-    }
-}
-
-/// Any path to a goal within the sample is a real one, so a larger estimate is a true fault.
-fn admissibility_in<P: SearchProblem>(
-    problem: &P,
-    sample: &Sample<P>,
-    heuristic: &mut AnyHeuristic<'_, P>,
-) -> Result<(), FaultOf<P>> {
-    for state in &sample.states {
-        estimate::<P>(heuristic, state)?;
-    }
-    let graph = SampleGraph::of(problem, sample)?;
-    let mut has_tested = false;
-    for (id, way) in cheapest_ways(&graph.inward, graph.goals) {
-        has_tested |= way.moves > 0;
-        let (state, cost) = (&sample.states[id], way.cost.value);
-        let estimate = estimate::<P>(heuristic, state)?;
-        if estimate.is_none_or(|estimate| cost.is_clearly_below(estimate)) {
-            return Err(Fault::Overestimate { state: state.clone(), estimate, cost });
+impl<P: SearchProblem> Sample<'_, P> {
+    /// If the sample has no path to a goal, takes a second sample by following the heuristic.
+    pub fn check_admissible(&self, heuristic: &mut impl Heuristic<P>) -> Checked<P> {
+        match self.check_estimates(heuristic) {
+            Err(Fault::Untested { .. }) => self.greedy(heuristic)?.check_estimates(heuristic),
+            result => result,
         }
     }
-    sample.require(has_tested)
-}
 
-/// The first `count` states that a greedy search by `heuristic` sees.
-fn greedy_sample<P: SearchProblem>(
-    problem: &P,
-    count: usize,
-    heuristic: &mut AnyHeuristic<'_, P>,
-) -> Result<Sample<P>, FaultOf<P>> {
-    let (mut sample, mut open) = (Sample::<P>::new(), BinaryHeap::new());
-    let mut new = vec![problem.start()];
-    while sample.is_complete {
-        for state in new {
-            let id = sample.states.len();
-            sample.add(state, count);
-            if let Some(state) = sample.states.get(id) {
-                // Dead ends go last, since calling a state one may be the fault.
-                let left = estimate::<P>(heuristic, state)?.map(Ordered);
-                open.push((left.map(Reverse), id));
+    pub fn check_consistent(&self, heuristic: &mut impl Heuristic<P>) -> Checked<P> {
+        let admissible = self.check_admissible(heuristic);
+        // Go on after `Untested`, since a counterexample to consistency is the more useful report.
+        if !matches!(admissible, Ok(()) | Err(Fault::Untested { .. })) {
+            return admissible;
+        }
+        for from in &self.states {
+            let before = Self::estimate(heuristic, from)?;
+            for (to, cost) in self.successors(from)? {
+                let after = Self::estimate(heuristic, &to)?;
+                let Some(through) = after.and_then(|it| it.checked_add(cost)) else { continue };
+                let is_consistent = before.is_some_and(|before| !through.is_clearly_below(before));
+                ensure(is_consistent, || Fault::Inconsistent { from: from.clone(), to, cost })?;
             }
         }
-        let Some((_, id)) = open.pop() else { break };
-        new = successors(problem, &sample.states[id])?.into_iter().map(|(next, _)| next).collect();
+        admissible
     }
-    Ok(sample)
-}
 
-pub(super) fn consistency<P: SearchProblem>(
-    problem: &P,
-    sample: &Sample<P>,
-    heuristic: &mut AnyHeuristic<'_, P>,
-) -> Result<(), FaultOf<P>> {
-    for from in &sample.states {
-        let before = estimate::<P>(heuristic, from)?;
-        for (to, cost) in successors(problem, from)? {
-            let through = estimate::<P>(heuristic, &to)?.and_then(|after| after.checked_add(cost));
-            if through
-                .is_some_and(|through| before.is_none_or(|before| through.is_clearly_below(before)))
-            {
-                return Err(Fault::Inconsistent { from: from.clone(), to, cost });
+    /// Compares each estimate with the cheapest path to a goal within the sample. That is a real path,
+    /// so a larger estimate is certainly a fault.
+    fn check_estimates(&self, heuristic: &mut impl Heuristic<P>) -> Checked<P> {
+        self.states.iter().try_for_each(|state| Self::estimate(heuristic, state).map(drop))?;
+        let graph = SampleGraph::of(self)?;
+        let mut has_tested = false;
+        for (id, way) in cheapest_ways(&graph.inward, graph.goals) {
+            has_tested |= way.moves > 0;
+            let (state, cost) = (&self.states[id], way.cost.value);
+            let estimate = Self::estimate(heuristic, state)?;
+            let is_admissible = estimate.is_some_and(|estimate| !cost.is_clearly_below(estimate));
+            ensure(is_admissible, || Fault::Overestimate { state: state.clone(), estimate, cost })?;
+        }
+        self.require(has_tested)
+    }
+
+    /// Another sample of the same size, made of the first states that a greedy best-first search sees.
+    fn greedy(&self, heuristic: &mut impl Heuristic<P>) -> Checked<P, Self> {
+        let (mut sample, mut open) = (Self::new(self.problem), BinaryHeap::new());
+        let mut new = vec![self.problem.start()];
+        while sample.is_complete {
+            for state in new {
+                let id = sample.states.len();
+                sample.add(state, self.states.len());
+                if let Some(state) = sample.states.get(id) {
+                    // Dead ends are expanded last rather than dropped, since the heuristic may be wrong.
+                    let left = Self::estimate(heuristic, state)?.map(Ordered);
+                    open.push((left.map(Reverse), id));
+                }
             }
+            let Some((_, id)) = open.pop() else { break };
+            new = self.successors(&sample.states[id])?.into_iter().map(|(next, _)| next).collect();
+        }
+        Ok(sample)
+    }
+
+    /// The estimate as a search would use it: never negative, and `None` for a dead end.
+    fn estimate(h: &mut impl Heuristic<P>, state: &P::State) -> Checked<P, Option<P::Cost>> {
+        match h.estimate(state).remaining {
+            Some(cost) if is_nan(cost) => Err(Fault::InvalidEstimate { state: state.clone() }),
+            remaining => Ok(remaining.map(|cost| larger(cost, P::Cost::zero()))),
         }
     }
-    Ok(())
 }

@@ -314,6 +314,11 @@ pub(crate) fn is_infinite<C: Cost>(cost: C) -> bool {
     cost.checked_add(C::zero()).is_none() && is_valid(cost)
 }
 
+/// Whether two costs are equal, or differ by no more than rounding could explain.
+pub(crate) fn is_close<C: Cost>(a: C, b: C) -> bool {
+    !a.is_clearly_below(b) && !b.is_clearly_below(a)
+}
+
 pub(crate) fn larger<C: Cost>(a: C, b: C) -> C {
     if b > a { b } else { a }
 }
