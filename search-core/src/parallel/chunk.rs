@@ -1,4 +1,4 @@
-//! One thread's piece of a batch: the successors of a few states, less those already known.
+//! One thread's piece of a batch: the successors of a few states, without those already known.
 
 use std::ops::Range;
 
@@ -7,11 +7,11 @@ use crate::prelude::*;
 use crate::store::{Layers, list_successors};
 use crate::tables::{Bitmap, Buffer, Registry, Shared, Successor, hash_of};
 
-/// How many look-ups are in flight.
+/// How many successors ahead of the current one to prefetch.
 pub(super) const AHEAD: usize = 24;
 
 pub(super) struct Chunk<P: SearchProblem> {
-    /// In the order that one thread would have met them.
+    /// In the order that one thread would have generated them.
     pub successors: Buffer<Successor<P::State, usize>>,
     pub work: Stats,
     pub cheapest_move: Option<P::Cost>,
@@ -21,34 +21,29 @@ impl<P: SearchProblem> Chunk<P> {
     /// Expands `parents` into an empty buffer. `parent_of` gives the id of a state's parent.
     #[inline(never)]
     pub fn expand(
-        mut context: Context<'_, P>,
+        context: &mut Context<P>,
         registry: &Shared<'_, P::State>,
         parents: Range<usize>,
         parent_of: impl Fn(usize) -> usize,
         mut successors: Buffer<Successor<P::State, usize>>,
     ) -> Result<Self> {
         debug_assert!(successors.is_empty());
-        let (states, mut cheapest_move) = (registry.states, None);
+        let (states, mut cheapest) = (registry.states, None);
         for parent in parents {
             let ids = [parent, parent_of(parent)];
-            list_successors::<P, Forward>(
-                &mut context,
-                states,
-                ids,
-                &mut cheapest_move,
-                &mut successors,
-            )?;
+            list_successors::<P, Forward>(context, states, ids, &mut cheapest, &mut successors)?;
         }
         let kept = if registry.is_dense() {
-            move_unknown_to_front::<P, true>(&context, registry, &mut successors)?
+            move_unknown_to_front::<P, true>(context, registry, &mut successors)?
         } else {
-            move_unknown_to_front::<P, false>(&context, registry, &mut successors)?
+            move_unknown_to_front::<P, false>(context, registry, &mut successors)?
         };
         successors.truncate_states(context.problem, kept);
-        Ok(Self { successors, work: context.monitor.progress.stats, cheapest_move })
+        Ok(Self { successors, work: context.monitor.progress.stats, cheapest_move: cheapest })
     }
 
-    /// [`expand`](Self::expand) for packed states. They are looked up at once, while nobody adds any.
+    /// [`expand`](Self::expand) for packed states. Each successor is looked up as it is generated. No
+    /// thread adds states meanwhile.
     pub fn expand_packed(
         mut context: Context<'_, P>,
         registry: &Registry<P::State, Bitmap>,
@@ -66,7 +61,7 @@ impl<P: SearchProblem> Chunk<P> {
         Ok(Self { successors, work: context.monitor.progress.stats, cheapest_move })
     }
 
-    /// Adds the successors to `layers`, whose next states to expand are the chunk's.
+    /// Adds the successors to `layers`. The chunk's parents must be the next states due for expansion.
     pub fn add_to(self, layers: &mut Layers<P>, context: &mut Context<P>) -> Result<()> {
         layers.radius.note_move(self.cheapest_move);
         layers.table.waiting = self.successors;
@@ -80,7 +75,8 @@ impl<P: SearchProblem> Chunk<P> {
     }
 }
 
-/// Gives the successors their keys, and returns how many of them the registry does not know.
+/// Computes the successors' keys, moves those that the registry does not know to the front, and returns
+/// how many they are.
 fn move_unknown_to_front<P: SearchProblem, const DENSE: bool>(
     context: &Context<P>,
     registry: &Shared<'_, P::State>,
@@ -88,7 +84,7 @@ fn move_unknown_to_front<P: SearchProblem, const DENSE: bool>(
 ) -> Result<usize> {
     for successor in &mut *successors {
         successor.key = context.key(&successor.state)?;
-        // Ranking is slow enough to spread the prefetches out by itself.
+        // Ranking is slow, so prefetches issued here are already spaced far enough apart.
         if DENSE {
             registry.prefetch(successor.key);
         }
@@ -100,7 +96,7 @@ fn move_unknown_to_front<P: SearchProblem, const DENSE: bool>(
             registry.prefetch_match(later[AHEAD / 3].key, registry.states, 0);
         }
         let is_known = registry.knows(successors[next].key, &successors[next].state);
-        // No branch, since none could predict this.
+        // Branchless, because `is_known` is unpredictable.
         successors.swap(kept, next);
         kept += usize::from(!is_known);
     }

@@ -1,4 +1,4 @@
-//! The store's work on several [`threads`], with exactly the result of one.
+//! Multi-threaded versions of the stores' expansion loops. They give exactly the one-thread result.
 
 mod chunk;
 mod layers;

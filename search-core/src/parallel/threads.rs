@@ -23,7 +23,7 @@ pub(crate) struct Threads {
 }
 
 impl Threads {
-    /// Each look at the clock ends a batch, so they come less often than on one thread.
+    /// A batch has to end for the limits to be checked, so they are checked less often than on one thread.
     const PACE: Pace =
         Pace { interval: Duration::from_millis(10), largest_quota: BATCH_STATES as u64 };
 
@@ -34,7 +34,7 @@ impl Threads {
         Self { count, pool: OnceCell::new() }
     }
 
-    /// The pool, if it is worth using on so many `states`. It readies `context` for threads.
+    /// The pool, or `None` if there are too few `states` to use it. Also prepares `context` for threads.
     pub fn pool_for(
         &self,
         context: &mut Context<impl SearchProblem>,
@@ -51,8 +51,8 @@ impl Threads {
         pool.as_ref().map(Some).ok_or(StopReason::OutOfResources)
     }
 
-    /// Cuts a batch of `len` items into parts for the threads. Appends to `found` what `list` finds in
-    /// each, in order, and passes on to `take` what it returns.
+    /// Splits a batch of `len` items into parts, and calls `list` on them in parallel. Appends each
+    /// part's buffer to `found`, and passes each part's result to `take`, both in the order of the parts.
     pub fn gather<P: SyncProblem, T: Send, R: Send>(
         &self,
         context: &mut Context<P>,
@@ -69,11 +69,11 @@ impl Threads {
             list(&mut context, part, &mut own).map(|it| (it, own, context.monitor.progress.stats))
         })?;
         for part in parts {
-            let (returned, mut own, work) = part?;
+            let (result, mut own, work) = part?;
             context.monitor.count(work.expanded, work.generated);
             found.reserve(own.len())?;
             found.append_reserved(&mut own);
-            take(returned);
+            take(result);
         }
         Ok(())
     }
@@ -98,7 +98,8 @@ impl<'a, P: SearchProblem> Fork<'a, P> {
         Self { problem, settings, meter }
     }
 
-    /// A context for one thread. The caller's has allowed the work, and must be told how much was done.
+    /// A context for one thread. It has no limit on time or expansions, so the caller must check those
+    /// first, and afterwards add the thread's work to its own statistics.
     pub fn context(&self) -> Context<'a, P> {
         Context::new(self.problem, self.settings, self.meter)
     }
