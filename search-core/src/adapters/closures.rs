@@ -52,13 +52,10 @@ where
     I: IntoIterator<Item = (S, C)>,
     G: FnMut(&S) -> bool,
 {
-    // Each borrow ends before the moves are handed on, so a heuristic may use the problem too.
+    // Each borrow ends before the moves are emitted, so a heuristic may use the problem too.
     let (successors, is_goal) = (RefCell::new(successors), RefCell::new(is_goal));
-    from_fn(
-        start,
-        move |state| successors.borrow_mut()(state),
-        move |state| is_goal.borrow_mut()(state),
-    )
+    let successors = move |state: &S| successors.borrow_mut()(state);
+    from_fn(start, successors, move |state| is_goal.borrow_mut()(state))
 }
 
 /// The problem that [`from_fn`] and [`from_fn_mut`] make.
@@ -171,9 +168,7 @@ where
 impl<S: fmt::Debug, F, G, E: fmt::Debug> fmt::Debug for TryFromFn<S, F, G, E> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("TryFromFn");
-        fields
-            .field("start", &self.closures.start)
-            .field("error", &self.error.get())
-            .finish_non_exhaustive()
+        fields.field("start", &self.closures.start).field("error", &self.error.get());
+        fields.finish_non_exhaustive()
     }
 }

@@ -17,16 +17,16 @@ use crate::tables::{Key, Map, Set};
 /// States are node ids and actions are edge ids. The problem is [`Reversible`] if the graph can
 /// list incoming edges, and [`Ranked`] if its nodes have indices.
 ///
-/// `edge_cost` sees each edge facing the way in which it is travelled, in a backward search too.
+/// `edge_cost` gets each edge oriented in the direction of travel, even in a backward search.
 ///
 /// Unless costs are unsigned integers, the first search reads every edge. If one is negative or NaN,
 /// all searches stop with [`InvalidCost`](crate::StopReason::InvalidCost). For many small queries on a
 /// large graph, keep the problem and pass [`starts`](crate::Search::starts), or use unsigned costs. The
-/// problem remembers what it has read, so make a new one if a filter or `edge_cost` changes its mind.
+/// problem caches what it has read, so make a new one if a filter or `edge_cost` starts giving other results.
 ///
 /// A start or goal that is not in the graph counts as a node with no edges. With a `Csr` or a
-/// `List`, this call reads the edges up to the start's to find out. Other nodes that you name, as
-/// to [`Search::starts`](crate::Search::starts), must be in the graph.
+/// `List`, this call scans the edges until it finds one at the start. Any other node that you pass,
+/// for example to [`Search::starts`](crate::Search::starts), must be in the graph.
 ///
 /// ```
 /// use search_core::petgraph::graph::UnGraph;
@@ -43,8 +43,8 @@ pub fn from_graph<G: IntoEdges, C, F: Fn(G::EdgeRef) -> C>(
     goals: impl IntoIterator<Item = G::NodeId>,
     edge_cost: F,
 ) -> FromGraph<G, F> {
-    // No trait of petgraph says whether a graph has a node, and these two panic when asked about one
-    // that they lack.
+    // `Csr` and `List` panic when asked for the edges of a missing node, and no petgraph trait can test
+    // whether a node exists.
     let is_at_start = |edge: G::EdgeRef| edge.source() == start || edge.target() == start;
     let is_start_isolated = (is_built_on::<G>("::csr::") || is_built_on::<G>("::adj::"))
         && !graph.edge_references().any(is_at_start);
@@ -69,7 +69,7 @@ pub struct FromGraph<G: IntoEdges, F> {
     start: G::NodeId,
     is_start_isolated: bool,
     goals: Vec<G::NodeId>,
-    // The rest is made on first use, since `from_graph` does not ask for `Hash`.
+    // These are filled in on first use, since `from_graph` does not require `Hash`.
     goal_set: OnceLock<Map<G::NodeId, ()>>,
     /// Ranks for the start and the goals that have no index.
     spare_ranks: OnceLock<Map<G::NodeId, usize>>,
@@ -78,11 +78,8 @@ pub struct FromGraph<G: IntoEdges, F> {
     edge_cost: F,
 }
 
-impl<G, C, F> SearchProblem for FromGraph<G, F>
-where
-    G: IntoEdges<NodeId: Eq + Hash>,
-    C: Cost,
-    F: Fn(G::EdgeRef) -> C,
+impl<G: IntoEdges<NodeId: Eq + Hash>, C: Cost, F: Fn(G::EdgeRef) -> C> SearchProblem
+    for FromGraph<G, F>
 {
     type State = G::NodeId;
     type Action = G::EdgeId;
@@ -123,8 +120,8 @@ impl<G: IntoEdges<NodeId: Eq + Hash>, F> FromGraph<G, F> {
         if is_directed::<G>() {
             return self.graph.edge_references().any(test);
         }
-        // The list of all edges has each in one direction. The other may cost less, or be the only one
-        // that a filter lets through.
+        // `edge_references` gives an undirected edge in only one direction. The other direction may cost
+        // less, or be the only one that a filter accepts, so walk the graph instead.
         let ends = self.graph.edge_references().flat_map(|edge| [edge.source(), edge.target()]);
         let mut roots = ends.chain((!self.is_start_isolated).then_some(self.start));
         let (mut seen, mut waiting) = (Set::default(), Vec::new());
@@ -143,11 +140,8 @@ impl<G: IntoEdges<NodeId: Eq + Hash>, F> FromGraph<G, F> {
     }
 }
 
-impl<G, C, F> Reversible for FromGraph<G, F>
-where
-    G: IntoEdgesDirected<NodeId: Eq + Hash>,
-    C: Cost,
-    F: Fn(G::EdgeRef) -> C,
+impl<G: IntoEdgesDirected<NodeId: Eq + Hash>, C: Cost, F: Fn(G::EdgeRef) -> C> Reversible
+    for FromGraph<G, F>
 {
     fn goals(&self) -> impl IntoIterator<Item = G::NodeId> {
         self.goals.iter().copied()
@@ -162,11 +156,8 @@ where
     }
 }
 
-impl<G, C, F> Ranked for FromGraph<G, F>
-where
-    G: IntoEdges<NodeId: Eq + Hash> + NodeIndexable,
-    C: Cost,
-    F: Fn(G::EdgeRef) -> C,
+impl<G: IntoEdges<NodeId: Eq + Hash> + NodeIndexable, C: Cost, F: Fn(G::EdgeRef) -> C> Ranked
+    for FromGraph<G, F>
 {
     fn rank_count(&self) -> usize {
         self.graph.node_bound() + self.spare_ranks().len()
@@ -197,7 +188,7 @@ impl<G: IntoEdges<NodeId: Eq + Hash> + NodeIndexable, F> FromGraph<G, F> {
     }
 }
 
-/// petgraph's graph types do not all turn an edge to face the node that was asked about.
+/// The other end of `edge`. petgraph's graph types differ on whether `near` is its source or its target.
 fn far_end<E: EdgeRef<NodeId: PartialEq>>(edge: E, near: E::NodeId) -> E::NodeId {
     if edge.source() == near { edge.target() } else { edge.source() }
 }

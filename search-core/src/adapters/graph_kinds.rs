@@ -1,4 +1,4 @@
-//! What petgraph's traits do not say about a graph, and the way round a fault in `MatrixGraph`.
+//! Facts about a graph that petgraph's traits do not expose, and a workaround for a bug in `MatrixGraph`.
 
 use std::any::type_name;
 use std::hash::Hash;
@@ -9,8 +9,8 @@ use petgraph::visit::{EdgeRef, IntoEdges};
 
 use crate::tables::{Key, Map};
 
-/// Whether `G`'s edges come by way of a type with `name` in its path. That sees through petgraph's
-/// adapters, and through a user's wrapper.
+/// Whether the type name of `G`'s edge iterator contains `name`. This identifies the underlying graph
+/// even through petgraph's adapters or a user's wrapper.
 pub(super) fn is_built_on<G: IntoEdges>(name: &str) -> bool {
     type_name::<G::Edges>().contains(name)
 }
@@ -22,11 +22,12 @@ pub(super) fn is_directed<G: IntoEdges>() -> bool {
 
 /// The edges at each node of a directed `MatrixGraph`.
 ///
-/// In petgraph 0.8 that graph's incoming edges face the wrong way, so filters test the wrong edge or the
-/// wrong end. Only its list of all edges is right under every adapter, and these are taken from that.
+/// In petgraph 0.8 that graph reports incoming edges with their ends swapped, so filters test the wrong
+/// edge or the wrong end. Only `edge_references` is right under every adapter, so this is built from it.
 #[derive(Clone)]
 pub(super) struct Matrix<N, E> {
-    /// Whether an adapter makes outgoing edges of incoming ones. If not, the graph's own are right.
+    /// Whether an adapter presents incoming edges as outgoing ones. If not, the bug does not affect
+    /// successors, and they can come straight from the graph.
     pub is_turned: bool,
     edges: OnceLock<Map<(N, Direction), Vec<E>>>,
 }

@@ -1,19 +1,20 @@
 //! Tests a loaded table against its problem.
 
-use std::hash::Hash;
-
 use super::error::TableError;
 use crate::context::Context;
 use crate::prelude::*;
 use crate::store::EntriesOf;
 use crate::tables::hash_of;
 
-/// A spot check takes one step for so many of the table's states, and a few more.
-const STATES_A_STEP: usize = 4096;
+/// The spot check's random walk takes `FEWEST_STEPS`, plus one step for this many states in the table.
+const STATES_PER_STEP: usize = 4096;
 const FEWEST_STEPS: usize = 16;
 const MOST_GOALS: usize = 1000;
-/// So many entries are compared between two looks at the limits.
-const RANKS_A_POLL: usize = 1 << 16;
+/// How many entries are compared between checks of the limits.
+const RANKS_PER_POLL: usize = 1 << 16;
+
+const MISFIT: &str = "its distances do not fit this one's moves and goals";
+const SURPLUS: &str = "it has distances for states that reach no goal";
 
 /// Compares every entry of the `saved` table with that of one that was `built` just now.
 pub(crate) fn compare<P: SearchProblem>(
@@ -22,16 +23,14 @@ pub(crate) fn compare<P: SearchProblem>(
     ranks: usize,
 ) -> Result<(), TableError> {
     for rank in 0..ranks {
-        if rank % RANKS_A_POLL == 0 {
+        if rank % RANKS_PER_POLL == 0 {
             context.poll()?;
         }
         match [saved, built].map(|entries| entries.distance(entries.numbers.get(rank))) {
             [None, None] => {}
             [Some(saved), Some(built)] if is_same(saved, built) => {}
-            [Some(_), None] => {
-                return Err(differs("it has distances for states that reach no goal"));
-            }
-            _ => return Err(misfit()),
+            [Some(_), None] => return Err(TableError::other_problem(SURPLUS)),
+            _ => return Err(TableError::other_problem(MISFIT)),
         }
     }
     Ok(())
@@ -44,8 +43,8 @@ fn is_same<C: Cost>(a: Sum<C>, b: Sum<C>) -> bool {
     (a - b).abs() <= b * precision.epsilon
 }
 
-/// Tests the goals, and the states on a random walk from them. A key that leaves out a part of the
-/// problem often shows there.
+/// Checks the goals, and the states on a random walk backward from them. This often catches an
+/// `identified_by` key that leaves out part of the problem.
 pub(crate) fn spot_check<P: Reversible>(
     context: &mut Context<P>,
     entries: &EntriesOf<P>,
@@ -53,15 +52,15 @@ pub(crate) fn spot_check<P: Reversible>(
     let goals: Vec<_> = context.problem.goals().into_iter().take(MOST_GOALS).collect();
     let mut before = Vec::new();
     goals.iter().try_for_each(|goal| check_state(context, entries, goal, &mut before))?;
-    for step in 0..FEWEST_STEPS + entries.len / STATES_A_STEP {
+    for step in 0..FEWEST_STEPS + entries.len / STATES_PER_STEP {
         let Some(state) = pick(&before, step).or(pick(&goals, step)).cloned() else { break };
         check_state(context, entries, &state, &mut before)?;
     }
     Ok(())
 }
 
-/// Bellman's equation: a state's distance is the least, over its moves, of the move's cost plus the
-/// distance after it.
+/// Checks Bellman's equation: a state's distance is the minimum, over its moves, of the move's cost
+/// plus the successor's distance.
 ///
 /// `state` must be able to reach a goal. Its predecessors are left in `before`.
 fn check_state<P: Reversible>(
@@ -83,19 +82,12 @@ fn check_state<P: Reversible>(
         return Err(StopReason::ProblemFailed.into());
     }
     match (distance(state), least) {
-        (Some(a), Some(b)) if !a.is_clearly_below(b) && !b.is_clearly_below(a) => Ok(()),
-        _ => Err(misfit()),
+        (Some(a), Some(b)) if is_close(a, b) => Ok(()),
+        _ => Err(TableError::other_problem(MISFIT)),
     }
 }
 
-fn pick<S>(states: &[S], seed: impl Hash) -> Option<&S> {
+/// A pseudorandom one of `states`, if there are any.
+fn pick<S>(states: &[S], seed: usize) -> Option<&S> {
     states.get((hash_of(&hash_of(&seed)) >> 32) as usize % states.len().max(1))
-}
-
-fn misfit() -> TableError {
-    differs("its distances do not fit this one's moves and goals")
-}
-
-fn differs(difference: &str) -> TableError {
-    TableError::OtherProblem { difference: difference.into() }
 }

@@ -31,26 +31,30 @@ pub enum TableError {
     Stopped(StopReason),
 }
 
+impl TableError {
+    pub(super) fn other_problem(difference: impl Into<String>) -> Self {
+        Self::OtherProblem { difference: difference.into() }
+    }
+}
+
 impl fmt::Display for TableError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Io(error) => error.fmt(out),
+            Self::Io(error) => error.fmt(f),
             Self::Unsupported => {
-                out.write_str("only a dense table of integer or float costs can be saved")
+                f.write_str("only a dense table of integer or float costs can be saved")
             }
-            Self::NotATable => out.write_str("this is not a saved distance table"),
-            Self::NewerVersion(version) => {
-                write!(
-                    out,
-                    "the table is in version {version} of the format, which needs a later release"
-                )
-            }
-            Self::CutShort => out.write_str("the table is cut short"),
-            Self::Damaged => out.write_str("the table is damaged: its checksum does not match"),
+            Self::NotATable => f.write_str("this is not a saved distance table"),
+            Self::NewerVersion(version) => write!(
+                f,
+                "the table is in version {version} of the format, which needs a later release"
+            ),
+            Self::CutShort => f.write_str("the table is cut short"),
+            Self::Damaged => f.write_str("the table is damaged: its checksum does not match"),
             Self::OtherProblem { difference } => {
-                write!(out, "the table is for another problem: {difference}")
+                write!(f, "the table is for another problem: {difference}")
             }
-            Self::Stopped(reason) => reason.fmt(out),
+            Self::Stopped(reason) => reason.fmt(f),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 
-use bytemuck::Pod;
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use crc32fast::Hasher;
 
 use super::error::TableError;
@@ -13,9 +13,9 @@ use crate::tables::SmallNumbers;
 
 const MAGIC: [u8; 8] = *b"distable";
 const VERSION: u32 = 2;
-/// It has no identity.
+/// Files of this version have no identity field.
 const FIRST_VERSION: u32 = 1;
-/// Few enough to be checked while they are in the cache.
+/// Small enough that a chunk is still in the cache when its checksum is computed.
 const CHUNK_BYTES: usize = 1 << 17;
 
 /// A reader or a writer, and the checksum of all that has passed through it.
@@ -29,26 +29,26 @@ pub(super) fn write<S, C: Cost>(
 ) -> Result<(), TableError> {
     let Saved { name, to_bits, .. } = C::PRIMITIVE.ok_or(TableError::Unsupported)?.saved;
     let mut out = Checked(writer, Hasher::new());
-    let counts = [ranks, entries.len, entries.distances.len()].map(|count| count as u64);
     out.write(&MAGIC)?;
-    out.write_numbers(&[VERSION])?;
+    out.write(&[VERSION])?;
     out.write(&padded(name))?;
-    out.write_numbers(&counts)?;
+    out.write(&[ranks, entries.len, entries.distances.len()].map(|count| count as u64))?;
     out.write_checksum()?;
-    out.write_numbers(&[identity.map_or(0, |it| it.0)])?;
+    out.write(&[identity.map_or(0, |it| it.0)])?;
     for distances in entries.distances.chunks(CHUNK_BYTES / size_of::<u128>()) {
-        out.write_numbers(&distances.iter().map(|it| to_bits(it.value)).collect::<Vec<_>>())?;
+        out.write(&distances.iter().map(|it| to_bits(it.value)).collect::<Vec<_>>())?;
     }
     match &entries.numbers {
-        SmallNumbers::One(numbers) => out.write_numbers(numbers)?,
-        SmallNumbers::Two(numbers) => out.write_numbers(numbers)?,
-        SmallNumbers::Four(numbers) => out.write_numbers(numbers)?,
+        SmallNumbers::One(numbers) => out.write(numbers)?,
+        SmallNumbers::Two(numbers) => out.write(numbers)?,
+        SmallNumbers::Four(numbers) => out.write(numbers)?,
     }
     out.write_checksum()?;
     Ok(out.0.flush()?)
 }
 
-/// It allocates for the problem's own `ranks`, and for what it has read, but never on the file's word.
+/// Allocations are sized by the problem's own `ranks` or by data already read, never by a count in the
+/// file. So a corrupt count cannot exhaust memory.
 pub(crate) fn read<P: SearchProblem>(
     context: &mut Context<P>,
     ranks: usize,
@@ -56,16 +56,13 @@ pub(crate) fn read<P: SearchProblem>(
 ) -> Result<(EntriesOf<P>, Option<Identity>), TableError> {
     let Saved { name, from_bits, .. } = P::Cost::PRIMITIVE.ok_or(TableError::Unsupported)?.saved;
     let mut input = Checked(reader, Hasher::new());
-    let (version, [len, distances]) = read_header(&mut input, name, ranks)?;
-    let mut identity = [0_u128];
-    if version > FIRST_VERSION {
-        input.read_numbers(&mut identity)?;
-    }
+    let (version, len, distances) = input.read_header(name, ranks)?;
+    let identity: u128 = if version > FIRST_VERSION { input.read_one()? } else { 0 };
     let mut entries = Entries::dense(0, context.meter)?;
     let (mut bits, mut all_fit) = ([0_u128; 256], true);
     for first in (0..distances).step_by(bits.len()) {
         let bits = &mut bits[..(distances - first).min(256) as usize];
-        input.read_numbers(bits)?;
+        input.read(bits)?;
         for distance in bits.iter().map(|&bits| from_bits(bits)) {
             all_fit &= distance.is_some();
             entries.distances.push(Sum::exact(distance.unwrap_or_else(P::Cost::zero)))?;
@@ -79,47 +76,16 @@ pub(crate) fn read<P: SearchProblem>(
         SmallNumbers::Four(numbers) => input.read_entries(&mut numbers[..], context)?,
     }
     input.read_checksum()?;
-    entries.len = usize::try_from(len).ok().filter(|_| all_fit).ok_or_else(|| {
-        TableError::OtherProblem { difference: "its numbers are too large for this machine".into() }
-    })?;
-    Ok((entries, (identity != [0]).then_some(Identity(identity[0]))))
-}
-
-/// Returns the version, how many states have a distance, and how many distances there are.
-fn read_header(
-    input: &mut Checked<impl Read>,
-    costs: &str,
-    ranks: usize,
-) -> Result<(u32, [u64; 2]), TableError> {
-    let (mut byte, mut version, mut name, mut counts) = ([0], [0_u32], [0; 8], [0_u64; 3]);
-    for expected in MAGIC {
-        input.read(&mut byte)?;
-        if byte != [expected] {
-            return Err(TableError::NotATable);
-        }
-    }
-    input.read_numbers(&mut version)?;
-    input.read(&mut name)?;
-    input.read_numbers(&mut counts)?;
-    input.read_checksum()?;
-    let [saved_ranks, len, distances] = counts;
-    let difference = if !(FIRST_VERSION..=VERSION).contains(&version[0]) {
-        return Err(TableError::NewerVersion(version[0]));
-    } else if name != padded(costs) {
-        format!("its costs are {}, not {costs}", name.trim_ascii_end().escape_ascii())
-    } else if saved_ranks != ranks as u64 {
-        format!("it has {saved_ranks} ranks, not {ranks}")
-    } else {
-        return Ok((version[0], [len, distances]));
-    };
-    Err(TableError::OtherProblem { difference })
+    let too_large = || TableError::other_problem("its numbers are too large for this machine");
+    entries.len = usize::try_from(len).ok().filter(|_| all_fit).ok_or_else(too_large)?;
+    Ok((entries, (identity != 0).then_some(Identity(identity))))
 }
 
 fn padded(name: &str) -> [u8; 8] {
     std::array::from_fn(|at| name.as_bytes().get(at).copied().unwrap_or(b' '))
 }
 
-/// Changes numbers from this machine's order of bytes to the file's, or back.
+/// Converts between native byte order and the file's, which is little-endian.
 fn swap_if_big_endian<T: Pod>(numbers: &mut [T]) {
     if cfg!(target_endian = "big") {
         numbers.iter_mut().for_each(|number| bytemuck::bytes_of_mut(number).reverse());
@@ -127,54 +93,74 @@ fn swap_if_big_endian<T: Pod>(numbers: &mut [T]) {
 }
 
 impl<W: Write> Checked<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.1.update(bytes);
-        self.0.write_all(bytes)
-    }
-
-    fn write_numbers<T: Pod>(&mut self, numbers: &[T]) -> io::Result<()> {
+    fn write<T: Pod>(&mut self, numbers: &[T]) -> io::Result<()> {
         numbers.chunks(CHUNK_BYTES / size_of::<T>()).try_for_each(|numbers| {
             let mut numbers = numbers.to_vec();
             swap_if_big_endian(&mut numbers);
-            self.write(bytemuck::cast_slice(&numbers))
+            self.1.update(cast_slice(&numbers));
+            self.0.write_all(cast_slice(&numbers))
         })
     }
 
     fn write_checksum(&mut self) -> io::Result<()> {
-        self.write_numbers(&[self.1.clone().finalize()])
+        self.write(&[self.1.clone().finalize()])
     }
 }
 
 impl<R: Read> Checked<R> {
-    fn read(&mut self, bytes: &mut [u8]) -> Result<(), TableError> {
-        self.0.read_exact(bytes).map_err(|error| match error.kind() {
+    fn read<T: Pod>(&mut self, numbers: &mut [T]) -> Result<(), TableError> {
+        self.0.read_exact(cast_slice_mut(numbers)).map_err(|error| match error.kind() {
             ErrorKind::UnexpectedEof => TableError::CutShort,
             _ => error.into(),
         })?;
-        self.1.update(bytes);
-        Ok(())
-    }
-
-    fn read_numbers<T: Pod>(&mut self, numbers: &mut [T]) -> Result<(), TableError> {
-        self.read(bytemuck::cast_slice_mut(numbers))?;
+        self.1.update(cast_slice(numbers));
         swap_if_big_endian(numbers);
         Ok(())
     }
 
-    fn read_entries<T: Pod, P: SearchProblem>(
+    fn read_one<T: Pod>(&mut self) -> Result<T, TableError> {
+        let mut number = [T::zeroed()];
+        self.read(&mut number).map(|()| number[0])
+    }
+
+    /// Returns the version, how many states have a distance, and how many distinct distances there are.
+    fn read_header(&mut self, costs: &str, ranks: usize) -> Result<(u32, u64, u64), TableError> {
+        // One byte at a time, so that a short file of another kind is `NotATable` and not `CutShort`.
+        for expected in MAGIC {
+            if self.read_one::<u8>()? != expected {
+                return Err(TableError::NotATable);
+            }
+        }
+        let (version, mut name, mut counts) = (self.read_one()?, [0_u8; 8], [0_u64; 3]);
+        self.read(&mut name)?;
+        self.read(&mut counts)?;
+        self.read_checksum()?;
+        let [saved_ranks, len, distances] = counts;
+        if !(FIRST_VERSION..=VERSION).contains(&version) {
+            Err(TableError::NewerVersion(version))
+        } else if name != padded(costs) {
+            let name = name.trim_ascii_end().escape_ascii();
+            Err(TableError::other_problem(format!("its costs are {name}, not {costs}")))
+        } else if saved_ranks != ranks as u64 {
+            Err(TableError::other_problem(format!("it has {saved_ranks} ranks, not {ranks}")))
+        } else {
+            Ok((version, len, distances))
+        }
+    }
+
+    fn read_entries<T: Pod>(
         &mut self,
         numbers: &mut [T],
-        context: &mut Context<P>,
+        context: &mut Context<impl SearchProblem>,
     ) -> Result<(), TableError> {
         numbers.chunks_mut(CHUNK_BYTES / size_of::<T>()).try_for_each(|numbers| {
             context.poll()?;
-            self.read_numbers(numbers)
+            self.read(numbers)
         })
     }
 
     fn read_checksum(&mut self) -> Result<(), TableError> {
-        let (expected, mut found) = ([self.1.clone().finalize()], [0]);
-        self.read_numbers(&mut found)?;
-        if found == expected { Ok(()) } else { Err(TableError::Damaged) }
+        let expected = self.1.clone().finalize();
+        if self.read_one::<u32>()? == expected { Ok(()) } else { Err(TableError::Damaged) }
     }
 }

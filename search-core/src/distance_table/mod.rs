@@ -18,7 +18,7 @@ use crate::tables::hash_of;
 ///
 /// It owns the problem that the search was given, or borrows it if that was a reference.
 pub struct DistanceTable<P: SearchProblem> {
-    /// `None` only until the search has ended, and no longer needs the problem.
+    /// `None` while the search is still using the problem. It is moved here when the search ends.
     pub(crate) problem: Option<P>,
     identity: Option<Identity>,
     /// For a dense table: the number of ranks, and the function that gives them.

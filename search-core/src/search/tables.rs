@@ -15,12 +15,13 @@ impl<P: Reversible> Search<'_, P> {
     /// The least cost to a goal from every state that can reach one.
     ///
     /// The table of a simplified problem is a pattern database: a heuristic for the real one.
-    /// A [dense](Self::dense) table takes one byte a rank while at most 255 distinct distances have
-    /// come up, then two, then four. A hashed table also keeps the states.
+    /// A [dense](Self::dense) table takes one byte for each rank if it has at most 255 distinct
+    /// distances, and otherwise two or four. A hashed table also keeps the states.
     ///
     /// # Errors
     ///
-    /// Why the search stopped. No partial table is returned, since a missing entry is a proof.
+    /// Why the search stopped. No partial table is returned, since a missing entry means
+    /// that the state cannot reach a goal.
     ///
     /// # Example
     ///
@@ -35,14 +36,14 @@ impl<P: Reversible> Search<'_, P> {
         self.run(Distances::new())
     }
 
-    /// Reads a table that [`save`](DistanceTable::save) wrote for this problem, from any start.
+    /// Reads a table that [`save`](DistanceTable::save) wrote for this problem. The start may differ.
     ///
     /// It reads no further than the table's end, so one file may hold several. `reader` needs no
     /// buffering. The limits on time and memory apply. The table is loaded whole, whatever the other settings.
     ///
     /// Loading is quick if both searches were [identified by](Self::identified_by) the same key. Otherwise
     /// nothing shows that the problem is unchanged, so the table is built again, with [`scan`](Self::scan)
-    /// if that is set, and every entry is compared. Saving that table gives it this search's key.
+    /// if that is set, and every entry is compared. Save the result to make later loads with this key quick.
     ///
     /// # Errors
     ///
@@ -66,7 +67,7 @@ impl<P: Reversible> Search<'_, P> {
         P: Ranked,
     {
         let mut search = if self.driver.settings.ranking.is_some() { self } else { self.dense() };
-        // A saved table is whole, so the settings that cut a search short cannot change it.
+        // A saved table is complete, so ignore the settings that would cut a rebuild short.
         let Settings { starts, max_cost, pruning, .. } = &mut search.driver.settings;
         (*starts, *max_cost, *pruning, search.driver.limits.expansions) =
             (None, None, None, u64::MAX);
