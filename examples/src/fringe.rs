@@ -32,9 +32,6 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for Fringe<H> {
     type Tables = (Nodes<P>, List<P::Cost>, List<P::Cost>);
     type Output = Report<P::State, P::Action, P::Cost>;
 
-    // An entry leaves `now` only after it has been dealt with, so a failed step loses nothing.
-    const CAN_RETRY_STEP: bool = true;
-
     // Dominance pruning is sound too, because a node that gets a cheaper path is expanded again.
     fn supports(_: Setting) -> bool {
         true
@@ -53,7 +50,7 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for Fringe<H> {
         (nodes, now, later): &mut Self::Tables,
         context: &mut Context<P>,
     ) -> Result<Step<P>, StopReason> {
-        let Some(&(node, f)) = now.last() else {
+        let Some((node, f)) = now.pop() else {
             // The pass is over. A cheapest path leads through an open node, so their least f is a
             // lower bound. That bound is the next threshold.
             later.retain(|&(node, _)| !nodes.is_closed(node));
@@ -70,12 +67,11 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for Fringe<H> {
         // enough for a proof, or else wait for the next pass.
         let threshold = context.lower_bound();
         if nodes.is_closed(node) {
-            now.pop();
+            // It was listed twice, and has been expanded by its cheaper path.
         } else if f.meets(threshold) && nodes.is_goal(context, node)? {
             return nodes.path_to(context, node).map(Step::Found);
         } else if f.exceeds(threshold) || nodes.is_goal(context, node)? {
             later.push((node, f))?;
-            now.pop();
         } else {
             nodes.expand(context, node, &mut self.heuristic, |child| {
                 now.push((child.id, child.costs.f))

@@ -1,5 +1,8 @@
 //! The truth about a [`Graph`], by methods too plain to be wrong.
 
+use fastrand::Rng;
+use search_core::Estimate;
+
 use crate::graph::{Graph, Weight, same};
 
 /// Distances in a graph. Infinity means that there is no way.
@@ -105,4 +108,18 @@ pub fn simple_path_costs<C: Weight>(graph: &Graph<C>) -> Vec<f64> {
     }
     costs.sort_by(f64::total_cmp);
     costs
+}
+
+/// An admissible heuristic that is seldom consistent, with dead ends and tie keys.
+pub fn estimates<C: Weight>(rng: &mut Rng, distances: &[f64]) -> Vec<Estimate<C>> {
+    let (least_share, has_ties) = ([0.0, 0.0, 0.8, 1.0][rng.usize(..4)], rng.bool());
+    let estimate = |&distance: &f64| {
+        let estimate = match distance.is_finite() {
+            true => Estimate::new(C::of(distance * rng.f64().max(least_share))),
+            false if rng.bool() => Estimate::dead_end(),
+            false => Estimate::new(C::of(rng.f64() * 20.0)),
+        };
+        if has_ties { estimate.tie_break(rng.u32(..5)) } else { estimate }
+    };
+    distances.iter().map(estimate).collect()
 }

@@ -1,9 +1,11 @@
 //! Naive oracles and random inputs for the black-box tests.
 
+pub mod algorithm;
 pub mod boxed;
 pub mod floor_oracle;
 pub mod graph;
 pub mod graph_oracle;
+pub mod recast;
 pub mod storage;
 
 #[cfg(doctest)]

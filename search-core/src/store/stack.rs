@@ -199,6 +199,11 @@ impl<P: SearchProblem> Waiting<P> {
         Some(Branch { state, g, h, depth })
     }
 
+    /// Puts the first of the starts on top. They cost nothing, so their roundings are all alike.
+    pub fn reverse_starts(&mut self) {
+        self.branches.reverse();
+    }
+
     /// The least g + h among the branches.
     pub fn least_f(&self) -> Option<P::Cost> {
         let f = |(at, it): (usize, &Branch<_, _, _>)| self.roundings.get(at, it.g).plus(it.h);

@@ -5,8 +5,7 @@ use fastrand::Rng;
 use search_core::{Outcome, Search, StopReason, from_fn};
 use search_tests::graph::{Graph, Weight, at_most, same};
 use search_tests::graph_oracle::Truth;
-
-use crate::one_path::estimates;
+use search_tests::graph_oracle::estimates;
 
 /// A random tree whose paths nearly all cost something else.
 fn tree<C: Weight>(rng: &mut Rng, nodes: usize, dearest: f64) -> Graph<C> {

@@ -10,9 +10,8 @@ use search_core::{
 };
 use search_tests::graph::{Graph, Weight, at_most, same};
 use search_tests::graph_oracle::Truth;
+use search_tests::graph_oracle::estimates;
 use search_tests::storage::Storage;
-
-use crate::one_path::estimates;
 
 const LEVELS: usize = 12;
 

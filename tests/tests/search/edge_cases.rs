@@ -6,9 +6,8 @@ use std::hash::{Hash, Hasher};
 use search_core::{
     Estimate, Outcome, Ranked, Reversible, Search, SearchProblem, StopReason, from_fn,
 };
+use search_tests::algorithm::{Algorithm, every_way};
 use search_tests::graph::{Graph, Weight};
-
-use crate::algorithm::{Algorithm, every_way};
 
 #[track_caller]
 fn cheapest_takes<C: Weight>(graph: &Graph<C>, edges: &[usize], cost: C) {

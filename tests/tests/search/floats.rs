@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use search_core::{Checker, Estimate, Outcome, PathCount, Search, StopReason, from_fn};
+use search_tests::algorithm::{Algorithm, every_way};
 use search_tests::graph::{Graph, Weight};
+use search_tests::recast::Recast;
 use search_tests::storage::Storage;
-
-use crate::algorithm::{Algorithm, every_way};
 
 /// One move of `first`, then `count` forks, each a direct move or a detour of two.
 fn forks<C: Weight>(first: C, count: usize, [direct, out, back]: [C; 3]) -> Graph<C> {
@@ -309,4 +309,22 @@ fn a_move_of_infinite_cost_is_no_move() {
     assert_eq!(Checker::new(&cut).reversible().run().unwrap().states, 3);
     let negative = Graph::new(&[(0, 1, -closed)], &[1]);
     assert_eq!(Search::new(negative).bfs().stop_reason(), Some(StopReason::InvalidCost));
+}
+
+#[test]
+fn a_long_path_of_floats_in_a_tuple_keeps_its_true_cost() {
+    const MOVES: usize = 1_000_000;
+    // The dearer of two parallel moves is dearer by less than the total's last digit.
+    let steps = (0..MOVES).flat_map(|at| [(at, at + 1, 1010), (at, at + 1, 1001)]);
+    let graph = Graph::new(&steps.chain([(0, MOVES, 2000)]).collect::<Vec<_>>(), &[MOVES]);
+    let cast = |cost| match cost {
+        1010 => (0.101_f32, 0_u32),
+        1001 => (0.1, 1),
+        _ => (100_500.0, 0),
+    };
+    let (problem, least) = (&Recast { graph, cast }, Some((100_000.0, 1_000_000)));
+    let search = || Search::new(problem);
+    assert_eq!(search().dijkstra().into_path().map(|it| it.cost()), least);
+    assert_eq!(search().reach().cost_to(&MOVES), least);
+    assert_eq!(search().distances().unwrap().get(&0), least);
 }

@@ -6,11 +6,10 @@ use std::time::Duration;
 use fastrand::Rng;
 use search_core::algorithms::AnytimeAstar;
 use search_core::{Outcome, Search, StopReason, from_fn};
+use search_tests::algorithm::Algorithm;
 use search_tests::graph::{Graph, Weight, at_most, same};
 use search_tests::graph_oracle::Truth;
-
-use crate::algorithm::Algorithm;
-use crate::one_path::estimates;
+use search_tests::graph_oracle::estimates;
 
 /// Runs in short slices. Returns how many times a path to a goal gave way to a better one.
 fn watch<C: Weight>(rng: &mut Rng, graph: &Graph<C>, algorithm: Algorithm) -> usize {

@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use crate::whole_space::cases;
 use fastrand::Rng;
 use search_core::{PathCount, Search, StopReason, from_fn};
 use search_tests::graph::{Graph, Weight, at_most, same};
+use search_tests::graph_oracle::estimates;
 use search_tests::graph_oracle::{Truth, simple_path_costs};
-
-use crate::one_path::estimates;
-use crate::whole_space::cases;
 
 fn paths_match<C: Weight>(dearest: f64) {
     let (mut cut_short, mut all_listed) = (0, 0);

@@ -1,24 +1,14 @@
-//! search-core, through its public API.
+//! search-core against oracles, on many random problems and on large ones.
 
-mod adapters;
-mod algorithm;
-mod budget;
-mod checker;
-mod closest;
-mod costs;
 mod deepening;
 mod dominance;
 mod edge_cases;
 mod floats;
-mod graphs;
 mod improving;
 mod k_paths;
-mod limits;
 mod memory;
 mod one_path;
-mod owned_memory;
 mod packed;
-mod promises;
 mod reach;
 mod reopening;
 mod reuse;
@@ -26,5 +16,4 @@ mod rewards;
 mod running;
 mod saved_tables;
 mod scan;
-mod settings;
 mod whole_space;

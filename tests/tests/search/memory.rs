@@ -2,9 +2,8 @@
 
 use allocation_counter::measure;
 use search_core::{Ranked, Reversible, Search, SearchProblem, Stats, Unranked};
+use search_tests::algorithm::every_way;
 use search_tests::storage::Storage;
-
-use crate::algorithm::every_way;
 
 /// A square room to cross. Each state owns `ballast` bytes.
 struct Room {

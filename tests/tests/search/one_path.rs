@@ -1,25 +1,10 @@
 //! Every search for one path, against the oracle, on random graphs.
 
 use fastrand::Rng;
-use search_core::{Estimate, Outcome, StopReason, Workspace};
+use search_core::{Outcome, StopReason, Workspace};
+use search_tests::algorithm::{Algorithm, ReportOf, every_way};
 use search_tests::graph::{Graph, Weight, at_most, same};
-use search_tests::graph_oracle::Truth;
-
-use crate::algorithm::{Algorithm, ReportOf, every_way};
-
-/// An admissible heuristic that is seldom consistent, with dead ends and tie keys.
-pub fn estimates<C: Weight>(rng: &mut Rng, distances: &[f64]) -> Vec<Estimate<C>> {
-    let (least_share, has_ties) = ([0.0, 0.0, 0.8, 1.0][rng.usize(..4)], rng.bool());
-    let estimate = |&distance: &f64| {
-        let estimate = match distance.is_finite() {
-            true => Estimate::new(C::of(distance * rng.f64().max(least_share))),
-            false if rng.bool() => Estimate::dead_end(),
-            false => Estimate::new(C::of(rng.f64() * 20.0)),
-        };
-        if has_ties { estimate.tie_break(rng.u32(..5)) } else { estimate }
-    };
-    distances.iter().map(estimate).collect()
-}
+use search_tests::graph_oracle::{Truth, estimates};
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Limits<C> {

@@ -4,12 +4,11 @@ use std::hash::{Hash, Hasher};
 
 use fastrand::Rng;
 use search_core::{Checker, Fault, Reversible, Search, SearchProblem, StopReason, from_fn};
+use search_tests::algorithm::ALL;
 use search_tests::boxed::Boxed;
 use search_tests::graph::{Graph, Weight};
 use search_tests::graph_oracle::Truth;
 use serde::{Deserialize, Serialize};
-
-use crate::algorithm::ALL;
 
 /// A graph whose nodes have names of many sizes, from none to several pages.
 struct Named(Graph<u32>);

@@ -3,10 +3,9 @@
 use allocation_counter::measure;
 use fastrand::Rng;
 use search_core::{Outcome, StopReason, Workspace};
+use search_tests::algorithm::{Algorithm, every_way};
 use search_tests::graph::Graph;
 use search_tests::storage::Storage;
-
-use crate::algorithm::{Algorithm, every_way};
 
 fn grid() -> Graph<u32> {
     Graph::grid(&mut Rng::with_seed(1), 200, 1)

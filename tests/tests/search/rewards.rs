@@ -2,10 +2,9 @@
 
 use fastrand::Rng;
 use search_core::{Estimate, Search, StopReason, from_fn};
+use search_tests::algorithm::{ALL, Algorithm::*};
 use search_tests::graph::{Graph, Weight};
 use search_tests::graph_oracle::Truth;
-
-use crate::algorithm::{ALL, Algorithm::*};
 
 const INVALID: Option<StopReason> = Some(StopReason::InvalidCost);
 

@@ -9,16 +9,15 @@ use search_core::algorithms::{
     AllCheapestPaths, Astar, Dijkstra, Distances, Explore, KCheapestPaths, Reach, StateGraph,
 };
 use search_core::{Advance, Budget, Outcome, Search, Setting, StopReason, Workspace, from_fn};
+use search_tests::algorithm::{Algorithm, ReportOf, every_way};
 use search_tests::graph::{Graph, Weight, at_most};
 use search_tests::graph_oracle::Truth;
+use search_tests::graph_oracle::estimates;
 use search_tests::storage::Storage;
-
-use crate::algorithm::{Algorithm, ReportOf, every_way};
-use crate::one_path::estimates;
 
 /// The searches that store their states, and keep them after a stop for memory.
 fn resumable() -> impl Iterator<Item = (Algorithm, Storage)> {
-    every_way().filter(|way| !way.0.tries_every_path())
+    every_way().filter(|way| !way.0.tries_every_path() && way.0 != Algorithm::Fringe)
 }
 
 fn is_pause<C: Weight>(report: &ReportOf<Graph<C>>) -> bool {
@@ -46,7 +45,8 @@ fn slice_at_random<C: Weight>(seeds: u64, make: impl Fn(&mut Rng) -> Graph<C>) -
             };
             let (to_goal, from_start) = (&|&at: &usize| ahead[at], &|&at: &usize| behind[at]);
             let whole = algorithm.guided(search(), to_goal, from_start);
-            let is_tight = rng.bool();
+            // Fringe search starts again after it is cancelled, or is refused memory.
+            let (is_tight, may_cancel) = (rng.bool(), algorithm != Algorithm::Fringe);
             let mut memory = if is_tight { 0 } else { usize::MAX };
             let (flag, cancel_at) = (AtomicBool::new(false), Cell::new(u64::MAX));
             let watched = search().cancel_on(&flag).on_progress(Duration::ZERO, |progress| {
@@ -55,7 +55,7 @@ fn slice_at_random<C: Weight>(seeds: u64, make: impl Fn(&mut Rng) -> Graph<C>) -
             let (mut running, mut expanded) = (algorithm.begin(watched, to_goal, from_start), 0);
             let last = loop {
                 let (count, kind) = (rng.u64(..2 + whole.stats.expanded / 8), rng.u8(..8));
-                cancel_at.set(if kind == 1 { expanded + count } else { u64::MAX });
+                cancel_at.set(if kind == 1 && may_cancel { expanded + count } else { u64::MAX });
                 running.set_memory_limit(memory);
                 let report = match kind {
                     0 => running.advance_for(Duration::ZERO),

@@ -4,9 +4,8 @@ use fastrand::Rng;
 use search_core::{PathCount, Search, StopReason, from_fn};
 use search_tests::graph::{Graph, Weight, same};
 use search_tests::graph_oracle::Truth;
+use search_tests::graph_oracle::estimates;
 use search_tests::storage::Storage;
-
-use crate::one_path::estimates;
 
 /// Random graphs, each in every storage. Every hundredth is `largest`.
 pub fn cases<C: Weight>(

@@ -32,7 +32,7 @@ impl<P: SearchProblem> Iteration<P> {
     ) -> Result<()> {
         (self.threshold, self.least_beyond) = (threshold, None);
         self.stack.begin_pass(self.stack.pass + 1);
-        for state in Vec::from_iter(context.starts()).into_iter().rev() {
+        for state in context.starts() {
             match context.evaluate(Some(Sum::zero()), heuristic.estimate(&state))? {
                 Some(Evaluation { f, .. }) if f.exceeds(threshold) => {
                     lower(&mut self.least_beyond, f.value)
@@ -43,6 +43,7 @@ impl<P: SearchProblem> Iteration<P> {
                 None => {}
             }
         }
+        self.stack.waiting.reverse_starts();
         Ok(())
     }
 

@@ -389,7 +389,7 @@ fn assert_pruned_rightly(method: &str, pruned: &Run, plain: &Run) {
 
 /// The table's cell for each setting and search. A row or a column may name several, in backquotes.
 fn documented() -> BTreeMap<(&'static str, &'static str), &'static str> {
-    let page = include_str!("../../../docs/algorithms.md");
+    let page = include_str!("../../../../docs/algorithms.md");
     let mut rows = (page.lines().skip_while(|line| *line != "## Settings"))
         .skip_while(|line| !line.starts_with('|'))
         .take_while(|line| line.starts_with('|'))

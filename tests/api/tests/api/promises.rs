@@ -468,7 +468,7 @@ fn storage_and_deepening() -> Result<(), Box<dyn Error + Send + Sync>> {
 
 #[test]
 fn stored_distance_tables_open() {
-    let mut file = &include_bytes!("../../../halloween/tests/stored/roads.distances")[..];
+    let mut file = &include_bytes!("../../../../halloween/tests/stored/roads.distances")[..];
     let short =
         Search::new(Road::<u32> { len: 10, cost: u32::from }).load_distances(&mut file).unwrap();
     assert!((0..10).all(|stop| short.get(&stop) == Some(u32::from(stop * (stop + 1) / 2))));
@@ -480,7 +480,7 @@ fn stored_distance_tables_open() {
 
 #[test]
 fn a_stored_table_with_a_key_opens_quickly() {
-    let file = &include_bytes!("../../../halloween/tests/stored/road-with-key.distances")[..];
+    let file = &include_bytes!("../../../../halloween/tests/stored/road-with-key.distances")[..];
     let search =
         Search::new(Road::<u32> { len: 10, cost: u32::from }).identified_by(("road", 10_u16));
     let table = search.load_distances(file).unwrap();

@@ -7,41 +7,10 @@ use search_core::{
     Checker, Cost, Estimate, Fault, Reversible, ScalableCost, Search, SearchProblem, StopReason,
     from_fn,
 };
+use search_tests::algorithm::ALL;
 use search_tests::graph::Graph;
 use search_tests::graph_oracle::{Truth, simple_path_costs};
-
-use crate::algorithm::ALL;
-
-/// A graph whose whole-number costs are read as another type.
-struct Recast<C> {
-    graph: Graph<u64>,
-    cast: fn(u64) -> C,
-}
-
-impl<C: Cost> SearchProblem for Recast<C> {
-    type State = usize;
-    type Action = usize;
-    type Cost = C;
-
-    fn start(&self) -> usize {
-        self.graph.start()
-    }
-    fn is_goal(&self, node: &usize) -> bool {
-        self.graph.is_goal(node)
-    }
-    fn successors(&self, node: &usize, mut emit: impl FnMut(usize, usize, C)) {
-        self.graph.successors(node, |edge, next, cost| emit(edge, next, (self.cast)(cost)));
-    }
-}
-
-impl<C: Cost> Reversible for Recast<C> {
-    fn goals(&self) -> impl IntoIterator<Item = usize> {
-        self.graph.goals.clone()
-    }
-    fn predecessors(&self, node: &usize, mut emit: impl FnMut(usize, C)) {
-        self.graph.predecessors(node, |before, cost| emit(before, (self.cast)(cost)));
-    }
-}
+use search_tests::recast::Recast;
 
 /// `cast` must keep sums and order, on costs whose digits in base 1000 do not carry.
 fn costs_match<C: ScalableCost>(cast: fn(u64) -> C) {
@@ -102,24 +71,6 @@ fn decimals_in_any_part_tie_as_whole_numbers_do() {
         let tenths = |digit: u64| (digit % 1000) as f32 / 10.0;
         ((tenths(cost / 1_000_000), tenths(cost / 1000)), tenths(cost))
     });
-}
-
-#[test]
-fn a_long_path_of_floats_in_a_tuple_keeps_its_true_cost() {
-    const MOVES: usize = 1_000_000;
-    // The dearer of two parallel moves is dearer by less than the total's last digit.
-    let steps = (0..MOVES).flat_map(|at| [(at, at + 1, 1010), (at, at + 1, 1001)]);
-    let graph = Graph::new(&steps.chain([(0, MOVES, 2000)]).collect::<Vec<_>>(), &[MOVES]);
-    let cast = |cost| match cost {
-        1010 => (0.101_f32, 0_u32),
-        1001 => (0.1, 1),
-        _ => (100_500.0, 0),
-    };
-    let (problem, least) = (&Recast { graph, cast }, Some((100_000.0, 1_000_000)));
-    let search = || Search::new(problem);
-    assert_eq!(search().dijkstra().into_path().map(|it| it.cost()), least);
-    assert_eq!(search().reach().cost_to(&MOVES), least);
-    assert_eq!(search().distances().unwrap().get(&0), least);
 }
 
 #[test]

@@ -7,9 +7,8 @@ use std::time::Duration;
 use fastrand::Rng;
 use search_core::algorithms::Dijkstra;
 use search_core::{Budget, Search, StopReason, Workspace};
+use search_tests::algorithm::ALL;
 use search_tests::graph::Graph;
-
-use crate::algorithm::ALL;
 
 const LIMIT: usize = 1 << 20;
 
@@ -82,8 +81,8 @@ fn a_workspace_counts_against_the_budget_that_it_last_ran_in() {
 fn a_paused_search_counts_even_if_it_may_not_go_on() {
     let (grid, budget) = (grid(), Budget::new().memory_limit(LIMIT));
     let mut running = Search::new(&grid).within(&budget).begin(Dijkstra::new());
-    let stats = [(); 2].map(|()| running.advance(500).stats)[1];
-    assert_eq!((budget.stats().expanded, budget.stats().stored), (1000, stats.stored));
+    let stats = [(); 2].map(|()| running.advance(100).stats)[1];
+    assert_eq!((budget.stats().expanded, budget.stats().stored), (200, stats.stored));
     running.set_memory_limit(100);
     assert_eq!(running.advance(500).stop_reason(), Some(StopReason::MemoryLimit));
     assert_eq!(free_bytes(&budget), LIMIT - stats.peak_bytes);

@@ -10,9 +10,8 @@ use search_core::{
 };
 use search_tests::graph::Graph;
 use search_tests::graph_oracle::Truth;
+use search_tests::graph_oracle::estimates;
 use search_tests::storage::Storage;
-
-use crate::one_path::estimates;
 
 #[test]
 fn a_failing_closure_ends_each_search_with_its_own_error() {

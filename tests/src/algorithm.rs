@@ -1,11 +1,12 @@
 //! Every search for one path as a value, so that one test runs on them all.
+#![expect(missing_docs, reason = "most items are named after the searches")]
 
+use crate::storage::Storage;
 use search_core::engine::blind;
 use search_core::{
     Advance, Estimate, Report, Reversible, ScalableCost, Search, SearchProblem, algorithms,
 };
 use search_examples::fringe;
-use search_tests::storage::Storage;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Algorithm {

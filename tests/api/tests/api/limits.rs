@@ -5,9 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use search_core::{Ranked, Reversible, Search, SearchProblem, StopReason, from_fn};
+use search_tests::algorithm::{ALL, Algorithm, every_way};
 use search_tests::graph::Graph;
-
-use crate::algorithm::{ALL, Algorithm, every_way};
 
 /// Two endless planes: one has the start and the other the goal.
 struct Planes;

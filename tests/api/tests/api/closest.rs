@@ -1,9 +1,8 @@
 //! Of the states that are equally near a goal, a stopped search shows the cheapest.
 
 use search_core::{Estimate, Outcome, Search};
+use search_tests::algorithm::{ALL, Algorithm::*};
 use search_tests::graph::Graph;
-
-use crate::algorithm::{ALL, Algorithm::*};
 
 #[test]
 fn the_closest_path_is_the_cheapest_to_a_state_of_least_estimate() {
