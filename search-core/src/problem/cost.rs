@@ -20,9 +20,9 @@ use std::fmt::Debug;
 /// | any other multiple of 1/256, as every large float is | its last digit |
 /// | anything else, such as 0.1 | the margin of [`is_clearly_below`](Self::is_clearly_below) |
 ///
-/// Two paths tie if that explains their difference in the moves that they do not share, as with
-/// 0.1 + 0.2 and 0.3. Ties all count as cheapest paths, meet the same cost limit, and reopen no
-/// state.
+/// Two paths tie if these errors, in the moves that they do not share, can explain the difference in
+/// their costs, as with 0.1 + 0.2 and 0.3. Tied paths all count as cheapest, and all meet the same cost
+/// limit. A tie never reopens a state.
 ///
 /// # Example
 ///
@@ -66,25 +66,26 @@ pub trait Cost: Copy + PartialOrd + Debug {
         self < other
     }
 
-    /// Whether a sum that does not fit is dearer than all that do, so that a search may drop it and
-    /// go on. Say `false` for a cost of several parts: of two bytes, (1, 300) is below (2, 0).
+    /// Whether a sum that overflows is larger than every sum that fits, so that a search may drop it and
+    /// continue. Set it to `false` for a cost of several parts: as a `(u8, u8)`, (1, 300) overflows, yet is
+    /// below (2, 0).
     /// Searches then stop with [`CostOverflow`](crate::StopReason::CostOverflow) at the first such sum.
     const OVERFLOW_IS_DEAREST: bool = true;
 
-    /// Not part of the API: no other crate can make one.
+    /// Not part of the API: no other crate can construct a `Primitive`.
     #[doc(hidden)]
     const PRIMITIVE: Option<Primitive<Self>> = None;
 
-    /// Not part of the API either. Only the numbers of up to 64 bits have them.
+    /// Not part of the API either. It is `Some` only for numbers of up to 64 bits.
     #[doc(hidden)]
     const KEYS: Option<Keys<Self>> = None;
 
-    /// Not part of the API either. Only a tuple that holds a float has one.
+    /// Not part of the API either. It is `Some` only for a tuple that contains a float.
     #[doc(hidden)]
     const PARTS: Option<Parts<Self>> = None;
 }
 
-/// How to do more than add with a primitive cost.
+/// The extra operations that are available when the cost is a primitive integer or float.
 #[derive(Clone, Copy, Debug)]
 pub struct Primitive<C> {
     pub(crate) to_f64: fn(C) -> f64,
@@ -102,14 +103,14 @@ pub struct Keys<C> {
     pub(crate) from_key: fn(u64) -> C,
 }
 
-/// A cost that stands for `value + residual`. The residual of a part that is no float is zero.
+/// A cost that stands for `value + residual`. The residual of a part that is not a float is zero.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Precise<C> {
     pub value: C,
     pub residual: C,
 }
 
-/// The methods of [`Precise`] for a tuple, each of which goes through the parts.
+/// The methods of [`Precise`] for a tuple. Each applies the method to the parts in turn.
 #[derive(Clone, Copy, Debug)]
 pub struct Parts<C> {
     pub(crate) of: fn(C) -> Precise<C>,
@@ -126,14 +127,15 @@ pub(crate) struct Saved<C> {
     pub from_bits: fn(u128) -> Option<C>,
 }
 
+/// How much rounding to allow for in a float type.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Precision {
     pub epsilon: f64,
-    /// The share of itself by which an inexact cost may be off.
+    /// The relative error that an inexact cost may have.
     pub margin: f64,
     /// A cost that ends in this many zero bits, as an `f64`, is unlikely to have been rounded.
     pub zeros: u32,
-    /// A cost that is very near a decimal of this many digits is unlikely to be so by chance.
+    /// A cost that is within rounding of a decimal with this many digits is taken to be that decimal.
     pub decimal_digits: i32,
 }
 
@@ -148,7 +150,7 @@ impl Precision {
         let bits = cost.abs().to_bits();
         let zeros = (bits | 1 << 52).trailing_zeros();
         let places = 1023 + 52 - (bits >> 52) as i32 - zeros as i32;
-        // No branch, since none could predict which kind of cost comes next.
+        // Branchless, because the kind of the next cost is unpredictable.
         let is_inexact = (places > 1) & (zeros < self.zeros);
         let kind = usize::from(is_inexact) + usize::from(is_inexact & (places > FEW_PLACES));
         cost * [0.0, self.epsilon / 2.0, self.margin][kind]
@@ -213,7 +215,7 @@ macro_rules! integer_costs {
         impl ScalableCost for $integer {
             #[inline]
             fn scaled(self, factor: f64) -> Self {
-                // Only the extra goes through a float, so a factor of 1 is exact at any size.
+                // Only the increase goes through a float, so a factor of 1 is exact at any size.
                 self.saturating_add((self as f64 * (factor - 1.0)) as Self)
             }
         }
@@ -239,7 +241,7 @@ macro_rules! float_cost {
                     from_bits: |bits| bits.try_into().ok().map(Self::from_bits),
                 },
             });
-            // The bits of a positive float are in its own order, and those of a negative one in reverse.
+            // As integers, the bits of positive floats sort in order, and those of negative floats in reverse.
             const KEYS: Option<Keys<Self>> = Some(Keys {
                 to_key: |cost| {
                     let bits = (f64::from(cost) + 0.0).to_bits();
@@ -304,7 +306,7 @@ pub(crate) fn is_valid<C: Cost>(cost: C) -> bool {
     cost >= C::zero() && !is_nan(cost)
 }
 
-/// A tuple with a NaN in a later part is still ordered against most others, but not against itself.
+/// Compares the cost with itself, because a tuple with a NaN in a later part may still compare with zero.
 pub(crate) fn is_nan<C: Cost>(cost: C) -> bool {
     cost.partial_cmp(&cost).is_none()
 }

@@ -3,7 +3,7 @@
 use super::cost::is_infinite;
 use super::traits::{Reversible, SearchProblem};
 
-/// Lets one loop follow moves either way.
+/// Lets the same code search forward from the starts or backward from the goals.
 pub(crate) trait Direction<P: SearchProblem> {
     type Action;
 

@@ -49,15 +49,15 @@ pub struct Estimate<C> {
 impl<C: Cost> Estimate<C> {
     /// A goal is at least `remaining` away.
     ///
-    /// A negative value may foresee a move of negative cost. So before a search that has seen one claims
-    /// a bound, it looks for such a move, past goals too, and stops with
-    /// [`InvalidCost`](crate::StopReason::InvalidCost) if it finds one. If a limit ends that look, or
-    /// about a million states do not, a path stands but is not proved cheapest, and a search for
-    /// several paths fails. The look stores its states, even after IDA*. To save the time, pass
-    /// zero in place of a negative value.
+    /// A negative value suggests that a move of negative cost lies ahead. So before a search that has seen
+    /// one reports a bound, it runs a second search for such a move, which continues past goals. If it
+    /// finds one, it stops with [`InvalidCost`](crate::StopReason::InvalidCost). If the second search
+    /// reaches a limit, or is unfinished after about a million states, a path is still returned but is not
+    /// proved cheapest, and a search for several paths fails. The second search stores its states, even
+    /// after IDA*. To avoid all this, pass zero in place of a negative value.
     ///
-    /// Infinity, or the largest integer, is no proof that there is no path: the search drops the
-    /// state for [overflow](crate::StopReason::CostOverflow). Say [`dead_end`](Self::dead_end).
+    /// Infinity, or the largest integer, does not mean that there is no path: the search drops the state
+    /// as an [overflow](crate::StopReason::CostOverflow). Use [`dead_end`](Self::dead_end) for that.
     pub fn new(remaining: C) -> Self {
         Some(remaining).into()
     }

@@ -1,21 +1,23 @@
 //! Estimates the heap memory that a state owns, from what its `Hash` writes.
 //!
-//! A slice of integers or a string is written in one piece, so its block can be counted exactly. All
-//! else comes one number at a time, with no word of how it is laid out. Each number is then counted at
-//! about the most that it takes in a standard collection, since a low count would break a memory limit.
+//! A string or a slice of integers is hashed in one call, so its allocation can be counted exactly.
+//! Everything else arrives one number at a time, with no information about its layout. Each such number
+//! is counted at about the most that it takes in a standard collection, since an underestimate would let
+//! a search exceed its memory limit.
 
 use std::hash::{Hash, Hasher};
 use std::mem::{needs_drop, take};
 use std::ops::Range;
 
-/// What a `Vec` or a `String` takes in its owner.
+/// The inline size of a `Vec` or a `String`: its pointer, length and capacity.
 const HANDLE_BYTES: usize = size_of::<Vec<u8>>();
 /// Allocators round a block up to a multiple of this, after adding a word of their own.
 const BLOCK_STEP: usize = 16;
 const SMALLEST_BLOCK: usize = 32;
-/// Any `usize` may be the length of a collection of collections, which has a block.
+/// Any `usize` may be the length of a collection of collections, so it is counted as one allocation.
 const WORD_BYTES: usize = SMALLEST_BLOCK;
-/// One before a number or a tag may be the length of a collection that has a handle too.
+/// A `usize` followed by a number or an enum tag may be the length of a nested collection, so it is
+/// counted as an allocation and a handle.
 const LENGTH_BYTES: usize = 2 * SMALLEST_BLOCK;
 
 pub(super) fn estimate_heap_bytes<S: Hash>(state: &S) -> usize {
@@ -40,7 +42,7 @@ struct Counter {
     /// The address at which the last slice ended, and whether a `usize` came just before it.
     last_end: usize,
     had_word: bool,
-    /// How many enum tags there were, the size of the fields since the last, and the most between two.
+    /// The number of enum tags so far, the size of the fields since the last tag, and the largest such size.
     tags: usize,
     variant: usize,
     widest_variant: usize,
@@ -81,7 +83,7 @@ impl Hasher for Counter {
         if !ends_string {
             self.count_number(1);
         } else if self.had_word {
-            // A string has no length in front. So that `usize` was the length of a collection of strings.
+            // Strings are hashed without a length, so that `usize` was the length of a collection of them.
             self.bytes += 2 * HANDLE_BYTES;
         }
         self.last_end = 0;
@@ -106,7 +108,8 @@ impl Hasher for Counter {
     #[inline]
     fn write(&mut self, slice: &[u8]) {
         let (start, len) = (slice.as_ptr().addr(), slice.len());
-        // Arrays in one block touch each other. Separate blocks can, but only at an allocator's step.
+        // A slice that starts where the last one ended is taken to be in the same allocation. Separate
+        // allocations can also be adjacent, but only if their size is a multiple of `BLOCK_STEP`.
         let is_next_array = start == self.last_end && !len.is_multiple_of(BLOCK_STEP);
         // The first handle is a part of the state itself.
         let handle = if self.bytes == 0 { 0 } else { HANDLE_BYTES };

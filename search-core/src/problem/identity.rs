@@ -1,11 +1,11 @@
-//! What tells one problem from another, in a file or on a cluster.
+//! Digests that identify a problem, in a saved table or on a cluster.
 
 use std::hash::Hash;
 
 use rustc_stable_hash::{FromStableHash, SipHasher128Hash, StableSipHasher128};
 
-/// A digest of the key that was given to [`identified_by`](crate::Search::identified_by). Files are
-/// trusted on its word, so it is 128 bits of SipHash: `fxhash` would give similar keys the same value.
+/// A digest of the key that was given to [`identified_by`](crate::Search::identified_by). A saved table with a
+/// matching digest is trusted, so this uses 128-bit SipHash: with `fxhash`, similar keys would collide.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Identity(pub u128);
 

@@ -1,8 +1,9 @@
 //! Adds up tuples of costs that hold floats.
 //!
-//! In a tuple, the least difference in one part outweighs all the later parts. So a float there cannot
-//! be forgiven its rounding afterwards, as a plain float is. It is kept at twice its precision
-//! (Dekker, 1971), and a short decimal is read as that decimal, so that 0.1 + 0.2 comes to exactly 0.3.
+//! Tuples compare lexicographically, so a rounding error in one part would outweigh all the later parts.
+//! Allowing a margin afterwards, as for a plain float, cannot undo that. Instead, each float is kept at
+//! twice its precision (Dekker, 1971), and one that is nearest to a short decimal is treated as that
+//! decimal. So 0.1 + 0.2 comes to exactly 0.3.
 
 use std::cmp::Ordering;
 
@@ -36,8 +37,8 @@ impl<C: Cost> Precise<C> {
         if let Some(parts) = C::PARTS {
             return (parts.compare)(self, other);
         }
-        // Only an `f32` is so coarse that a real difference between moves can hide below the last digit
-        // of a total. Between `f64`s that is rounding, as of 1/3 + 2/3, and the next part should decide.
+        // Residuals are compared only for `f32`, where a real difference in cost can be smaller than a
+        // total's last digit. For `f64` such a difference is rounding, as in 1/3 + 2/3, so it is a tie.
         let coarse = as_float().filter(|(_, precision)| precision.epsilon > f64::EPSILON);
         let Some((Primitive { to_f64, .. }, Precision { epsilon, .. })) = coarse else {
             return Ordered(self.value).cmp(&Ordered(other.value));
@@ -50,7 +51,7 @@ impl<C: Cost> Precise<C> {
     }
 
     /// Lowers each float of `estimate` that may have been rounded up. Otherwise a path that ties with
-    /// the best in one part would look dearer, and its later parts would never count.
+    /// the best in one part would look more expensive, and its later parts would never count.
     pub fn safe_estimate(estimate: C) -> C {
         if let Some(parts) = C::PARTS {
             return (parts.safe_estimate)(estimate);
@@ -66,7 +67,8 @@ impl<C: Cost> Precise<C> {
     }
 }
 
-/// What `number` lacks of the exact number or short decimal that it stands for, if it is either.
+/// The rounding error of `number`: 0 if it looks exact, the amount to add if it is a rounded short
+/// decimal, and otherwise `None`.
 fn rounding_of(number: f64, precision: Precision) -> Option<f64> {
     if precision.error_bound(number) == 0.0 {
         return Some(0.0);
@@ -78,8 +80,8 @@ fn rounding_of(number: f64, precision: Precision) -> Option<f64> {
     (lack.abs() <= number.abs() * precision.epsilon).then_some(lack)
 }
 
-/// Knuth's TwoSum: the float nearest to the sum of `terms` and `residuals`, and what it lacks of that
-/// sum. `None` if it does not fit the type.
+/// Knuth's TwoSum: the float nearest to the sum of `terms` and `residuals`, and its rounding error.
+/// `None` if the sum does not fit the type.
 pub(super) fn two_sum<C: Cost>(
     terms: [C; 2],
     residuals: f64,

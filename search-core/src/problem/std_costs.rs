@@ -113,8 +113,8 @@ tuple_cost! {
     ///
     /// Floats are added up with their rounding errors, however long the path is. One that is a decimal
     /// of up to 10 digits (5 for `f32`) counts as that decimal. So 0.1 + 0.2 ties with 0.3, and the next
-    /// part decides. Other totals tie if they round to the same `f64`, or for `f32` if they are truly
-    /// equal. A search for a cheapest path stops with
+    /// part decides. Other `f64` totals tie if they round to the same `f64`, and other `f32` totals only if
+    /// they are truly equal. A search for a cheapest path stops with
     /// [`CostOverflow`](crate::StopReason::CostOverflow) as soon as a part overflows.
     ///
     /// ```

@@ -1,4 +1,4 @@
-//! The cost of a path, added up so that float rounding neither builds up nor passes for a gain.
+//! The cost of a path, added up so that float rounding neither accumulates nor looks like an improvement.
 //!
 //! Floats are added by compensated summation, so a total does not depend on the order or the number of
 //! its terms. Those in tuples are added as [`Precise`] numbers. For other costs a [`Sum`] is its
@@ -28,13 +28,14 @@ pub(crate) struct Rounding {
     pub error_bound: f64,
 }
 
-/// Whether a path that costs about `rough` may be cheaper than `known`. It spares most exact sums.
+/// Whether a path whose plainly added cost is `rough` may be cheaper than `known`. This quick test lets
+/// callers skip the exact sum for most paths.
 pub(crate) fn may_be_below<C: Cost>(rough: C, known: C) -> bool {
     C::PARTS.is_some()
         || if const { is_float::<C>() } { !known.is_clearly_below(rough) } else { rough < known }
 }
 
-/// The most that `estimate` may stand for, if it was added up plainly from so many `terms`.
+/// `estimate` plus the largest rounding error that it could have, if it is a plain sum of `terms` floats.
 pub(crate) fn with_drift<C: Cost>(estimate: C, terms: usize) -> C {
     let Some((Primitive { to_f64, from_f64, .. }, precision)) = as_float() else { return estimate };
     let estimate = to_f64(estimate);
@@ -94,7 +95,7 @@ impl<C: Cost> Sum<C> {
         }
     }
 
-    /// By how much this is truly above `other`. `None` unless costs are floats.
+    /// This total minus `other`, including their residuals. `None` unless costs are floats.
     pub(crate) fn gap_to(self, other: Self) -> Option<f64> {
         let (Primitive { to_f64, .. }, _) = as_float()?;
         let residuals = self.rounding.residual - other.rounding.residual;
@@ -119,12 +120,13 @@ impl<C: Cost> Sum<C> {
         bound >= self.less(self.rounding.error_bound * (4.0 * epsilon / margin), primitive)
     }
 
+    /// The true total minus `amount`, rounded to a cost.
     fn less(self, amount: f64, Primitive { to_f64, from_f64, .. }: Primitive<C>) -> C {
         from_f64(to_f64(self.value) + (self.rounding.residual - amount))
     }
 
-    /// Orders float totals of one value by what the value is too coarse to show. A residual within
-    /// the `noise` gets the middle key, so that A* still dives across a plateau.
+    /// A tie-breaking key that orders float totals of equal value by their residuals. All residuals within
+    /// `noise` get the same key, so that A* still goes depth-first across a plateau.
     pub(crate) fn tie_key(self, noise: f64) -> Option<u32> {
         const MIDDLE: u32 = 1 << 31;
         let (Primitive { to_f64, .. }, _) = as_float()?;
@@ -132,13 +134,13 @@ impl<C: Cost> Sum<C> {
         if residual.abs() <= error_bound.min(noise) {
             return Some(MIDDLE);
         }
-        // The bits of positive floats are in the floats' own order.
+        // The bits of positive floats sort in the same order as the floats.
         let size = ((residual.abs() / to_f64(self.value)) as f32).to_bits();
         Some(if residual < 0.0 { MIDDLE - size } else { MIDDLE + size })
     }
 }
 
-/// Compares totals that are not plain floats. Only a cost type of the user's needs a margin.
+/// Compares totals that are not plain floats. Only a user-defined cost type may need a margin.
 fn is_below<C: Cost>(a: C, b: C) -> bool {
     if const { C::PARTS.is_some() } { a < b } else { a.is_clearly_below(b) }
 }

@@ -70,10 +70,10 @@ pub trait SearchProblem {
     /// The heap bytes that `state` owns, for [`memory_limit`](crate::Search::memory_limit) and
     /// the statistics to count.
     ///
-    /// The default works it out from what the state's `Hash` writes. That is close for strings and for
-    /// vectors of integers, however they are nested. Most other collections count high, to be safe: a
-    /// `Vec` of pairs three to six times, and one of enums twelve times. So override it to make full use of
-    /// a limit, and also if states share memory through an `Rc`.
+    /// The default estimates it from the data that the state's `Hash` impl writes. That is accurate for
+    /// strings and for vectors of integers, however they are nested. Most other collections are
+    /// overestimated, to be safe: a `Vec` of pairs by three to six times, and a `Vec` of enums by twelve.
+    /// Override it to make full use of a limit, or if states share memory through an `Rc`.
     ///
     /// Override it too for memory that `Hash` does not show: a field that it skips, a `Box` around each
     /// small item, the empty slots of a B-tree with few items, or a long run of nothing but `None`.
@@ -137,7 +137,7 @@ pub trait Ranked: SearchProblem {
     fn rank(&self, state: &Self::State) -> usize;
 }
 
-/// A problem whose states can be made from their ranks. Unlocks [`scan`](crate::Search::scan):
+/// A problem whose states can be rebuilt from their ranks. Unlocks [`scan`](crate::Search::scan):
 /// searches of a whole space with no queue.
 ///
 /// # Duties
@@ -151,35 +151,35 @@ pub trait Unranked: Ranked {
     fn unrank(&self, rank: usize) -> Self::State;
 
     /// Whether every number below `rank_count` is the rank of a state, reachable or not. If so, any may
-    /// be passed to `unrank`, and a distance table is built about twice as fast: its late layers are
-    /// found from the few states that are left.
+    /// be passed to `unrank`, and a distance table is built about twice as fast: its last layers are
+    /// found by expanding the few unvisited states instead of the large frontier.
     fn uses_every_rank(&self) -> bool {
         false
     }
 
     /// Whether there is a move from `b` to `a` wherever there is one from `a` to `b`, at any cost. If so,
-    /// and every rank is used, `explore` finds its late layers in the same way.
+    /// and every rank is used, `explore` finds its last layers in the same way.
     fn is_undirected(&self) -> bool {
         false
     }
 }
 
-/// A problem in which one state can make another needless, as more fuel at the same place does.
+/// A problem in which one state can make another redundant, such as the same place with more fuel.
 /// Unlocks [`prune_dominated`](crate::Search::prune_dominated), which has an example.
 ///
 /// # Duties
 ///
-/// If `a` dominates `b` and is reached at no more cost, then for every way on from `b` to a goal
-/// there is one from `a` that makes the whole path cheaper, or as cheap in no more moves. That holds
-/// if `a` can copy each move of `b`. It fails if `a` must first *become* `b`, say by waiting, since
-/// that move is then pruned. So make the wait a part of the move that it is for.
+/// If `a` dominates `b` and is reached at no more cost, then for every path from `b` to a goal there
+/// must be one from `a` that gives a lower total cost, or the same total in no more moves. That holds if
+/// `a` can copy each move of `b`. It fails if `a` must first *become* `b`, say by waiting, since that
+/// move would be pruned. In that case, merge the wait into the move that follows it.
 ///
 /// The [`Checker`](crate::Checker::dominance) tests this duty.
 pub trait Dominance: SearchProblem {
     /// Only states with equal keys are compared. It is usually the state without its resources.
     fn key(&self, state: &Self::State) -> impl Hash + Eq;
 
-    /// Whether `a`, reached at no more cost than `b`, makes `b` needless.
+    /// Whether `a`, reached at no more cost than `b`, makes `b` redundant.
     fn dominates(&self, a: &Self::State, b: &Self::State) -> bool;
 }
 

@@ -1,4 +1,4 @@
-//! The set of all cheapest paths, held as a graph: counted without listing, and listed lazily.
+//! All cheapest paths, stored as a graph, so that they can be counted without listing and listed lazily.
 
 use std::borrow::Borrow;
 use std::iter::FusedIterator;
@@ -49,7 +49,8 @@ impl<S, A> Borrow<S> for PathNode<S, A> {
 /// What [`count_paths`] allocates for each node.
 pub(crate) const COUNTING_BYTES: usize = size_of::<Option<u128>>() + 2 * size_of::<usize>();
 
-/// Counts by peeling off nodes whose every edge in is counted. Any left over lie on or past a loop.
+/// Counts paths in topological order (Kahn's algorithm). If that order leaves out a node, the graph has
+/// a cycle, so there are infinitely many paths.
 pub(crate) fn count_paths<S, A>(nodes: &[PathNode<S, A>], starts: &[usize]) -> PathCount {
     let mut uncounted = vec![0_usize; nodes.len()];
     nodes.iter().flat_map(|node| &node.moves).for_each(|&(_, to)| uncounted[to] += 1);
@@ -94,8 +95,8 @@ impl<S, A, C: Cost> AllPaths<S, A, C> {
         self.stats
     }
 
-    /// Each state that lies on some cheapest path, once, in no particular order. No path is listed,
-    /// so it takes time only for the states.
+    /// Each state that lies on some cheapest path, once, in no particular order. Its time depends on the
+    /// number of states, however many paths there are.
     ///
     /// ```
     /// use search_core::{Search, from_fn};
@@ -115,12 +116,8 @@ impl<S, A, C: Cost> AllPaths<S, A, C> {
         S: Clone,
         A: Clone,
     {
-        let mut walk = Walk {
-            all: self,
-            starts: &self.starts,
-            route: Vec::new(),
-            on_route: vec![false; self.nodes.len()],
-        };
+        let on_route = vec![false; self.nodes.len()];
+        let mut walk = Walk { all: self, starts: &self.starts, route: Vec::new(), on_route };
         std::iter::from_fn(move || walk.next_path()).fuse()
     }
 }
@@ -137,8 +134,9 @@ struct Walk<'a, S, A, C> {
 impl<S: Clone, A: Clone, C: Cost> Walk<'_, S, A, C> {
     fn next_path(&mut self) -> Option<Path<S, A, C>> {
         let nodes = &self.all.nodes;
-        // Without loops, every move leads on to a goal. With them, the route may have walled off a
-        // maze of zero-cost moves; after running into itself, it looks before taking a step.
+        // In an acyclic graph every move leads to a goal. With zero-cost cycles, the route itself can block
+        // every way out of a region, and backtracking there could take exponential time. So once the walk
+        // has met its own route, it checks before each step that a goal is still reachable.
         let mut is_wary = false;
         loop {
             let next = match self.route.last_mut() {

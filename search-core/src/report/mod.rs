@@ -1,7 +1,6 @@
 //! What a user gets: outcomes, paths and statistics.
 
 mod all_paths;
-mod exploration;
 mod outcome;
 mod path;
 #[cfg(feature = "petgraph")]
@@ -17,8 +16,7 @@ pub use state_graph::{MoveEdge, StateGraph, StateNode, to_dot};
 pub(crate) use stop_reason::Result;
 
 pub use all_paths::{AllPaths, PathCount};
-pub use exploration::Exploration;
-pub use outcome::{Outcome, Report, Stop};
+pub use outcome::{Exploration, Outcome, Report, Stop};
 pub use path::Path;
 pub use stats::{Progress, Stats};
 pub use stop_reason::{Setting, StopReason};

@@ -1,4 +1,4 @@
-//! What a search for one path gives back.
+//! What a search for one path, or an exploration of a whole space, gives back.
 
 use super::path::Path;
 use super::stats::Stats;
@@ -58,8 +58,8 @@ impl<S, A, C: Cost> Report<S, A, C> {
 
     /// Whether there is a path and its cost meets the [lower bound](Self::lower_bound).
     ///
-    /// The breadth-first searches prove the fewest moves, not the least cost: they cannot know
-    /// that the moves they never listed cost as much as the others, so this is usually false.
+    /// This is usually false after a breadth-first search, which proves only that the path has the fewest
+    /// moves. A path with more moves could still be cheaper.
     #[must_use]
     pub fn is_proved_cheapest(&self) -> bool {
         self.path().is_some_and(|path| self.lower_bound >= path.cost())
@@ -72,9 +72,10 @@ impl<S, A, C: Cost> Report<S, A, C> {
 pub enum Outcome<S, A, C> {
     /// A path from a start to a goal.
     Solved(Path<S, A, C>),
-    /// Proved: no goal can be reached. A search that dropped anything never ends in this.
+    /// It is proved that no goal can be reached. A search that dropped states for a limit, or to keep
+    /// its beam narrow, ends in `Stopped` instead.
     Unsolvable,
-    /// Neither found nor ruled out.
+    /// The search ended before it found a path or proved that there is none.
     Stopped(Stop<S, A, C>),
 }
 
@@ -103,9 +104,22 @@ impl<S, A, C: Cost> Stop<S, A, C> {
     /// state with the smallest estimate: the cheapest such path that the search has seen.
     ///
     /// Without a heuristic no state is closer than the start, and the breadth-first searches give
-    /// `None`. So does a path of over a MiB that passes the memory limit.
+    /// `None`. It is also `None` if the path takes over 1 MiB and would exceed the memory limit.
     #[must_use]
     pub fn closest(&self) -> Option<&Path<S, A, C>> {
         self.closest.as_ref()
     }
+}
+
+/// What [`Search::explore`](crate::Search::explore) found.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[must_use]
+pub struct Exploration {
+    /// How many states lie at each depth, from depth 0. Only complete layers are listed.
+    pub layers: Vec<u64>,
+    /// Why the exploration ended early; `None` if it saw every reachable state.
+    pub stopped: Option<StopReason>,
+    /// The work done.
+    pub stats: Stats,
 }

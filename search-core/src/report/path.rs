@@ -33,7 +33,7 @@ impl<S, A, C: Cost> Path<S, A, C> {
         &self.actions
     }
 
-    /// Gives up the states and the actions.
+    /// Consumes the path, and returns its states and actions.
     #[must_use]
     pub fn into_parts(self) -> (Vec<S>, Vec<A>) {
         (self.states, self.actions)
@@ -52,7 +52,8 @@ pub(crate) fn retrace<P: SearchProblem>(
     retrace_by(problem, states, |_, _| true)
 }
 
-/// [`retrace`], among the moves that are `allowed` for a step by their place in the listing.
+/// [`retrace`], using only the moves for which `allowed(step, place)` is true. `step` is the move's
+/// position in the path, and `place` is its position among the state's successors.
 pub(crate) fn retrace_by<P: SearchProblem>(
     problem: &P,
     states: Vec<P::State>,
@@ -61,17 +62,14 @@ pub(crate) fn retrace_by<P: SearchProblem>(
     let mut actions = Vec::with_capacity(states.len().saturating_sub(1));
     let mut total = Sum::zero();
     for (step, pair) in states.windows(2).enumerate() {
-        let mut place = 0;
-        let mut cheapest: Option<(P::Action, P::Cost)> = None;
+        let (mut place, mut cheapest) = (0, None);
         Forward::moves(
             problem,
             &pair[0],
             #[inline(always)]
             |action, next, cost| {
-                if allowed(step, place)
-                    && next == pair[1]
-                    && cheapest.as_ref().is_none_or(|(_, least)| cost < *least)
-                {
+                let is_match = allowed(step, place) && next == pair[1];
+                if is_match && cheapest.as_ref().is_none_or(|(_, least)| cost < *least) {
                     cheapest = Some((action, cost));
                 }
                 place += 1;

@@ -30,7 +30,7 @@ pub struct Progress<C> {
     /// The work so far.
     pub stats: Stats,
     /// No path to a goal costs less than this. In `explore`, `reach` and `distances`, which seek no
-    /// goal, it is the cost that they have reached.
+    /// goal, it is the distance up to which they have searched.
     pub lower_bound: C,
     /// The cost of the best path so far, in a search that goes on to improve it, such as
     /// [`anytime_astar`](crate::Search::anytime_astar). Otherwise `None`.

@@ -11,11 +11,11 @@ pub(crate) type Result<T, E = StopReason> = std::result::Result<T, E>;
 pub enum StopReason {
     /// The [time limit](crate::Search::time_limit) passed.
     TimeLimit,
-    /// Going on would pass the [memory limit](crate::Search::memory_limit).
+    /// Continuing would exceed the [memory limit](crate::Search::memory_limit).
     MemoryLimit,
     /// The [expansions allowed](crate::Search::max_expansions) are spent.
     ExpansionLimit,
-    /// Paths were dropped for passing the [cost limit](crate::Search::max_cost).
+    /// Paths were dropped for exceeding the [cost limit](crate::Search::max_cost).
     CostLimit,
     /// The [cancel flag](crate::Search::cancel_on) was set.
     Cancelled,
@@ -30,7 +30,7 @@ pub enum StopReason {
     CostOverflow,
     /// A rank was not below [`rank_count`](crate::Ranked::rank_count).
     RankOutOfRange,
-    /// A move on the path was gone when asked for again: `successors` is not deterministic,
+    /// A move on the path was missing when its state was expanded again: `successors` is not deterministic,
     /// `predecessors` does not mirror it, or two states share a rank.
     MissingMove,
     /// The problem [reported a failure](crate::SearchProblem::has_failed) of its own.
@@ -38,7 +38,7 @@ pub enum StopReason {
     /// There is a time limit, but no clock: on `wasm32-unknown-unknown`, without the feature
     /// `web-time`.
     NoClock,
-    /// The best path so far was all that was asked for, though it is not proved cheapest. This is
+    /// The best path so far satisfied the caller, though it is not proved cheapest. This reason is
     /// for solvers that are built on this crate's searches.
     GoodEnough,
     /// Under `packed`, serde failed on a state, or did not give it back unchanged.
@@ -59,9 +59,9 @@ pub enum Setting {
     MaxCost,
     /// [`prune_dominated`](crate::Search::prune_dominated)
     PruneDominated,
-    /// [`on_progress`](crate::Search::on_progress), on another thread than the one that set it.
+    /// [`on_progress`](crate::Search::on_progress), if the search has moved to another thread since it was set.
     OnProgress,
-    /// [`within`](crate::Search::within), on another thread than the one that set it.
+    /// [`within`](crate::Search::within), if the search has moved to another thread since it was set.
     Within,
 }
 
