@@ -2,21 +2,8 @@
 
 use std::any::type_name;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-
-use super::codec;
-use super::error::{ClusterErrorKind, Failure, Halt};
 use super::exchange::Exchange;
-use crate::context::Context;
-use crate::prelude::*;
-
-/// A problem whose states can be sent between processes.
-pub(crate) trait SerializableProblem:
-    SearchProblem<State: Serialize + DeserializeOwned>
-{
-}
-impl<P: SearchProblem<State: Serialize + DeserializeOwned>> SerializableProblem for P {}
+use super::prelude::*;
 
 pub(super) fn mismatch(peer: usize, index: usize, what: &str) -> Halt {
     let detail = format!("and process {index} have different {what}");
@@ -50,65 +37,4 @@ pub(super) fn compare_settings<P: SearchProblem>(
         }
     }
     Ok(())
-}
-
-/// A state with a digest of its key, goal test and moves in the sender's problem. The other processes
-/// compute the same digest, to detect a problem that differs from theirs.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Sample {
-    #[serde(with = "serde_bytes")]
-    state: Vec<u8>,
-    digest: u64,
-}
-
-impl Sample {
-    pub fn of<P: SerializableProblem>(
-        context: &Context<P>,
-        state: &P::State,
-        seeks_goal: bool,
-    ) -> Result<Self, Halt> {
-        let mut bytes = Vec::new();
-        let copy = codec::append_state(&mut bytes, state)?;
-        let digest = examine(context, state, seeks_goal)?.0;
-        // The copy is equal, but may have lost a field that `Eq` ignores and the moves depend on.
-        if examine(context, &copy, seeks_goal)?.0 != digest {
-            return Err(codec::changed_state().into());
-        }
-        Ok(Self { state: bytes, digest })
-    }
-
-    /// Checks a sample from `peer`, and returns the cost of its cheapest move. Recomputing the cost
-    /// here means that costs are never sent, so they need no serde impls.
-    pub fn check<P: SerializableProblem>(
-        &self,
-        context: &Context<P>,
-        peer: usize,
-        index: usize,
-        seeks_goal: bool,
-    ) -> Result<Option<P::Cost>, Halt> {
-        let (digest, cheapest) = examine(context, &codec::decode(&self.state)?, seeks_goal)?;
-        if digest != self.digest {
-            let what = "problems: they disagree on a state's moves or goal";
-            return Err(mismatch(peer, index, what));
-        }
-        Ok(cheapest)
-    }
-}
-
-/// The digest of a [`Sample`] of `state`, and the cost of the state's cheapest move.
-fn examine<P: SearchProblem>(
-    context: &Context<P>,
-    state: &P::State,
-    seeks_goal: bool,
-) -> Result<(u64, Option<P::Cost>)> {
-    let key_and_goal = (context.key(state)?, seeks_goal && context.problem.is_goal(state));
-    let (mut digest, mut cheapest) = (digest_of(&key_and_goal), None);
-    Forward::moves(context.problem, state, |_, next, cost| {
-        digest = digest_of(&(digest, next, format!("{cost:?}")));
-        lower(&mut cheapest, cost);
-    });
-    if context.problem.has_failed() {
-        return Err(StopReason::ProblemFailed);
-    }
-    Ok((digest, cheapest))
 }

@@ -8,23 +8,20 @@
 //! detect that, two processes compute the key of every stored state: normally its sender and its owner.
 //! When the owner generates a state itself, it sends a copy to the next process just for this check.
 
-use serde::{Deserialize, Serialize};
-
-use super::agreement::{Sample, SerializableProblem, compare_settings, mismatch};
-use super::error::Halt;
+use super::agreement::{compare_settings, mismatch};
+use super::codec;
 use super::exchange::Exchange;
 use super::outbox::{Outbox, Payload, Tally, unpack};
+use super::prelude::*;
 use super::shard::{Address, Shard};
-use crate::context::Context;
 use crate::engine::Finding;
 use crate::limits::Charge;
-use crate::prelude::*;
 use crate::store::Radius;
 use crate::tables::{Buffer, Successor};
 
 /// The most states that a process expands in a round.
 const ROUND_STATES: u64 = 8192;
-/// Roughly how many states in each round are expanded by every process, to check that their problems agree.
+/// Roughly how many states of each round all the processes expand, to check that their problems agree.
 const SAMPLES: usize = 16;
 
 /// What a process tells all the others in a round.
@@ -41,9 +38,18 @@ struct Summary {
     samples: Vec<Sample>,
 }
 
+/// A state with a digest of its key, goal test and moves in the sender's problem. The other processes
+/// compute the same digest, to detect a problem that differs from theirs.
+#[derive(Serialize, Deserialize)]
+struct Sample {
+    #[serde(with = "serde_bytes")]
+    state: Vec<u8>,
+    digest: u64,
+}
+
 /// Runs this process's part of the search. `Ok` holds a result that every process reaches together,
 /// which may be a limit. `Err` means that this process leaves without the others having agreed to.
-pub(super) fn search<P: SerializableProblem>(
+pub(super) fn search<P: SearchProblem<State: Serialize + DeserializeOwned>>(
     context: &mut Context<P>,
     exchange: &mut Exchange,
     job: u64,
@@ -64,7 +70,7 @@ pub(super) fn search<P: SerializableProblem>(
     Ok(finding)
 }
 
-struct Bfs<'a, 'run, P: SerializableProblem, V> {
+struct Bfs<'a, 'run, P: SearchProblem, V> {
     context: &'a mut Context<'run, P>,
     exchange: &'a mut Exchange,
     shard: Shard<'run, P>,
@@ -78,7 +84,10 @@ struct Bfs<'a, 'run, P: SerializableProblem, V> {
     cheapest_move: Option<(P::Cost, usize)>,
 }
 
-impl<P: SerializableProblem, V: FnMut(&P::State, usize)> Bfs<'_, '_, P, V> {
+impl<P: SearchProblem<State: Serialize + DeserializeOwned>, V: FnMut(&P::State, usize)>
+    Bfs<'_, '_, P, V>
+{
+    /// Expands one layer after another, until a goal is found, the space is exhausted or a limit is reached.
     fn run(&mut self) -> Result<Finding<P::State>, Halt> {
         let mut radius = Radius::new();
         loop {
@@ -260,22 +269,46 @@ impl<P: SerializableProblem, V: FnMut(&P::State, usize)> Bfs<'_, '_, P, V> {
         Ok((summaries, payloads))
     }
 
+    /// Adds state `id` to the next summary, for the other processes to check.
     fn add_sample(&mut self, id: usize) -> Result<(), Halt> {
-        let state = &*self.shard.registry.state(id)?;
-        self.summary.samples.push(Sample::of(self.context, state, self.seeks_goal)?);
+        let (state, mut bytes) = (&*self.shard.registry.state(id)?, Vec::new());
+        let copy = codec::append_state(&mut bytes, state)?;
+        let digest = self.examine(state)?.0;
+        // The copy is equal, but may have lost a field that `Eq` ignores and the moves depend on.
+        if self.examine(&copy)?.0 != digest {
+            return Err(codec::changed_state().into());
+        }
+        self.summary.samples.push(Sample { state: bytes, digest });
         Ok(())
     }
 
     /// Checks the other processes' samples, and returns the cost of the cheapest move from any of them.
+    /// Recomputing that cost here means that costs are never sent, so they need no serde impls.
     fn check_samples(&self, summaries: &[Summary]) -> Result<Option<P::Cost>, Halt> {
         let (index, mut cheapest) = (self.exchange.index, None);
         for (peer, summary) in from_others(summaries, index) {
             for sample in &summary.samples {
-                let cost = sample.check(self.context, peer, index, self.seeks_goal)?;
+                let (digest, cost) = self.examine(&codec::decode(&sample.state)?)?;
+                if digest != sample.digest {
+                    let what = "problems: they disagree on a state's moves or goal";
+                    return Err(mismatch(peer, index, what));
+                }
                 cost.inspect(|&cost| lower(&mut cheapest, cost));
             }
         }
         Ok(cheapest)
+    }
+
+    /// The digest of a [`Sample`] of `state`, and the cost of the state's cheapest move.
+    fn examine(&self, state: &P::State) -> Result<(u64, Option<P::Cost>)> {
+        let problem = self.context.problem;
+        let key_and_goal = (self.context.key(state)?, self.seeks_goal && problem.is_goal(state));
+        let (mut digest, mut cheapest) = (digest_of(&key_and_goal), None);
+        Forward::moves(problem, state, |_, next, cost| {
+            digest = digest_of(&(digest, next, format!("{cost:?}")));
+            lower(&mut cheapest, cost);
+        });
+        if problem.has_failed() { Err(StopReason::ProblemFailed) } else { Ok((digest, cheapest)) }
     }
 
     /// Follows parents from `goal` back to a start. In each round one process sends the stretch of the

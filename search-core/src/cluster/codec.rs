@@ -2,10 +2,7 @@
 
 use std::hash::Hash;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-use super::error::{ClusterErrorKind, Failure};
+use super::prelude::*;
 use crate::tables::quick_hash_of;
 
 pub(super) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<(), Failure> {

@@ -5,8 +5,7 @@ use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::time::Duration;
 
 use super::cipher::Secret;
-use super::error::{ClusterError, ClusterErrorKind, Failure};
-use crate::prelude::*;
+use super::prelude::*;
 
 /// One process's place among several that search together. Needs the feature `cluster`.
 ///
@@ -70,9 +69,9 @@ impl Cluster {
         secret: &[u8],
     ) -> Result<Self, ClusterError> {
         let members = resolve(addresses, index)?;
-        let listener = TcpListener::bind(members[index].address).map_err(|error| {
-            let detail = format!("cannot listen: {error}");
-            blame(&members[index].name, index, ClusterErrorKind::CannotListen, &detail)
+        let Member { name, address } = &members[index];
+        let listener = TcpListener::bind(address).map_err(|error| {
+            blame(name, index, ClusterErrorKind::CannotListen, &format!("cannot listen: {error}"))
         })?;
         Self::assemble(members, index, listener, job, secret)
     }

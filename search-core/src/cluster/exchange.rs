@@ -10,8 +10,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use timely::WorkerConfig;
 use timely::communication::allocator::ProcessBuilder;
 use timely::communication::allocator::zero_copy::initialize::{
@@ -24,12 +22,10 @@ use timely::dataflow::operators::Operator;
 use timely::worker::Worker;
 
 use super::codec;
-use super::error::Halt;
 use super::link::{InfallibleStream, PeerStatus};
 use super::outbox::Payload;
+use super::prelude::*;
 use super::rendezvous::Links;
-use crate::context::Context;
-use crate::prelude::*;
 
 /// How often a waiting process checks its time limit and its cancel flag.
 const WAKE: Duration = Duration::from_millis(10);

@@ -12,15 +12,13 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use timely::communication::allocator::zero_copy::stream::Stream;
 use timely::communication::networking::MessageHeader;
 
 use super::cipher::Cipher;
-use super::error::{ClusterErrorKind, Failure, Halt};
+use super::codec;
 use super::handshake::Connection;
-use super::{codec, frame};
-use crate::prelude::*;
+use super::prelude::*;
 
 const BEATS_PER_TIMEOUT: u32 = 8;
 /// The header that timely reads as a clean end of the stream.
@@ -61,10 +59,10 @@ impl PeerStatus {
 
 pub(super) struct Link {
     peer: usize,
-    socket: TcpStream,
-    cipher: Cipher,
+    pub socket: TcpStream,
+    pub cipher: Cipher,
     /// How long the peer may be silent.
-    timeout: Duration,
+    pub timeout: Duration,
     status: Arc<PeerStatus>,
     /// Held while a frame is encrypted and written, so that two frames never interleave.
     writing: Mutex<()>,
@@ -112,27 +110,26 @@ impl Link {
     /// exit message that explains it.
     fn send(&self, tag: u8, body: &[u8]) {
         let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Ok(written) = frame::write(&self.socket, &self.cipher, tag, body) {
+        if let Ok(written) = self.write_frame(tag, body) {
             self.status.sent_bytes.fetch_add(written as u64, Relaxed);
         }
     }
 
     /// Fills `body` with the next frame's messages. Returns false if the peer has exited or failed.
     fn receive(&self, reader: &mut impl Read, body: &mut Vec<u8>) -> bool {
-        let failed = |kind, detail| Exit::Failed(Failure::of(self.peer, kind, detail));
-        let exit = match frame::read(reader, &self.cipher, self.timeout, body) {
+        let failed = |kind, detail: &str| Exit::Failed(Failure::of(self.peer, kind, detail));
+        let lost = |detail: &str| failed(ClusterErrorKind::Lost, detail);
+        let exit = match self.read_frame(reader, body) {
             Ok(MESSAGES) => return true,
-            Ok(_) => codec::decode(body).unwrap_or_else(|_| {
-                failed(ClusterErrorKind::Lost, "sent something unintelligible".to_owned())
-            }),
-            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
-                let detail = format!("was silent for {:?}: it is frozen or cut off", self.timeout);
-                failed(ClusterErrorKind::Frozen, detail)
-            }
-            Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
-                failed(ClusterErrorKind::Lost, "was lost: its connection closed".to_owned())
-            }
-            Err(error) => failed(ClusterErrorKind::Lost, format!("was lost: {error}")),
+            Ok(_) => codec::decode(body).unwrap_or_else(|_| lost("sent something unintelligible")),
+            Err(error) => match error.kind() {
+                ErrorKind::WouldBlock | ErrorKind::TimedOut => failed(
+                    ClusterErrorKind::Frozen,
+                    &format!("was silent for {:?}: it is frozen or cut off", self.timeout),
+                ),
+                ErrorKind::UnexpectedEof => lost("was lost: its connection closed"),
+                _ => lost(&format!("was lost: {error}")),
+            },
         };
         let _ = match exit {
             Exit::Finished => Ok(()),

@@ -21,3 +21,11 @@ mod outbox;
 mod rendezvous;
 pub(crate) mod session;
 mod shard;
+
+/// The names that most files of this folder need, besides those of the crate's prelude.
+mod prelude {
+    pub(super) use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+    pub(super) use super::error::{ClusterError, ClusterErrorKind, Failure, Halt};
+    pub(super) use crate::{context::Context, prelude::*};
+}

@@ -2,11 +2,8 @@
 
 use std::hash::Hash;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-
 use super::codec;
-use super::error::{Failure, Halt};
+use super::prelude::*;
 use crate::limits::{Charge, Meter};
 use crate::tables::hash_of;
 

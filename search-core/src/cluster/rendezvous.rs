@@ -12,10 +12,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::description::Cluster;
-use super::error::{ClusterErrorKind, Failure, Halt};
 use super::handshake::{Connection, Greeter, Greeting, Handshake, Progress};
 use super::link::{Link, PeerStatus};
-use crate::prelude::*;
+use super::prelude::*;
 
 const POLL: Duration = Duration::from_millis(2);
 const REDIAL: Duration = Duration::from_millis(25);

@@ -3,19 +3,16 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use super::agreement::SerializableProblem;
 use super::description::Cluster;
-use super::error::{ClusterError, ClusterErrorKind, Failure, Halt};
 use super::exchange::Exchange;
 use super::link::{Exit, PeerStatus};
+use super::prelude::*;
 use super::{bfs, rendezvous};
-use crate::context::Context;
 use crate::engine::Finding;
-use crate::prelude::*;
 
 /// Searches for a goal if `seeks_goal`, and otherwise explores the whole space. Also returns the sizes
 /// of the complete layers.
-pub(crate) fn search<P: SerializableProblem>(
+pub(crate) fn search<P: SearchProblem<State: Serialize + DeserializeOwned>>(
     context: &mut Context<P>,
     cluster: &Cluster,
     seeks_goal: bool,

@@ -2,10 +2,7 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
-use crate::context::Context;
-use crate::prelude::*;
+use super::prelude::*;
 use crate::tables::{Bitmap, Buffer, Registry, Successor, hash_of};
 
 /// Where a state is kept.
