@@ -93,7 +93,8 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     }
 
     /// Also checks that ranks are in range and distinct, that `unrank` undoes `rank`, and that
-    /// [`uses_every_rank`](Unranked::uses_every_rank) and [`is_undirected`](Unranked::is_undirected) are right.
+    /// [`uses_every_rank`](Unranked::uses_every_rank) and
+    /// [`is_undirected`](Unranked::is_undirected) are right.
     pub fn unranked(self) -> Self
     where
         P: Unranked,
@@ -116,9 +117,9 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     }
 
     /// Also checks that `heuristic` never overestimates, on states from which the check sees a path
-    /// to a goal. If there are none near the start, it follows the heuristic to take a second sample of the
-    /// same size. If it still finds none, and has not seen the whole space, the
-    /// fault is [`Untested`](Fault::Untested).
+    /// to a goal. If there are none near the start, it follows the heuristic to take a second sample
+    /// of the same size. If it still finds none, and has not seen the whole space, the fault is
+    /// [`Untested`](Fault::Untested).
     pub fn admissible<E: Into<Estimate<P::Cost>>>(
         self,
         mut heuristic: impl FnMut(&P::State) -> E + 'a,

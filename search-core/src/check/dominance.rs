@@ -22,6 +22,7 @@ pub(super) fn claims<P: Dominance>(sample: &Sample<P>) -> Checked<P> {
     let key = |id: usize| hash_of(&problem.key(&sample.states[id]));
     let mut by_key: HashMap<u64, Vec<_>> = HashMap::new();
     arrivals.iter().for_each(|&(id, way)| by_key.entry(key(id)).or_default().push((id, way)));
+    // The cost of the whole path through a state, and the number of moves after that state.
     let whole = |arrival: Way<P::Cost>, onward: Option<&Way<P::Cost>>| {
         onward.and_then(|it| Some((arrival.cost.join(it.cost)?.value, it.moves)))
     };

@@ -27,7 +27,7 @@ pub(super) fn write<S, C: Cost>(
     identity: Option<Identity>,
     writer: impl Write,
 ) -> Result<(), TableError> {
-    let Saved { name, to_bits, .. } = C::PRIMITIVE.ok_or(TableError::Unsupported)?.saved;
+    let Primitive { name, to_bits, .. } = C::PRIMITIVE.ok_or(TableError::Unsupported)?;
     let mut out = Checked(writer, Hasher::new());
     out.write(&MAGIC)?;
     out.write(&[VERSION])?;
@@ -54,7 +54,7 @@ pub(crate) fn read<P: SearchProblem>(
     ranks: usize,
     reader: impl Read,
 ) -> Result<(EntriesOf<P>, Option<Identity>), TableError> {
-    let Saved { name, from_bits, .. } = P::Cost::PRIMITIVE.ok_or(TableError::Unsupported)?.saved;
+    let Primitive { name, from_bits, .. } = P::Cost::PRIMITIVE.ok_or(TableError::Unsupported)?;
     let mut input = Checked(reader, Hasher::new());
     let (version, len, distances) = input.read_header(name, ranks)?;
     let identity: u128 = if version > FIRST_VERSION { input.read_one()? } else { 0 };

@@ -93,7 +93,10 @@ pub struct Primitive<C> {
     pub(crate) is_signed: bool,
     /// `None` for an integer.
     pub(crate) precision: Option<Precision>,
-    pub(crate) saved: Saved<C>,
+    /// The type's name in a saved table, and the conversions to and from the bits that the file holds.
+    pub(crate) name: &'static str,
+    pub(crate) to_bits: fn(C) -> u128,
+    pub(crate) from_bits: fn(u128) -> Option<C>,
 }
 
 /// Turns a cost into a key with the same order, and back.
@@ -117,14 +120,6 @@ pub struct Parts<C> {
     pub(crate) add: fn(Precise<C>, Precise<C>) -> Option<Precise<C>>,
     pub(crate) compare: fn(Precise<C>, Precise<C>) -> Ordering,
     pub(crate) safe_estimate: fn(C) -> C,
-}
-
-/// How a saved table holds a cost.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Saved<C> {
-    pub name: &'static str,
-    pub to_bits: fn(C) -> u128,
-    pub from_bits: fn(u128) -> Option<C>,
 }
 
 /// How much rounding to allow for in a float type.
@@ -184,11 +179,9 @@ macro_rules! integer_costs {
                 from_f64: |number| number as Self,
                 is_signed: Self::MIN != 0,
                 precision: None,
-                saved: Saved {
-                    name: stringify!($integer),
-                    to_bits: |cost| cost as u128,
-                    from_bits: |bits| Self::try_from(bits).ok(),
-                },
+                name: stringify!($integer),
+                to_bits: |cost| cost as u128,
+                from_bits: |bits| Self::try_from(bits).ok(),
             });
             const KEYS: Option<Keys<Self>> = match Self::BITS {
                 ..=64 => Some(Keys {
@@ -235,11 +228,9 @@ macro_rules! float_cost {
                     zeros: $zeros,
                     decimal_digits: $digits,
                 }),
-                saved: Saved {
-                    name: stringify!($float),
-                    to_bits: |cost| cost.to_bits().into(),
-                    from_bits: |bits| bits.try_into().ok().map(Self::from_bits),
-                },
+                name: stringify!($float),
+                to_bits: |cost| cost.to_bits().into(),
+                from_bits: |bits| bits.try_into().ok().map(Self::from_bits),
             });
             // As integers, the bits of positive floats sort in order, and those of negative floats in reverse.
             const KEYS: Option<Keys<Self>> = Some(Keys {
@@ -281,9 +272,7 @@ float_cost!(f64, margin: 1e-12, zeros: 20, decimal_digits: 10);
 
 pub(crate) const fn as_float<C: Cost>() -> Option<(Primitive<C>, Precision)> {
     match C::PRIMITIVE {
-        Some(primitive @ Primitive { precision: Some(precision), .. }) => {
-            Some((primitive, precision))
-        }
+        Some(it @ Primitive { precision: Some(precision), .. }) => Some((it, precision)),
         _ => None,
     }
 }

@@ -11,8 +11,8 @@ mod sum;
 mod traits;
 
 pub(crate) use cost::{
-    Keys, Ordered, Precise, Primitive, Saved, as_float, holds_float, is_close, is_float, is_nan,
-    is_valid, larger, lower, may_be_negative, smaller,
+    Keys, Ordered, Precise, Primitive, as_float, holds_float, is_close, is_float, is_nan, is_valid,
+    larger, lower, may_be_negative, smaller,
 };
 pub(crate) use direction::{Backward, Direction, Forward};
 pub(crate) use identity::Identity;

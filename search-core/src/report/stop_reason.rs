@@ -59,9 +59,9 @@ pub enum Setting {
     MaxCost,
     /// [`prune_dominated`](crate::Search::prune_dominated)
     PruneDominated,
-    /// [`on_progress`](crate::Search::on_progress), if the search has moved to another thread since it was set.
+    /// [`on_progress`](crate::Search::on_progress), if the search has since moved to another thread.
     OnProgress,
-    /// [`within`](crate::Search::within), if the search has moved to another thread since it was set.
+    /// [`within`](crate::Search::within), if the search has since moved to another thread.
     Within,
 }
 
