@@ -13,6 +13,7 @@
 //! unless memory runs out.
 
 mod bottleneck;
+mod halt;
 mod instance;
 mod lacam;
 mod negotiation;

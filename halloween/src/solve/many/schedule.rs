@@ -8,8 +8,9 @@ use std::sync::Arc;
 use search_core::{Reservation, StopReason};
 
 use super::bottleneck::Bottlenecks;
+use super::halt::Halt;
 use super::instance::Instance;
-use super::lacam::Lacam;
+use super::lacam::RestartingLacam;
 use super::negotiation::Negotiation;
 use super::prover::{Prover, Verdict};
 use super::repair::Repair;
@@ -60,7 +61,7 @@ impl From<StopReason> for End {
 struct Schedule<'j> {
     instance: &'j Instance<'j>,
     /// `None` once it is out of memory, or another method has the best plan.
-    lacam: Option<Lacam<'j>>,
+    lacam: Option<RestartingLacam<'j>>,
     lacam_steps: Option<u32>,
     /// For LaCAM's plan. The other methods count the plans that they offer.
     plan_memory: Reservation,
@@ -78,7 +79,7 @@ impl<'j> Schedule<'j> {
     fn new(instance: &'j Instance<'j>) -> Result<Self, StopReason> {
         Ok(Self {
             instance,
-            lacam: Some(Lacam::new(instance)),
+            lacam: Some(RestartingLacam::new(instance)),
             lacam_steps: None,
             plan_memory: instance.job.budget.reserve(0)?,
             sipp: Sipp::new(instance)?,
@@ -141,9 +142,9 @@ impl<'j> Schedule<'j> {
                     job.bounds.offer(routes);
                 }
                 Ok(None) => return Err(End::Unsolvable),
-                Err(StopReason::ExpansionLimit) => break,
-                Err(reason) if self.can_do_without(reason) => self.lacam = None,
-                Err(reason) => return Err(reason.into()),
+                Err(Halt::OutOfWork) => break,
+                Err(Halt::Stopped(reason)) if self.can_do_without(reason) => self.lacam = None,
+                Err(Halt::Stopped(reason)) => return Err(reason.into()),
             }
             if self.lacam.is_some() && self.lacam_steps != job.bounds.upper_bound() {
                 (self.lacam_steps, self.repair_of_best) = (job.bounds.upper_bound(), None);

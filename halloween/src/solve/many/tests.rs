@@ -6,7 +6,7 @@ use search_core::{Budget, Search};
 
 use super::bottleneck::Bottlenecks;
 use super::instance::Instance;
-use super::lacam::Lacam;
+use super::lacam::RestartingLacam;
 use super::negotiation::Negotiation;
 use super::prover::{Prover, Verdict};
 use super::repair::Repair;
@@ -55,7 +55,7 @@ fn is_legal(graph: &CellGraph, trips: &[Trip], routes: &Routes) -> bool {
 }
 
 fn offer_first_plan(instance: &Instance<'_>) -> bool {
-    let routes = Lacam::new(instance).search(&mut { u64::MAX }).unwrap();
+    let routes = RestartingLacam::new(instance).search(&mut { u64::MAX }).unwrap();
     routes.map(|routes| instance.job.bounds.offer(routes)).is_some()
 }
 

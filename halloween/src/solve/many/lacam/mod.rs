@@ -1,59 +1,59 @@
-//! LaCAM (Okumura, 2023): a depth-first search over configurations, whose successors are made lazily.
+//! LaCAM (Okumura, 2023): a depth-first [`search`] over configurations, whose successors are made lazily.
 //!
-//! [`pibt`] makes one successor at a time, each under another constraint on the moves of the first
-//! few ghosts. Its first try is nearly always good, so the search runs almost straight to the goal.
+//! [`pibt`] makes one successor at a time, each under the next constraint of a [`constraint_tree`].
+//! Its first try is nearly always good, so the search runs almost straight to the goal.
 //! In the end the constraints spell out every joint step, so the search is complete.
 
+mod configurations;
+mod constraint_tree;
 mod corridors;
 mod occupants;
 mod pibt;
-mod problem;
+mod search;
 mod swap;
 
-use search_core::{Outcome, Search, StopReason};
+use search_core::Search;
 
-use self::problem::LazySuccessors;
+use self::configurations::Configurations;
+use self::search::{Attempt, Lacam};
+use super::halt::Halt;
 use super::instance::Instance;
-use crate::solve::job::Answer;
+use crate::solve::bounds::Routes;
 
 /// The fewest expansions that a search may make without getting any closer to the goals.
 const LEAST_PATIENCE: u64 = 256;
 
 /// Searches with ever new tie-breaks. One that stalls is given up, and the next has more patience.
-pub(super) struct Lacam<'j> {
+pub(super) struct RestartingLacam<'j> {
     instance: &'j Instance<'j>,
     patience: u64,
     searches: u64,
 }
 
-impl<'j> Lacam<'j> {
+impl<'j> RestartingLacam<'j> {
     pub fn new(instance: &'j Instance<'j>) -> Self {
         let patience = LEAST_PATIENCE + u64::from(instance.job.bounds.lower_bound());
         Self { instance, patience, searches: 0 }
     }
 
-    /// Some routes, or a proof that there are none. `ExpansionLimit` says that `work` ran out first.
-    pub fn search(&mut self, work: &mut u64) -> Answer {
+    /// Some routes, or `None` for a proof that there are none.
+    pub fn search(&mut self, work: &mut u64) -> Result<Option<Routes>, Halt> {
+        let instance = self.instance;
         while *work > 0 {
             self.searches += 1;
-            let problem = LazySuccessors::new(self.instance, self.patience, self.searches)?;
-            let report = Search::new(&problem).within(self.instance.job.budget).dfs();
-            let ghosts = self.instance.ghosts() as u64;
-            let set_up = self.instance.graph.len() as u64 / 64 + 1;
-            *work = work.saturating_sub(set_up + report.stats.expanded * (ghosts + 8) / 2);
-            match report.outcome {
-                Outcome::Solved(_) => return problem.shortest_routes().map(Some),
-                Outcome::Unsolvable => return Ok(None),
-                Outcome::Stopped(stop) => match problem.failure().unwrap_or(stop.reason()) {
-                    // Ghosts that go round in circles need luck. Those on a long detour need time.
-                    StopReason::ExpansionLimit if problem.has_circled() => {
-                        self.patience += self.patience / 16;
-                    }
-                    StopReason::ExpansionLimit => self.patience *= 2,
-                    reason => return Err(reason),
-                },
+            let search = Search::new(Configurations(instance)).within(instance.job.budget);
+            let (attempt, expanded) =
+                search.run(Lacam { patience: self.patience, seed: self.searches });
+            let set_up = instance.graph.len() as u64 / 64 + 1;
+            *work = work.saturating_sub(set_up + expanded * (instance.ghosts() as u64 + 8) / 2);
+            match attempt? {
+                Attempt::Solved(routes) => return Ok(Some(routes)),
+                Attempt::Unsolvable => return Ok(None),
+                // Ghosts that go round in circles need luck. Those on a long detour need time.
+                Attempt::OutOfPatience { has_circled: true } => self.patience += self.patience / 16,
+                Attempt::OutOfPatience { has_circled: false } => self.patience *= 2,
             }
         }
-        Err(StopReason::ExpansionLimit)
+        Err(Halt::OutOfWork)
     }
 }

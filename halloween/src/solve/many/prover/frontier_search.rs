@@ -1,16 +1,24 @@
 //! Bidirectional frontier search with delayed duplicate detection (Korf, 2004), under a deadline.
 //!
-//! A configuration's moves depend on the time at which it is reached, so to search-core each time
-//! makes another state. Here only the earliest is kept, which has all the moves of any later one.
-//! Steps can be undone, so a new layer can repeat only the last two.
+//! Each configuration is kept only at the earliest time that it is reached, when it has all the moves
+//! of any later one. Steps can be undone, so a new layer can repeat only the last two.
 
-use search_core::{Reservation, Search, StopReason};
+use search_core::engine::{Algorithm, Context, Ending, Step};
+use search_core::{Reservation, Stats, StopReason};
 
-use super::meta_agent::{Configuration, MetaAgent, State};
+use super::meta_agent::{Configuration, MetaAgent};
+use super::next_layer::NextLayer;
 use crate::solve::bounds::Routes;
+use crate::solve::many::halt::Halt;
 
 /// A layer's own header and the allocator's.
 const LAYER_BYTES: usize = 64;
+
+/// Searches forward and backward by turns, and raises the job's lower bound as it goes.
+pub(super) struct FrontierSearch<'a> {
+    /// The search's problem is the agent that goes forward.
+    pub backward: MetaAgent<'a>,
+}
 
 /// Each of these rests on a search that ran to its end.
 pub(super) enum Trial {
@@ -22,82 +30,99 @@ pub(super) enum Trial {
 }
 
 /// The configurations that one side first reaches at each time, sorted.
-struct Layers<'a> {
+pub(super) struct Side<'a> {
     agent: MetaAgent<'a>,
     layers: Vec<Vec<Configuration>>,
-    bytes: usize,
     memory: Reservation,
 }
 
-/// Searches forward and backward by turns, and raises the job's lower bound as it goes.
-pub(super) fn search(agents: [MetaAgent<'_>; 2]) -> Result<Trial, StopReason> {
-    let MetaAgent { job, deadline, tally, .. } = agents[0];
-    let [forward, backward] = agents.map(Layers::new);
-    let (mut forward, mut backward) = (forward?, backward?);
-    for steps in 0..=deadline {
-        job.bounds.prove(steps);
-        if let Some(meeting) = common(forward.newest(), backward.newest()).next() {
-            let mut path = forward.path_back(meeting);
-            path.reverse();
-            path.extend(&backward.path_back(meeting)[1..]);
-            return Ok(Trial::Met(forward.agent.routes(&path)));
+impl<'a> Algorithm<MetaAgent<'a>> for FrontierSearch<'a> {
+    type Tables = [Side<'a>; 2];
+    type Output = Result<Trial, Halt>;
+
+    fn start(&mut self, context: &mut Context<MetaAgent<'a>>) -> Result<Self::Tables, StopReason> {
+        Ok([*context.problem(), self.backward].map(|agent| Side {
+            agent,
+            layers: vec![vec![agent.origin]],
+            memory: context.reservation(),
+        }))
+    }
+
+    /// Adds a layer to the side whose newest one is smaller.
+    fn step(
+        &mut self,
+        [forward, backward]: &mut Self::Tables,
+        context: &mut Context<MetaAgent<'a>>,
+    ) -> Result<Step<MetaAgent<'a>>, StopReason> {
+        let (agent, steps) = (context.problem(), forward.time() + backward.time());
+        agent.job.bounds.prove(steps);
+        if forward.meeting(backward).is_some() {
+            // No path is copied, since `output` makes the routes.
+            return Ok(Step::Found(Vec::new()));
+        } else if steps == agent.deadline {
+            agent.tally.has_cut.set(true);
+            return Ok(Step::Exhausted);
         }
         let is_forward = forward.newest().len() <= backward.newest().len();
-        let side = if is_forward { &mut forward } else { &mut backward };
-        if steps < deadline {
-            side.advance()?;
-        }
-        if side.newest().is_empty() {
-            return Ok(if tally.has_cut.get() { Trial::Missed } else { Trial::Unsolvable });
-        }
+        let side = if is_forward { forward } else { backward };
+        side.advance(context)?;
+        Ok(if side.newest().is_empty() { Step::Exhausted } else { Step::Continue })
     }
-    Ok(Trial::Missed)
+
+    fn output(&mut self, ending: Ending<MetaAgent<'a>, Self::Tables>) -> Self::Output {
+        let tally = self.backward.tally;
+        if let Some(reason) = ending.stopped() {
+            return Err(tally.halt_for(reason));
+        }
+        let [forward, backward] = ending.tables.expect("only a stop leaves no tables");
+        let Some(meeting) = forward.meeting(backward) else {
+            return Ok(if tally.has_cut.get() { Trial::Missed } else { Trial::Unsolvable });
+        };
+        let mut path = forward.path_back(meeting);
+        path.reverse();
+        path.extend(&backward.path_back(meeting)[1..]);
+        Ok(Trial::Met(forward.agent.routes(&path)))
+    }
 }
 
-impl<'a> Layers<'a> {
-    fn new(agent: MetaAgent<'a>) -> Result<Self, StopReason> {
-        let (layers, memory) = (vec![vec![agent.origin]], agent.job.budget.reserve(0)?);
-        Ok(Self { agent, layers, bytes: 0, memory })
+impl Side<'_> {
+    /// The time of the newest layer.
+    fn time(&self) -> u32 {
+        self.layers.len() as u32 - 1
     }
 
     fn newest(&self) -> &[Configuration] {
         &self.layers[self.layers.len() - 1]
     }
 
-    fn advance(&mut self) -> Result<(), StopReason> {
-        let (budget, time) = (self.agent.job.budget, self.layers.len() as u32 - 1);
-        self.agent.horizon = time + 1;
-        let starts = self.newest().iter().map(|&configuration| State { configuration, time });
-        let _starts = budget.reserve(starts.len() * size_of::<State>())?;
-        let mut memory = budget.reserve(0)?;
-        let (mut next, mut refusal) = (Vec::new(), None);
-        let search = Search::new(&self.agent).within(budget).starts(starts);
-        let exploration = search.explore(|state, depth| {
-            if next.len() == next.capacity() && refusal.is_none() {
-                let more = next.len() / 2 + 64;
-                refusal = memory.resize((next.len() + more) * size_of::<Configuration>()).err();
-                next.reserve_exact(if refusal.is_none() { more } else { 0 });
-            }
-            if depth == 1 && refusal.is_none() {
-                next.push(state.configuration);
-            }
-        });
-        if let Some(reason) = self.agent.tally.failure.get().or(exploration.stopped).or(refusal) {
-            return Err(reason);
-        }
-        next.sort_unstable();
-        for older in self.layers.iter().rev().take(2) {
-            let mut older = older.iter().peekable();
-            next.retain(|new| {
-                while older.next_if(|&old| old < new).is_some() {}
-                older.peek() != Some(&new)
+    fn advance(&mut self, context: &mut Context<MetaAgent<'_>>) -> Result<(), StopReason> {
+        let mut next =
+            NextLayer::new(context, &self.layers[self.layers.len().saturating_sub(2)..])?;
+        for &configuration in self.newest() {
+            let (mut generated, mut added) = (0, Ok(()));
+            self.agent.steps(configuration, self.time(), |successor| {
+                generated += 1;
+                added = added.and_then(|()| next.add(successor));
             });
+            added.and(context.count_expansion(generated))?;
+            if self.agent.tally.halt.get().is_some() {
+                return Err(StopReason::ProblemFailed);
+            }
         }
-        next.shrink_to_fit();
-        drop(memory);
-        self.bytes += size_of_val(&next[..]) + LAYER_BYTES;
-        self.layers.push(next);
-        self.memory.resize(self.bytes)
+        let layer = next.finish();
+        let mut stats = Stats::default();
+        stats.stored = layer.len() as u64;
+        self.agent.job.budget.count(stats);
+        self.memory.grow(size_of_val(&layer[..]) + LAYER_BYTES)?;
+        self.layers.push(layer);
+        Ok(())
+    }
+
+    /// The least configuration that the newest layers of both sides have.
+    fn meeting(&self, other: &Self) -> Option<Configuration> {
+        let (one, other) = (self.newest(), other.newest());
+        let (small, large) = if one.len() < other.len() { (one, other) } else { (other, one) };
+        small.iter().copied().find(|it| large.binary_search(it).is_ok())
     }
 
     /// The configurations from one of the newest layer back to the origin.
@@ -109,13 +134,4 @@ impl<'a> Layers<'a> {
         }
         path
     }
-}
-
-/// What two sorted layers share.
-fn common<'a>(
-    one: &'a [Configuration],
-    other: &'a [Configuration],
-) -> impl Iterator<Item = Configuration> {
-    let (small, large) = if one.len() < other.len() { (one, other) } else { (other, one) };
-    small.iter().copied().filter(|it| large.binary_search(it).is_ok())
 }

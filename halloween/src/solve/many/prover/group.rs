@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use search_core::{Estimate, Outcome, Reservation, Search, StopReason};
 
-use super::frontier_search::{self, Trial};
+use super::frontier_search::{FrontierSearch, Trial};
 use super::meta_agent::{MetaAgent, State, Tally, pack, placements};
 use super::tables::Tables;
 use crate::floor::plan::drop_final_waits;
@@ -12,7 +12,7 @@ use crate::graph::cell_graph::Trip;
 use crate::graph::distances::UNREACHABLE;
 use crate::solve::bounds::{Routes, bytes_of, makespan_of};
 use crate::solve::few;
-use crate::solve::job::Answer;
+use crate::solve::many::halt::Halt;
 use crate::solve::many::instance::Instance;
 
 const NO_DEADLINE: u32 = 1 << 30;
@@ -34,8 +34,8 @@ impl<'j> GroupSolver<'j> {
     }
 
     /// Raises the job's lower bound until `group`, which is sorted, has routes within it.
-    /// `ExpansionLimit` says that `work` ran out first.
-    pub fn settle(&mut self, group: &[usize], work: &mut u64) -> Answer {
+    /// `None` is a proof that it has none at all.
+    pub fn settle(&mut self, group: &[usize], work: &mut u64) -> Result<Option<Routes>, Halt> {
         if let Some((routes, _)) = self.settled.get(group) {
             return Ok(Some(routes.clone()));
         }
@@ -45,9 +45,9 @@ impl<'j> GroupSolver<'j> {
         let is_cheap =
             trips.len() == 2 || placements(graph, trips.len()) / PLACEMENTS_PER_WORK <= *work;
         let mut routes = match few::bit_parallel_for(job, graph, &trips) {
-            Some(search) if is_cheap => search.solve(job),
-            _ => self.search(group, &trips, work),
-        }?;
+            Some(search) if is_cheap => search.solve(job)?,
+            _ => self.search(group, &trips, work)?,
+        };
         if let Some(routes) = &mut routes {
             routes.iter_mut().for_each(drop_final_waits);
             job.bounds.prove(makespan_of(routes));
@@ -58,21 +58,25 @@ impl<'j> GroupSolver<'j> {
         Ok(routes)
     }
 
-    fn search(&mut self, group: &[usize], trips: &[Trip], work: &mut u64) -> Answer {
+    fn search(
+        &mut self,
+        group: &[usize],
+        trips: &[Trip],
+        work: &mut u64,
+    ) -> Result<Option<Routes>, Halt> {
         let (job, graph, whole_work) = (self.instance.job, &**self.instance.graph, *work);
         let (starts, goals): (Vec<_>, Vec<_>) = trips.iter().map(|it| (it.start, it.goal)).unzip();
         let (origin, destination) = (pack(graph, &starts), pack(graph, &goals));
         self.tables.tidy();
         let (bounds, tally) = (&self.tables.bounds(&goals, whole_work)?, &Tally::new(*work / 4));
-        let forward =
-            MetaAgent { job, graph, bounds, origin, destination, deadline: 0, horizon: 0, tally };
+        let forward = MetaAgent { job, graph, bounds, origin, destination, deadline: 0, tally };
         match forward.steps_left(origin).0 {
             UNREACHABLE => return Ok(None),
             steps => job.bounds.prove(steps),
         }
 
         let deadline = job.bounds.lower_bound();
-        let routes = dive(&MetaAgent { deadline, horizon: deadline, ..forward })?;
+        let routes = dive(&MetaAgent { deadline, ..forward })?;
         *work -= whole_work / 4 - tally.work.get();
         if routes.is_some() {
             return Ok(routes);
@@ -88,8 +92,9 @@ impl<'j> GroupSolver<'j> {
             let (allowed, deadline) =
                 if is_small { (u64::MAX, NO_DEADLINE) } else { (*work, deadline) };
             let tally = &Tally::new(allowed);
-            let sides = [&forward, &backward].map(|it| MetaAgent { deadline, tally, ..*it });
-            let trial = frontier_search::search(sides);
+            let [forward, backward] =
+                [forward, backward].map(|it| MetaAgent { deadline, tally, ..it });
+            let trial = Search::new(forward).within(job.budget).run(FrontierSearch { backward });
             let spent = allowed - tally.work.get();
             *work -= if is_small { 0 } else { spent };
             match trial? {
@@ -120,9 +125,9 @@ fn dive(agent: &MetaAgent<'_>) -> Result<Option<Routes>, StopReason> {
             Ok(Some(agent.routes(&path)))
         }
         Outcome::Unsolvable => Ok(None),
-        Outcome::Stopped(stop) => match agent.tally.failure.get().unwrap_or(stop.reason()) {
-            StopReason::ExpansionLimit => Ok(None),
-            reason => Err(reason),
+        Outcome::Stopped(stop) => match agent.tally.halt_for(stop.reason()) {
+            Halt::OutOfWork => Ok(None),
+            Halt::Stopped(reason) => Err(reason),
         },
     }
 }

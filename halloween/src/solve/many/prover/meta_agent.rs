@@ -12,6 +12,7 @@ use crate::graph::distances::UNREACHABLE;
 use crate::graph::rules::are_in_conflict;
 use crate::solve::bounds::Routes;
 use crate::solve::job::Job;
+use crate::solve::many::halt::Halt;
 
 const MOST_MEMBERS: usize = 32;
 
@@ -21,6 +22,7 @@ type Nodes = [Node; MOST_MEMBERS];
 pub(super) type Configuration = u128;
 
 /// On the way from the starts to the goals, or back: a legal step played backwards is a legal step.
+#[derive(Clone, Copy)]
 pub(super) struct MetaAgent<'a> {
     pub job: &'a Job<'a>,
     pub graph: &'a CellGraph,
@@ -29,8 +31,6 @@ pub(super) struct MetaAgent<'a> {
     pub origin: Configuration,
     pub destination: Configuration,
     pub deadline: u32,
-    /// States at this time have no moves.
-    pub horizon: u32,
     pub tally: &'a Tally,
 }
 
@@ -38,14 +38,20 @@ pub(super) struct MetaAgent<'a> {
 pub(super) struct Tally {
     /// The moves of single members that may still be tried. One step may have millions.
     pub work: Cell<u64>,
-    pub failure: Cell<Option<StopReason>>,
+    /// Why some step was left unfinished.
+    pub halt: Cell<Option<Halt>>,
     /// Whether the deadline cut off any step that might have led to the destination.
     pub has_cut: Cell<bool>,
 }
 
 impl Tally {
     pub fn new(work: u64) -> Self {
-        Self { work: work.into(), failure: None.into(), has_cut: false.into() }
+        Self { work: work.into(), halt: None.into(), has_cut: false.into() }
+    }
+
+    /// What is behind the `reason` for which a search has stopped.
+    pub fn halt_for(&self, reason: StopReason) -> Halt {
+        self.halt.get().unwrap_or(reason.into())
     }
 }
 
@@ -86,6 +92,20 @@ impl MetaAgent<'_> {
         let nodes = self.unpack(configuration);
         let steps = self.bounds.iter().zip(nodes).flat_map(|(it, node)| it.steps(&nodes, node));
         steps.fold((0, 0), |(largest, sum), steps| (largest.max(steps), steps.saturating_add(sum)))
+    }
+
+    /// Lists the joint steps from `configuration` at `time` that may still meet the deadline.
+    #[inline]
+    pub fn steps(
+        &self,
+        configuration: Configuration,
+        time: u32,
+        mut emit: impl FnMut(Configuration),
+    ) {
+        if let Some(steps_left) = self.deadline.checked_sub(time + 1) {
+            let from = self.unpack(configuration);
+            self.extend(&mut Step { from, to: from, steps_left }, 0, 0, &mut emit);
+        }
     }
 
     pub fn routes(&self, path: &[Configuration]) -> Routes {
@@ -157,10 +177,13 @@ impl MetaAgent<'_> {
     fn may_go_on(&self) -> bool {
         let work = self.tally.work.get();
         if work.is_multiple_of(1 << 14) {
-            let allowed =
-                if work == 0 { Err(StopReason::ExpansionLimit) } else { self.job.budget.check() };
-            if let Err(reason) = allowed {
-                self.tally.failure.set(Some(reason));
+            let halt = if work == 0 {
+                Some(Halt::OutOfWork)
+            } else {
+                self.job.budget.check().err().map(Halt::from)
+            };
+            if halt.is_some() {
+                self.tally.halt.set(halt);
                 return false;
             }
         }
@@ -184,17 +207,13 @@ impl SearchProblem for MetaAgent<'_> {
 
     fn successors(&self, state: &State, mut emit: impl FnMut((), State, u32)) {
         let time = state.time + 1;
-        if time <= self.horizon {
-            let from = self.unpack(state.configuration);
-            let step = &mut Step { from, to: from, steps_left: self.deadline - time };
-            self.extend(step, 0, 0, &mut |configuration| {
-                emit((), State { configuration, time }, 1)
-            });
-        }
+        self.steps(state.configuration, state.time, |configuration| {
+            emit((), State { configuration, time }, 1)
+        });
     }
 
     fn has_failed(&self) -> bool {
-        self.tally.failure.get().is_some()
+        self.tally.halt.get().is_some()
     }
 }
 
@@ -218,7 +237,6 @@ mod tests {
             origin: pack(&graph, &starts),
             destination: pack(&graph, &goals),
             deadline: 12,
-            horizon: 12,
             tally: &Tally::new(u64::MAX),
         };
         let checker = Checker::new(&agent).consistent(|it| agent.steps_left(it.configuration).0);

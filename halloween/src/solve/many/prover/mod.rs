@@ -4,12 +4,14 @@
 mod frontier_search;
 mod group;
 mod meta_agent;
+mod next_layer;
 mod tables;
 
 use search_core::StopReason;
 
 use self::group::GroupSolver;
 use self::meta_agent::{most_members, placements};
+use super::halt::Halt;
 use super::instance::Instance;
 use super::repair::Repair;
 use crate::solve::bounds::{Routes, makespan_of};
@@ -39,12 +41,13 @@ impl<'j> Prover<'j> {
     /// Solves the first 2, 3, … of the ghosts that conflict most in `repair`, until `work` is spent.
     pub fn raise_bound(&mut self, repair: &Repair<'j>, work: u64) -> Result<Verdict, StopReason> {
         match self.solve_groups(repair, work) {
-            Err(StopReason::ExpansionLimit) => Ok(Verdict::Open),
-            verdict => verdict,
+            Ok(verdict) => Ok(verdict),
+            Err(Halt::OutOfWork) => Ok(Verdict::Open),
+            Err(Halt::Stopped(reason)) => Err(reason),
         }
     }
 
-    fn solve_groups(&mut self, repair: &Repair<'j>, mut work: u64) -> Result<Verdict, StopReason> {
+    fn solve_groups(&mut self, repair: &Repair<'j>, mut work: u64) -> Result<Verdict, Halt> {
         let Instance { job, graph, trips, .. } = self.instance;
         let ranking = repair.most_entangled(most_members(graph));
         // Where all the placements can be listed, smaller groups would only repeat the work.
@@ -63,8 +66,11 @@ impl<'j> Prover<'j> {
         }
         // There are more ghosts than one meta-agent holds. This is slow, but needs no packing.
         let expansions = work / trips.len() as u64;
-        let Some(routes) = joint::decomposed_bfs(job, graph, trips, Ends::Both, expansions)? else {
-            return Ok(Verdict::Unsolvable);
+        let routes = match joint::decomposed_bfs(job, graph, trips, Ends::Both, expansions) {
+            Ok(Some(routes)) => routes,
+            Ok(None) => return Ok(Verdict::Unsolvable),
+            Err(StopReason::ExpansionLimit) => return Err(Halt::OutOfWork),
+            Err(reason) => return Err(reason.into()),
         };
         job.bounds.prove(makespan_of(&routes));
         job.bounds.offer(routes);
