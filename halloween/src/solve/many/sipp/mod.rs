@@ -4,31 +4,28 @@
 mod labels;
 mod problem;
 mod reservation_table;
+mod search;
 
-use search_core::{Outcome, Reservation, Search, StopReason, Workspace};
+use search_core::{Outcome, Search, StopReason, Workspace};
 
 use self::labels::Labels;
 use self::problem::{Arrival, SafeIntervals, route_along};
 pub(super) use self::reservation_table::ReservationTable;
+use self::search::LabelSetting;
 use super::instance::Instance;
 use crate::graph::cell_graph::Node;
-
-const FIRST_INTERVALS: usize = 1024;
 
 /// Plans one route after another in the same memory.
 pub(super) struct Sipp<'j> {
     instance: &'j Instance<'j>,
     workspace: Workspace<Arrival, u64>,
     labels: Labels,
-    label_memory: Reservation,
 }
 
 impl<'j> Sipp<'j> {
     pub fn new(instance: &'j Instance<'j>) -> Result<Self, StopReason> {
-        let cells = instance.graph.len();
-        let label_memory = instance.job.budget.reserve(Labels::bytes(cells, FIRST_INTERVALS))?;
-        let labels = Labels::new(cells, FIRST_INTERVALS);
-        Ok(Self { instance, workspace: Workspace::new(), labels, label_memory })
+        let labels = Labels::new(instance.job.budget, instance.graph.len())?;
+        Ok(Self { instance, workspace: Workspace::new(), labels })
     }
 
     /// A route within `deadline` for a ghost that is not in `table`. With `penalties` it is one whose
@@ -42,17 +39,20 @@ impl<'j> Sipp<'j> {
     ) -> Result<Option<Vec<Node>>, StopReason> {
         let Instance { job, graph, trips, gradients, distances, .. } = self.instance;
         let (gradient, trip, distance) = (&gradients[ghost], trips[ghost], distances[ghost]);
-        let problem = SafeIntervals { graph, table, gradient, penalties, trip, distance, deadline };
-        let search = Search::new(&problem).within(job.budget).reuse(&mut self.workspace);
+        let goal_is_safe = table.free_from(trip.goal);
+        let problem = SafeIntervals {
+            graph,
+            table,
+            gradient,
+            penalties,
+            trip,
+            distance,
+            deadline,
+            goal_is_safe,
+        };
+        let search = Search::new(problem).within(job.budget).reuse(&mut self.workspace);
         let expansions = if penalties.is_some() { u64::MAX } else { *work };
-        let report = search.max_expansions(expansions).best_first(problem.order(&mut self.labels));
-        if self.labels.is_full && report.stop_reason().is_none() {
-            drop(report);
-            let intervals = 2 * self.labels.intervals();
-            self.label_memory.resize(Labels::bytes(graph.len(), intervals))?;
-            self.labels.grow(intervals);
-            return self.plan(table, (ghost, deadline), penalties, work);
-        }
+        let report = search.max_expansions(expansions).run(LabelSetting(&mut self.labels));
         let route = match report.outcome {
             Outcome::Solved(path) => Some(route_along(path.states())),
             Outcome::Unsolvable => None,

@@ -4,9 +4,8 @@
 //! nothing, so only the earliest arrival in each matters. Entering a taken one costs the penalty of
 //! the ghost that has it.
 
-use search_core::{Estimate, SearchProblem};
+use search_core::SearchProblem;
 
-use super::labels::Labels;
 use super::reservation_table::{FOREVER, ReservationTable, Visit};
 use crate::floor::plan::drop_final_waits;
 use crate::graph::cell_graph::{CellGraph, Node, Trip};
@@ -22,16 +21,18 @@ pub(super) struct SafeIntervals<'a> {
     /// From the start to the goal.
     pub distance: u32,
     pub deadline: u32,
+    /// The time from which no other ghost visits the goal.
+    pub goal_is_safe: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Arrival {
-    node: Node,
+    pub node: Node,
     /// 2i is the safe interval before visit i, and 2i + 1 is that visit.
-    interval: u32,
-    time: u32,
+    pub interval: u32,
+    pub time: u32,
     /// From the node to the goal.
-    distance: u32,
+    pub distance: u32,
     /// Whether the last move was a swap with another ghost. With this in the state, the first way to
     /// a state is its cheapest, and none is queued twice. Among ties, the open list takes a state
     /// that was queued twice in an order that depends on the word size.
@@ -99,26 +100,19 @@ impl SafeIntervals<'_> {
         conflict.map_or(Some(0), |it| Some(self.penalties?[it.ghost as usize].into()))
     }
 
-    /// The least penalty first, and then weighted A* on the time. An arrival that another beats on
-    /// both penalty and time is dropped.
-    pub fn order(&self, labels: &mut Labels) -> impl FnMut(&Arrival, u64) -> Estimate<u64> {
-        labels.clear();
-        let goal_is_safe = self.table.visits(self.trip.goal).last().map_or(0, |it| it.last + 1);
+    /// Whether conflicts are forbidden, and the goal is taken until after the deadline.
+    pub fn is_hopeless(&self) -> bool {
+        self.penalties.is_none() && self.goal_is_safe > self.deadline
+    }
+
+    /// The least penalty first, and then weighted A* on the time.
+    #[inline(always)]
+    pub fn priority(&self, at: &Arrival, penalty: u32) -> u64 {
         // In eighths. To repair, any end within the deadline will do, so it is greedier.
         let greed = if self.penalties.is_some() { 12 } else { 1 };
-        let is_hopeless = self.penalties.is_none() && goal_is_safe > self.deadline;
-        #[inline(always)]
-        move |at, penalty| {
-            let penalty = u32::try_from(penalty).unwrap_or(u32::MAX - 1);
-            if is_hopeless || !labels.improve(self.table, (at.node, at.interval), penalty, at.time)
-            {
-                return Estimate::dead_end();
-            }
-            let distance = u64::from(at.distance);
-            let end = (u64::from(at.time) + distance).max(goal_is_safe.into());
-            let haste = (end + distance * greed / 8).min(u32::MAX.into());
-            Estimate::new(u64::from(penalty) << 32 | haste).tie_break(at.distance)
-        }
+        let distance = u64::from(at.distance);
+        let end = (u64::from(at.time) + distance).max(self.goal_is_safe.into());
+        u64::from(penalty) << 32 | (end + distance * greed / 8).min(u32::MAX.into())
     }
 }
 
@@ -157,6 +151,7 @@ mod tests {
             trip,
             distance: gradient.descent(&graph, trip.start).count() as u32 - 1,
             deadline: 20,
+            goal_is_safe: table.free_from(trip.goal),
         };
         let coverage = Checker::new(&problem).run().unwrap();
         assert!(coverage.is_complete && coverage.states > graph.len());

@@ -49,6 +49,11 @@ impl ReservationTable {
         &self.lists[self.numbers[node as usize] as usize]
     }
 
+    /// The time from which nobody visits `node`.
+    pub fn free_from(&self, node: Node) -> u32 {
+        self.visits(node).last().map_or(0, |visit| visit.last + 1)
+    }
+
     /// `ghost` must have no route, and `route` must conflict with no other. An error leaves the
     /// table unfit for use.
     pub fn insert(&mut self, ghost: usize, route: Vec<Node>) -> Result<(), StopReason> {
