@@ -9,7 +9,8 @@ use crate::solve::many::instance::Instance;
 /// Where every ghost stands.
 pub(super) type Configuration = Box<[Node]>;
 
-/// A move is a joint step. A crowd has far too many to list, so LaCAM makes its own, one at a time.
+/// A move is a joint step. Only those of a few ghosts can be listed, so LaCAM never calls `successors`:
+/// it makes the same steps itself, one at a time.
 pub(super) struct Configurations<'j>(pub &'j Instance<'j>);
 
 impl SearchProblem for Configurations<'_> {
