@@ -20,8 +20,10 @@ pub(super) struct Driver<'a, P: SearchProblem> {
     /// How the search ended, if it cannot go on.
     end: Option<Finding<P::State>>,
     /// What the earlier slices have left. `None` before the first.
-    earlier: Option<(Meter, Progress<P::Cost>, Evaluator<P::Cost>)>,
+    earlier: Option<Earlier<P::Cost>>,
 }
+
+type Earlier<C> = (Meter, Progress<C>, Evaluator<C>);
 
 impl<P: SearchProblem> Driver<'_, P> {
     pub fn new() -> Self {

@@ -224,7 +224,7 @@ fn a_finite_goal_side_ends_a_search_of_an_infinite_space() {
 #[test]
 fn a_rank_out_of_range_stops_the_search() {
     let reason = Some(StopReason::RankOutOfRange);
-    for algorithm in crate::algorithm::ALL.into_iter().filter(|it| !it.tries_every_path()) {
+    for algorithm in search_tests::algorithm::ALL.into_iter().filter(|it| !it.tries_every_path()) {
         assert_eq!(algorithm.blind(Search::new(Endless).dense()).stop_reason(), reason);
     }
     assert_eq!(Search::new(Endless).dense().explore(|_, _| {}).stopped, reason);

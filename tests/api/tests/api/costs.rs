@@ -3,10 +3,7 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use search_core::{
-    Checker, Cost, Estimate, Fault, Reversible, ScalableCost, Search, SearchProblem, StopReason,
-    from_fn,
-};
+use search_core::{Checker, Estimate, Fault, ScalableCost, Search, StopReason, from_fn};
 use search_tests::algorithm::ALL;
 use search_tests::graph::Graph;
 use search_tests::graph_oracle::{Truth, simple_path_costs};
