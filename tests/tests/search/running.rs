@@ -238,11 +238,11 @@ fn the_searches_of_a_whole_space_give_the_answer_of_one_run() {
         let table =
             finish(rng, search().begin(Distances::new()), |it| it.as_ref().err().copied()).unwrap();
         let reach = finish(rng, started().begin(Reach::new()), |it| it.stopped());
-        for at in 0..nodes {
+        for (at, visits) in visits.into_iter().enumerate() {
             let costs =
                 [reach.cost_to(&at), table.get(&at)].map(|it| it.map_or(f64::INFINITY, f64::from));
             assert_eq!(costs, [truth.from_start[at], truth.to_goal[at]], "seed {seed}");
-            assert_eq!(visits[at], i32::from(costs[0].is_finite()), "seed {seed}");
+            assert_eq!(visits, i32::from(costs[0].is_finite()), "seed {seed}");
         }
 
         let blind = search_core::engine::blind;
