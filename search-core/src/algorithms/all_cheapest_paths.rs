@@ -51,7 +51,7 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for AllCheapestPaths<H> {
             }
             Some(_) => {
                 tight.finished = Some(tight.collect(context)?);
-                return Ok(Step::Exhausted);
+                return Ok(Step::Done);
             }
         }
         tight.next = Some(tight.next.map_or(0, |from| from + 1));

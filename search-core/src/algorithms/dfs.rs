@@ -25,7 +25,7 @@ impl<P: SearchProblem> Algorithm<P> for Dfs {
 
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         let mut nodes = Nodes::new(context)?;
-        nodes.add_roots(context, context.starts(), &mut blind, keep_first_path)?;
+        nodes.add_roots(context, context.starts(), &mut blind, |_| Ok(()))?;
         Ok(Descent { next: (nodes.count() > 0).then_some(0), first_child: nodes.count(), nodes })
     }
 
@@ -35,7 +35,7 @@ impl<P: SearchProblem> Algorithm<P> for Dfs {
         if nodes.is_goal(context, node)? {
             return nodes.path_to(context, node).map(Step::Found);
         }
-        nodes.expand(context, node, &mut blind, keep_first_path)?;
+        nodes.add_new_children(context, node)?;
         let has_sibling =
             |&it: &NodeId| it + 1 < nodes.count() && nodes.parent(it + 1) == nodes.parent(it);
         *next = Some(*first_child).filter(|&child| child < nodes.count()).or_else(|| {
@@ -52,11 +52,4 @@ impl<P: SearchProblem> Algorithm<P> for Dfs {
     fn recycle(descent: Self::Tables, context: &mut Context<P>) {
         descent.nodes.recycle(context);
     }
-}
-
-fn keep_first_path(child: &mut Child<impl SearchProblem>) -> Result<()> {
-    if !child.is_new {
-        child.reject();
-    }
-    Ok(())
 }

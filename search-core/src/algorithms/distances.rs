@@ -55,7 +55,7 @@ pub(super) fn distances_step<P: Reversible>(
 ) -> Result<Step<P>> {
     if layers.is_layer_finished() {
         let Some(distance) = layers.next_layer(context)? else {
-            return layers.check_complete().map(|()| Step::Exhausted);
+            return layers.check_complete().map(|()| Step::Done);
         };
         context.prove(distance);
     }

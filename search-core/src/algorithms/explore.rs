@@ -48,7 +48,7 @@ impl<P: SearchProblem> Survey<P> {
         }
         self.sizes.reserve(1)?;
         let (size @ 1.., radius) = self.sweep.next_layer(context) else {
-            return Ok(Step::Exhausted);
+            return Ok(Step::Done);
         };
         self.sizes.push(size as u64)?;
         context.prove_within_limit(radius).map(|()| Step::Continue)

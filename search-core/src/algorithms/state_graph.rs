@@ -66,7 +66,7 @@ impl<P: SearchProblem> Algorithm<P> for StateGraph<'_, P::State> {
             let marked = marked.collect::<Result<Vec<_>>>()?;
             mark(&mut copier.graph, &marked);
             copier.finished = Some(std::mem::take(&mut copier.graph));
-            return Ok(Step::Exhausted);
+            return Ok(Step::Done);
         };
         context.expand(&state, |context, action, next, cost| {
             copier.memory.grow(size_of::<MoveEdge<P::Action, P::Cost>>() + LINK_BYTES)?;

@@ -14,7 +14,7 @@ pub use workspace::Workspace;
 use std::borrow::Cow;
 use std::{fmt, iter};
 
-use crate::limits::{Charge, Limits, Meter, Monitor, Reservation};
+use crate::limits::{Charge, Clock, Limits, Meter, Monitor, Reservation};
 use crate::prelude::*;
 use crate::queue::PriorityQueue;
 use crate::tables::{Buffer, RankArray, Stored, grow_vec};
@@ -217,7 +217,7 @@ impl<'a, P: SearchProblem> Context<'a, P> {
 
     /// A context with no work done and no limits, but for those on memory and cost.
     pub(crate) fn new(problem: &'a P, settings: &'a Settings<P>, meter: &'a Meter) -> Self {
-        let monitor = Monitor::new(Progress::none(), Limits::NONE, meter);
+        let monitor = Monitor::new(Progress::none(), Limits::NONE, meter, Clock::NONE);
         let evaluator = Evaluator::new(settings.max_cost);
         Self {
             problem,

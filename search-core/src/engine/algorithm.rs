@@ -15,6 +15,8 @@ pub enum Step<P: SearchProblem> {
     /// Nothing is left to search. The report then says `Unsolvable`, unless the cost limit or an
     /// overflow dropped a path. An algorithm that may itself have lost a solution must fail instead.
     Exhausted,
+    /// The end of an algorithm that has an output of its own, in place of a report.
+    Done,
 }
 
 /// A search algorithm for problem `P`. The [module](crate::engine) has an example.

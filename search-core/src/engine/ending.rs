@@ -26,8 +26,7 @@ pub struct Ending<'e, 'a, P: SearchProblem, T> {
 }
 
 impl<'e, 'a, P: SearchProblem, T> Ending<'e, 'a, P, T> {
-    /// Why the search stopped, unless its last step was [`Found`](crate::engine::Step::Found) or
-    /// [`Exhausted`](crate::engine::Step::Exhausted).
+    /// Why the search stopped, unless it came to an end by its own steps.
     #[must_use]
     pub fn stopped(&self) -> Option<StopReason> {
         self.finding.as_ref().err().copied()
@@ -93,6 +92,7 @@ fn conclude<P: SearchProblem>(
     let (problem, mut lower_bound) = (context.problem, context.lower_bound());
     let stopped = |reason, closest| Outcome::Stopped(Stop { reason, lower_bound, closest });
     let outcome = match finding.map(|found| found.ok_or(context.evaluator.dropped)) {
+        Ok(Ok(states)) if states.is_empty() => stopped(StopReason::MissingMove, None),
         Ok(Ok(states)) => match retrace(problem, states) {
             Ok((path, cost)) if context.evaluator.exceeds_max_cost(cost) => {
                 stopped(StopReason::CostLimit, Some(path))

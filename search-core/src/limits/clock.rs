@@ -15,6 +15,9 @@ const HAS_CLOCK: bool =
 pub(crate) struct Clock(Option<Instant>);
 
 impl Clock {
+    /// For work that is timed elsewhere.
+    pub const NONE: Self = Self(None);
+
     pub fn start() -> Self {
         Self(HAS_CLOCK.then(Instant::now))
     }

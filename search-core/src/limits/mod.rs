@@ -6,6 +6,7 @@ mod deadline;
 mod meter;
 mod monitor;
 
+pub(crate) use clock::Clock;
 pub(crate) use deadline::{Deadline, once_every};
 pub(crate) use meter::{Charge, Meter};
 #[cfg(feature = "parallel")]

@@ -57,7 +57,7 @@ pub(crate) struct Monitor<'a, C> {
 }
 
 impl<'a, C: Cost> Monitor<'a, C> {
-    pub fn new(progress: Progress<C>, limits: Limits<'a>, meter: &'a Meter) -> Self {
+    pub fn new(progress: Progress<C>, limits: Limits<'a>, meter: &'a Meter, clock: Clock) -> Self {
         Self {
             progress,
             limits,
@@ -66,7 +66,7 @@ impl<'a, C: Cost> Monitor<'a, C> {
             budget: None,
             pace: Pace { interval: Duration::from_micros(200), largest_quota: 1024 },
             meter,
-            clock: Clock::start(),
+            clock,
             earlier: progress.stats,
             quota_end: 0,
             quota: 1,
@@ -173,13 +173,12 @@ impl<'a, C: Cost> Monitor<'a, C> {
         Stats { peak_bytes, elapsed: self.elapsed().unwrap_or_default(), ..self.progress.stats }
     }
 
-    /// Adds this call's work to the budget, if there is one, and returns the progress in all.
-    pub fn finish(&self) -> Progress<C> {
+    /// Adds this call's work to the budget, if there is one.
+    pub fn settle_with_budget(&self) {
         if let Some(budget) = self.budget {
             budget.count(self.work_of_this_call());
             self.meter.end();
         }
-        Progress { stats: self.stats(), ..self.progress }
     }
 
     fn work_of_this_call(&self) -> Stats {

@@ -58,7 +58,6 @@ pub(super) struct Calendar {
 struct Days {
     /// The current day is sorted, with the best event last.
     ring: Ring<Event>,
-    len: usize,
     /// The day of a key is the key without this many of its low bits.
     shift: u32,
     crowded_above: usize,
@@ -75,7 +74,6 @@ impl Calendar {
         self.heap.clear();
         if let Some(days) = &mut self.days {
             days.ring.drain(Vec::clear);
-            days.len = 0;
         }
         (self.misses, self.allowed_misses) = (0, FEWEST_MISSES);
     }
@@ -96,6 +94,10 @@ impl Calendar {
         Ok(())
     }
 
+    pub fn len(&self) -> usize {
+        self.heap.len() + self.days.as_ref().map_or(0, |days| days.ring.len())
+    }
+
     #[inline(always)]
     pub fn peek(&mut self) -> Option<Event> {
         self.best_of_day().or_else(|| self.heap.peek().copied())
@@ -104,7 +106,6 @@ impl Calendar {
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Event> {
         if let (Some(_), Some(days)) = (self.best_of_day(), &mut self.days) {
-            days.len -= 1;
             return days.ring.current.pop();
         }
         let event = self.heap.pop()?;
@@ -153,21 +154,19 @@ impl Calendar {
     #[cold]
     #[inline(never)]
     fn resize_days(&mut self) {
-        let in_days = self.days.as_ref().map_or(0, |days| days.len);
-        let len = self.heap.len() + in_days;
+        let (len, in_heap) = (self.len(), self.heap.len());
         if self.misses < len / 2 {
             self.allowed_misses = len;
             return;
         }
         (self.misses, self.allowed_misses) = (0, FEWEST_MISSES + 2 * len);
-        if len == 0 || reserve_in_heap(&mut self.heap, in_days, &mut self.charge).is_err() {
+        if len == 0 || reserve_in_heap(&mut self.heap, len - in_heap, &mut self.charge).is_err() {
             return;
         }
         let mut events = mem::take(&mut self.heap).into_vec();
-        let empty = || Days { ring: Ring::new(), len: 0, shift: 0, crowded_above: 0 };
+        let empty = || Days { ring: Ring::new(), shift: 0, crowded_above: 0 };
         let days = self.days.get_or_insert_with(|| Box::new(empty()));
         days.ring.drain(|day| events.append(day));
-        days.len = 0;
         if days.ring.set_up(&mut self.charge).is_ok() {
             days.fit_to(&mut events);
             events.retain(|&event| days.push_later(event, &mut self.charge) != Ok(true));
@@ -199,7 +198,6 @@ impl Days {
             (events[place], place) = (events[place - 1], place - 1);
         }
         events[place] = event;
-        self.len += 1;
         Ok(true)
     }
 
@@ -211,7 +209,6 @@ impl Days {
             return Ok(false);
         }
         self.ring.push(day, event, charge)?;
-        self.len += 1;
         Ok(true)
     }
 

@@ -25,63 +25,66 @@ pub(super) struct KeyQueue {
     /// The current bucket has the least tie key last.
     ring: Ring<Item>,
     pub calendar: Calendar,
-    pub len: usize,
     may_use_buckets: bool,
     pushes: usize,
 }
 
 impl KeyQueue {
     pub fn new(meter: &Meter, may_use_buckets: bool) -> Self {
-        Self {
-            ring: Ring::new(),
-            calendar: Calendar::new(meter),
-            len: 0,
-            may_use_buckets,
-            pushes: 0,
-        }
+        Self { ring: Ring::new(), calendar: Calendar::new(meter), may_use_buckets, pushes: 0 }
     }
 
     pub fn clear(&mut self) {
         self.ring.drain(Vec::clear);
         self.calendar.clear();
-        (self.len, self.pushes) = (0, 0);
+        self.pushes = 0;
     }
 
+    /// Only the commonest case is compiled into each search.
+    #[inline(always)]
     pub fn push(&mut self, entry: Entry<u64>) -> Result<()> {
-        let (ring, charge) = (&mut self.ring, &mut self.calendar.charge);
-        let (key, item) = (entry.priority, Item { tie: entry.tie, id: entry.id });
-        if self.pushes < EARLY_PUSHES {
-            if self.pushes + 1 == EARLY_PUSHES {
-                ring.set_up(charge)?;
-            }
-            self.calendar.push(entry.into())?;
-            self.pushes += usize::from(self.may_use_buckets);
-        } else if ring.reaches(key) {
-            ring.push(key, item, charge)?;
-        } else if key == ring.base && ring.current.last().is_none_or(|top| item.tie <= top.tie) {
-            ring.push_current(item, charge)?;
-        } else {
-            self.calendar.push(entry.into())?;
+        if self.pushes == EARLY_PUSHES && self.ring.reaches(entry.priority) {
+            let item = Item { tie: entry.tie, id: entry.id };
+            return self.ring.push(entry.priority, item, &mut self.calendar.charge);
         }
-        self.len += 1;
+        self.push_elsewhere(entry.into())
+    }
+
+    fn push_elsewhere(&mut self, event: Event) -> Result<()> {
+        let (ring, Entry { priority, tie, id }) = (&mut self.ring, event.into());
+        if self.pushes + 1 == EARLY_PUSHES {
+            ring.set_up(&mut self.calendar.charge)?;
+        } else if self.pushes == EARLY_PUSHES
+            && priority == ring.base
+            && ring.current.last().is_none_or(|top| tie <= top.tie)
+        {
+            return ring.push_current(Item { tie, id }, &mut self.calendar.charge);
+        }
+        self.calendar.push(event)?;
+        self.pushes += usize::from(self.may_use_buckets && self.pushes < EARLY_PUSHES);
         Ok(())
     }
 
     pub fn pop(&mut self) -> Option<Entry<u64>> {
-        self.len = self.len.checked_sub(1)?;
         if self.ring.must_advance() {
             self.advance();
         }
-        let Some(&Item { tie, id }) = self.ring.current.last() else {
-            let entry: Entry<u64> = self.calendar.pop()?.into();
-            self.ring.follow(entry.priority);
-            return Some(entry);
-        };
-        let entry = Entry { priority: self.ring.base, tie, id };
-        if self.calendar.peek().is_some_and(|top| Event::from(entry) < top) {
-            return self.calendar.pop().map(Into::into);
+        if let Some(&Item { tie, id }) = self.ring.current.last() {
+            let entry = Entry { priority: self.ring.base, tie, id };
+            if self.calendar.peek().is_none_or(|top| top <= entry.into()) {
+                return self.ring.current.pop().map(|_| entry);
+            }
         }
-        self.ring.current.pop().map(|_| entry)
+        let event = self.calendar.pop()?;
+        if self.ring.current.is_empty() {
+            self.ring.follow(event.key());
+        }
+        Some(event.into())
+    }
+
+    /// It takes time for each bucket.
+    pub fn len(&self) -> usize {
+        self.ring.len() + self.calendar.len()
     }
 
     /// An entry with the least key.
@@ -97,9 +100,7 @@ impl KeyQueue {
     #[inline]
     pub fn pop_equal(&mut self, key: u64, tie: u32) -> Option<u32> {
         let is_level = self.ring.base == key;
-        let item = self.ring.current.pop_if(|item| is_level && item.tie == tie)?;
-        self.len -= 1;
-        Some(item.id)
+        Some(self.ring.current.pop_if(|item| is_level && item.tie == tie)?.id)
     }
 
     #[inline]

@@ -59,7 +59,8 @@ impl<C: Cost> PriorityQueue<C> {
             self.latest[id as usize] = priority;
             return Ok(());
         }
-        reserve_in_heap(&mut self.heap, self.keys.len + 1, &mut self.keys.calendar.charge)?;
+        let waiting = if self.heap.is_empty() { self.keys.len() } else { 0 };
+        reserve_in_heap(&mut self.heap, waiting + 1, &mut self.keys.calendar.charge)?;
         while let Some(Entry { tie, id, .. }) = self.keys.pop() {
             self.heap.push((Reverse((Ordered(self.latest[id as usize]), tie)), id));
         }

@@ -13,7 +13,8 @@ pub(super) struct Ring<T> {
     pub current: Vec<T>,
     pub base: u64,
     slots: Vec<Vec<T>>,
-    occupied: [u64; SLOTS / 64],
+    /// A bit for each slot.
+    occupied: Vec<u64>,
     in_use: usize,
     /// Emptied buffers. Passing them round the ring keeps them few and in the cache.
     spare: Vec<Vec<T>>,
@@ -22,7 +23,7 @@ pub(super) struct Ring<T> {
 impl<T> Ring<T> {
     /// It must be [set up](Self::set_up) before a push.
     pub fn new() -> Self {
-        let (current, occupied) = (Vec::new(), [0; SLOTS / 64]);
+        let (current, occupied) = (Vec::new(), Vec::new());
         Self { current, base: 0, slots: Vec::new(), occupied, in_use: 0, spare: Vec::new() }
     }
 
@@ -30,7 +31,12 @@ impl<T> Ring<T> {
     pub fn set_up(&mut self, charge: &mut Charge) -> Result<()> {
         charge.add((SLOTS - self.slots.len()) * size_of::<Vec<T>>())?;
         self.slots.resize_with(SLOTS, Vec::new);
+        self.occupied.resize(SLOTS / 64, 0);
         Ok(())
+    }
+
+    pub fn len(&self) -> usize {
+        self.current.len() + self.slots.iter().map(Vec::len).sum::<usize>()
     }
 
     /// Empties every bucket into `take`.
@@ -111,6 +117,7 @@ impl<T> Ring<T> {
     }
 
     /// Leaves room for one item, so that no bucket in use is ever empty.
+    #[inline(never)]
     fn open(&mut self, slot: usize, charge: &mut Charge) -> Result<()> {
         let mut items = self.spare.pop().unwrap_or_default();
         if items.capacity() == 0 {

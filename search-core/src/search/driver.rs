@@ -6,7 +6,7 @@ use super::job::{Job, Slice};
 use super::watchers::ThreadBound;
 use crate::context::{Context, Evaluator, Settings, WorkspaceOf};
 use crate::engine::Finding;
-use crate::limits::{Limits, Meter, Monitor};
+use crate::limits::{Clock, Limits, Meter, Monitor};
 use crate::prelude::*;
 
 /// All of a search but its problem and its algorithm.
@@ -51,7 +51,8 @@ impl<P: SearchProblem> Driver<'_, P> {
                 Evaluator::new(settings.max_cost),
             )
         });
-        let (before, mut monitor) = (progress.stats, Monitor::new(*progress, *limits, meter));
+        let (before, mut monitor) =
+            (progress.stats, Monitor::new(*progress, *limits, meter, Clock::start()));
         let attached = self.watchers.attach(&mut monitor);
         let slice_end = Slice {
             expansions: slice.map_or(u64::MAX, |it| it.expansions.saturating_add(before.expanded)),
@@ -83,7 +84,11 @@ impl<P: SearchProblem> Driver<'_, P> {
         self.end = (slice.is_some() && !may_go_on).then(|| finding.clone());
         let paused_after = may_go_on.then(|| context.expanded() - before.expanded);
         job.make_output(context, finding, paused_after);
-        (*progress, *evaluator) = (context.monitor.finish(), context.evaluator);
+        context.monitor.settle_with_budget();
+        if slice.is_some() {
+            *progress = Progress { stats: context.stats(), ..context.monitor.progress };
+            *evaluator = context.evaluator;
+        }
     }
 
     /// Gives the tables back to the workspace, if there is one.

@@ -84,6 +84,7 @@ impl<P: SearchProblem, A: Algorithm<P>> Job<P> for (&mut Started<P, A>, Option<A
                     Ok(Step::Continue) => {}
                     Ok(Step::Found(path)) => return Ok(Some(path)),
                     Ok(Step::Exhausted) => return Ok(None),
+                    Ok(Step::Done) => return Ok(Some(Vec::new())),
                     Err(reason) => {
                         *is_whole = A::CAN_RETRY_STEP;
                         return Err(reason);
@@ -123,7 +124,7 @@ impl<P: SearchProblem, T, F: FnOnce(Ending<P, ()>) -> T> Algorithm<P> for InOneG
     }
 
     fn step(&mut self, (): &mut (), _: &mut Context<P>) -> Result<Step<P>> {
-        Ok(Step::Exhausted)
+        Ok(Step::Done)
     }
 
     fn output(&mut self, ending: Ending<P, ()>) -> T {

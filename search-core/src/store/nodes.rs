@@ -75,7 +75,9 @@ impl<P: SearchProblem> Nodes<P> {
         mut visit: impl FnMut(&mut Child<P>) -> Result<()>,
     ) -> Result<()> {
         for state in roots {
-            self.add_path(context, state, Sum::zero(), heuristic, &mut visit)?;
+            let root = Successor { key: context.key(&state)?, state, edge: Edge::none() };
+            self.table.waiting.push_state(context.problem, root)?;
+            self.look_up_waiting(context, heuristic, &mut visit)?;
         }
         Ok(())
     }

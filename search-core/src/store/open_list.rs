@@ -149,18 +149,34 @@ impl<P: SearchProblem> OpenList<P> {
             self.next = 1;
             nodes.expand_at_once::<D>(context, node, heuristic, &mut with_list(self, visit))
         } else {
-            let first = nodes.table.waiting.len();
-            nodes.list::<D>(context, node)?;
-            self.next += 1;
-            if self.may_grow && self.next == self.len {
-                self.add_next(nodes, first);
-            }
+            self.list_batch::<D>(context, nodes)?;
             if self.next < self.len {
                 return Ok(());
             }
             nodes.look_up_waiting(context, heuristic, &mut with_list(self, visit))
         };
         done.inspect_err(|_| self.restart_batch(nodes))
+    }
+
+    /// Lists the successors of the rest of the batch, but stops short of a goal. It depends on no
+    /// heuristic, so all searches of a problem share one copy.
+    #[inline(never)]
+    fn list_batch<D: Direction<P>>(
+        &mut self,
+        context: &mut Context<P>,
+        nodes: &mut Nodes<P>,
+    ) -> Result<()> {
+        loop {
+            let first = nodes.table.waiting.len();
+            nodes.list::<D>(context, self.batch[self.next])?;
+            self.next += 1;
+            if self.may_grow && self.next == self.len {
+                self.add_next(nodes, first);
+            }
+            if self.next == self.len || nodes.is_goal(context, self.batch[self.next])? {
+                return Ok(());
+            }
+        }
     }
 
     /// The whole batch is to be expanded again. The edges that were relaxed then change nothing.
@@ -215,7 +231,6 @@ impl<P: SearchProblem> OpenList<P> {
     }
 
     /// Adds the best open node, if it is sure to stay the best. The successors from `first` on are new.
-    #[inline(never)]
     fn add_next(&mut self, nodes: &Nodes<P>, first: usize) {
         nodes.table.waiting[first..]
             .iter()

@@ -3,30 +3,41 @@
 use std::hash::Hash;
 use std::iter;
 
-use super::nodes::Nodes;
-use crate::context::Context;
+use super::nodes::{Child, Nodes};
+use super::open_list::OpenList;
+use crate::context::{Context, check_overflow};
 use crate::prelude::*;
-use crate::tables::{Buffer, IdTable, NodeId, NodeTable, hash_of};
+use crate::tables::{Buffer, Edge, IdTable, NodeId, NodeTable, Successor, hash_of};
 
 /// Nodes with their actions. Those that are *settled* have their final costs, and never change again.
 pub(crate) struct PathTree<S, A, C> {
     nodes: NodeTable<S, C>,
-    /// For each node, the last action on the way to it, and its place among the settled.
-    arrivals: Buffer<(Option<A>, u32)>,
+    /// For each node, the last action on the way to it, and whether it is settled.
+    arrivals: Buffer<(Option<A>, bool)>,
     /// Cheapest first.
     settled: Buffer<NodeId>,
-    /// Ranks need the problem. So after a dense search, this finds a settled state's place by its hash.
-    places: Option<IdTable>,
+    /// Ranks need the problem. So after a dense search, this finds the first so many settled states by
+    /// their hashes.
+    index: Option<(IdTable, usize)>,
+    /// One node's moves, listed first so that the look-ups of their ends overlap.
+    moves: Buffer<Successor<S, (Edge<C>, A)>>,
+    /// The ends of moves whose total did not fit the type.
+    pub overflowed: Buffer<S>,
 }
 
-const UNSETTLED: u32 = u32::MAX;
-
 impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
-    pub fn new(context: &Context<impl SearchProblem>) -> Result<Self> {
-        let mut places = context.settings.ranking.as_ref().map(|_| IdTable::default());
-        places.iter_mut().try_for_each(|places| places.reset(context.meter))?;
-        let nodes = NodeTable::new(context.meter);
-        Ok(Self { nodes, arrivals: context.buffer(), settled: context.buffer(), places })
+    /// It takes the tables of `nodes`, which has only roots.
+    pub fn new<P: SearchProblem<State = S, Cost = C>>(
+        context: &Context<P>,
+        nodes: &mut Nodes<P>,
+    ) -> Result<Self> {
+        let mut index = context.settings.ranking.as_ref().map(|_| (IdTable::default(), 0));
+        index.iter_mut().try_for_each(|(table, _)| table.reset(context.meter))?;
+        let mut arrivals = context.buffer();
+        (0..nodes.count()).try_for_each(|_| arrivals.push((None, false)))?;
+        let nodes = std::mem::replace(&mut nodes.table, NodeTable::new(context.meter));
+        let (settled, moves, overflowed) = (context.buffer(), context.buffer(), context.buffer());
+        Ok(Self { nodes, arrivals, settled, index, moves, overflowed })
     }
 
     /// Moves the tree's nodes into `nodes` while the search runs. A second call moves them back.
@@ -34,87 +45,122 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
         std::mem::swap(&mut self.nodes, &mut nodes.table);
     }
 
-    /// Makes room to [note](Self::note_arrival) one new node.
-    pub fn reserve(&mut self) -> Result<()> {
-        self.arrivals.reserve(1)
-    }
-
-    pub fn note_arrival(&mut self, node: NodeId, action: Option<A>) {
-        match self.arrivals.get_mut(node as usize) {
-            Some(known) => known.0 = action,
-            None => self.arrivals.push_reserved((action, UNSETTLED)),
-        }
-    }
-
-    pub fn is_settled(&self, node: NodeId) -> bool {
-        self.arrivals.get(node as usize).is_some_and(|&(_, place)| place != UNSETTLED)
-    }
-
-    /// Settles `node` if it is not yet, and returns a copy of its state.
-    pub fn settle(
+    /// Settles `node`, and queues its children. If it fails, it can be called again.
+    #[inline(always)]
+    pub fn expand<P: SearchProblem<State = S, Action = A, Cost = C>>(
         &mut self,
-        nodes: &mut Nodes<impl SearchProblem<State = S>>,
+        context: &mut Context<P>,
+        (nodes, open): (&mut Nodes<P>, &mut OpenList<P>),
         node: NodeId,
-    ) -> Result<S> {
-        let state = nodes.state(node)?.into_owned();
-        if !self.is_settled(node) {
-            self.settled.reserve(1)?;
-            if let Some(places) = &mut self.places {
-                let hash_at =
-                    |at: usize| hash_of(&nodes.table.registry.states()[self.settled[at] as usize]);
-                places.append(hash_of(&state), self.settled.len(), hash_at)?;
-            }
-            self.arrivals[node as usize].1 = self.settled.len() as u32;
-            self.settled.push_reserved(node);
+    ) -> Result<()> {
+        nodes.table.registry.load(node as usize)?;
+        if !self.arrivals[node as usize].1 {
+            self.settled.push(node)?;
+            self.arrivals[node as usize].1 = true;
             nodes.table.close(node);
         }
-        Ok(state)
+        let (problem, g) = (context.problem, nodes.g(node).value);
+        self.moves.clear();
+        context.list::<Forward>(
+            &*nodes.state(node)?,
+            #[inline(always)]
+            |context, action, state, cost| {
+                let Some(edge) = Edge::new(node, g, cost) else {
+                    // A total that overflows is past any cost limit.
+                    self.overflowed.push_state_if(
+                        context.settings.max_cost.is_none(),
+                        problem,
+                        state,
+                    )?;
+                    return check_overflow::<C>();
+                };
+                let key = context.key(&state)?;
+                nodes.table.registry.prefetch(key);
+                self.moves.push_state(problem, Successor { state, key, edge: (edge, action) })
+            },
+        )?;
+        self.arrivals.reserve(self.moves.len())?;
+        self.moves.drain_with(|mut moves| {
+            moves.try_for_each(|Successor { state, key, edge: (edge, action) }| {
+                let mut action = Some(action);
+                let mut visit = |child: &mut Child<P>| {
+                    match self.arrivals.get_mut(child.id as usize) {
+                        // Rounding can make a later path look a little cheaper.
+                        Some((_, true)) => child.reject(),
+                        known => {
+                            open.push_by_f(child)?;
+                            match known {
+                                Some((known, _)) => *known = action.take(),
+                                None => self.arrivals.push_reserved((action.take(), false)),
+                            }
+                        }
+                    }
+                    Ok(())
+                };
+                nodes
+                    .look_up(context, Successor { state, key, edge }, &mut blind, &mut visit)
+                    .map(drop)
+            })
+        })
     }
 
-    /// Frees what only the search needs.
-    pub fn finish(&mut self) {
-        self.nodes.registry.free_ranks();
+    /// Readies the tree to be read. Returns how many settled states can be found, and an error if that is
+    /// not all of them.
+    pub fn publish(&mut self, is_over: bool) -> (usize, Result<()>) {
+        let Some((table, indexed)) = &mut self.index else { return (self.settled.len(), Ok(())) };
+        if is_over {
+            self.nodes.registry.free_ranks();
+        }
+        let hash_at = |at: usize| hash_of(&self.nodes.registry.states()[self.settled[at] as usize]);
+        if self.settled.len() > table.capacity && table.rebuild(self.settled.len(), hash_at).is_ok()
+        {
+            *indexed = self.settled.len();
+        }
+        let appended = (*indexed..self.settled.len())
+            .try_for_each(|at| table.append(hash_at(at), at, hash_at).map(|()| *indexed += 1));
+        (*indexed, appended)
     }
 
-    pub fn settled(&self) -> usize {
-        self.settled.len()
-    }
-
-    /// The place of `state` among the settled, or a larger number if it has none.
-    pub fn place_of(&self, state: &S) -> usize {
+    /// The node of `state`, if it is among the first `len` that were settled.
+    pub fn find(&self, state: &S, len: usize) -> Option<NodeId> {
         let (hash, registry) = (hash_of(state), &self.nodes.registry);
-        let place = match &self.places {
-            Some(places) => {
-                places.find(hash, |at| registry.states()[self.settled[at] as usize] == *state)
+        let node = match &self.index {
+            Some((table, _)) => {
+                let place =
+                    table.find(hash, |at| registry.states()[self.settled[at] as usize] == *state);
+                self.settled[place.ok()? as usize]
             }
-            None => registry.find(hash, state).map(|node| self.arrivals[node as usize].1),
+            None => registry.find(hash, state).ok().filter(|&it| self.arrivals[it as usize].1)?,
         };
-        place.unwrap_or(UNSETTLED) as usize
+        // Those that were settled later cost no less, so only a tie needs a look at the list.
+        let cost = self.cost(node);
+        let later = self.settled[len..].iter().take_while(|&&it| self.cost(it) <= cost);
+        let is_dearer = self.settled.get(len).is_some_and(|&next| self.cost(next) < cost);
+        (!is_dearer && later.copied().all(|it| it != node)).then_some(node)
     }
 
-    pub fn state_at(&self, place: usize) -> S {
-        self.state(self.settled[place])
+    pub fn settled(&self, place: usize) -> NodeId {
+        self.settled[place]
     }
 
-    pub fn cost_at(&self, place: usize) -> C {
-        self.nodes.g(self.settled[place]).value
+    pub fn cost(&self, node: NodeId) -> C {
+        self.nodes.g(node).value
     }
 
-    pub fn path_at(&self, place: usize) -> Path<S, A, C>
-    where
-        A: Clone,
-    {
-        let nodes: Vec<_> =
-            iter::successors(Some(self.settled[place]), |&it| self.nodes.parent(it)).collect();
-        let states = nodes.iter().rev().map(|&node| self.state(node));
-        let actions = nodes.iter().rev().filter_map(|&node| self.arrivals[node as usize].0.clone());
-        Path::new(states.collect(), actions.collect(), self.cost_at(place))
-    }
-
-    fn state(&self, node: NodeId) -> S {
+    pub fn state(&self, node: NodeId) -> S {
         self.nodes
             .state(node)
             .expect("a node is settled only once it has been unpacked")
             .into_owned()
+    }
+
+    pub fn path(&self, end: NodeId) -> Path<S, A, C>
+    where
+        A: Clone,
+    {
+        let nodes = Vec::from_iter(iter::successors(Some(end), |&it| self.nodes.parent(it)));
+        let states = nodes.iter().rev().map(|&node| self.state(node));
+        let actions = nodes.iter().rev().filter_map(|&node| self.arrivals[node as usize].0.clone());
+        Path::new(states.collect(), actions.collect(), self.cost(end))
     }
 }

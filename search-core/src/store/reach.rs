@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::hash::Hash;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use super::path_tree::PathTree;
 use crate::prelude::*;
@@ -28,7 +28,8 @@ impl<S: Clone + Eq + Hash, A, C: Cost> Reach<S, A, C> {
     /// The least cost from a start to `state`, or `None` if it was not reached.
     #[must_use]
     pub fn cost_to(&self, state: &S) -> Option<C> {
-        self.look_up(state, PathTree::cost_at)
+        let tree = self.tree()?;
+        Some(tree.cost(tree.find(state, self.len)?))
     }
 
     /// A cheapest path from a start to `state`, or `None` if it was not reached.
@@ -37,14 +38,16 @@ impl<S: Clone + Eq + Hash, A, C: Cost> Reach<S, A, C> {
     where
         A: Clone,
     {
-        self.look_up(state, PathTree::path_at)
+        let tree = self.tree()?;
+        Some(tree.path(tree.find(state, self.len)?))
     }
 
     /// Each state that was reached and its least cost, cheapest first. The starts are among them.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (S, C)> + DoubleEndedIterator {
+        // The lock is let go after each state, since a paused search may be advanced meanwhile.
         (0..self.len).map(|place| {
-            self.read(|tree| Some((tree.state_at(place), tree.cost_at(place))))
-                .expect("it has states")
+            let tree = self.tree().expect("it has states");
+            (tree.state(tree.settled(place)), tree.cost(tree.settled(place)))
         })
     }
 
@@ -61,18 +64,8 @@ impl<S: Clone + Eq + Hash, A, C: Cost> Reach<S, A, C> {
         self.stats
     }
 
-    fn look_up<T>(
-        &self,
-        state: &S,
-        read: impl FnOnce(&PathTree<S, A, C>, usize) -> T,
-    ) -> Option<T> {
-        self.read(|tree| {
-            Some(tree.place_of(state)).filter(|&it| it < self.len).map(|it| read(tree, it))
-        })
-    }
-
-    fn read<T>(&self, read: impl FnOnce(&PathTree<S, A, C>) -> Option<T>) -> Option<T> {
-        read(&self.tree.as_ref()?.read().unwrap_or_else(PoisonError::into_inner))
+    fn tree(&self) -> Option<RwLockReadGuard<'_, PathTree<S, A, C>>> {
+        Some(self.tree.as_ref()?.read().unwrap_or_else(PoisonError::into_inner))
     }
 }
 

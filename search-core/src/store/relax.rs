@@ -59,8 +59,7 @@ impl<P: SearchProblem> Nodes<P> {
     }
 
     /// Closes `node`, and adds its successors to those that wait. If it fails, it changes nothing.
-    /// It depends on no heuristic, so all searches of a problem share one copy.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn list<D: Direction<P>>(
         &mut self,
         context: &mut Context<P>,
@@ -113,8 +112,12 @@ impl<P: SearchProblem> Nodes<P> {
         heuristic: &mut impl Heuristic<P>,
         visit: &mut impl FnMut(&mut Child<P>) -> Result<()>,
     ) -> Result<()> {
-        if !self.is_consistent {
-            self.table.prefilter(context.problem);
+        match &context.settings.ranking {
+            Some(ranking) if !self.is_consistent => {
+                (ranking.drop_needless)(&mut self.table, context.problem)
+            }
+            None if !self.table.fits_in_cache() => self.table.prefetch_matches(),
+            _ => {}
         }
         Buffer::drain_within(
             self,
@@ -124,7 +127,6 @@ impl<P: SearchProblem> Nodes<P> {
         )
     }
 
-    /// Most successors improve nothing, so only this part is compiled into each loop.
     #[inline(always)]
     pub(super) fn look_up(
         &mut self,
@@ -146,6 +148,24 @@ impl<P: SearchProblem> Nodes<P> {
         self.record(context, (successor, g), known, heuristic, visit)
     }
 
+    /// [`expand`](Self::expand) for a search in which a state keeps the first path to it.
+    pub(crate) fn add_new_children(
+        &mut self,
+        context: &mut Context<P>,
+        node: NodeId,
+    ) -> Result<()> {
+        let (state, g) = (self.state(node)?.into_owned(), self.g(node).value);
+        context.expand(&state, |context, _, state, cost| {
+            let Some(edge) = Edge::new(node, g, cost) else {
+                return note_overflow(context, &self.table.registry, &state).map(drop);
+            };
+            let key = context.key(&state)?;
+            let known @ Err(_) = self.table.registry.find(key, &state) else { return Ok(()) };
+            let path = (Successor { state, key, edge }, self.table.g_along(edge));
+            self.record(context, path, known, &mut blind, &mut |_| Ok(())).map(drop)
+        })
+    }
+
     /// Records a path of cost `g` to `state` with no parent, unless it is needless.
     pub(super) fn add_path(
         &mut self,
@@ -156,7 +176,7 @@ impl<P: SearchProblem> Nodes<P> {
         visit: &mut impl FnMut(&mut Child<P>) -> Result<()>,
     ) -> Result<()> {
         let key = context.key(&state)?;
-        let known = self.table.registry.find_once(key, &state);
+        let known = self.table.registry.find(key, &state);
         self.record(
             context,
             (Successor { state, key, edge: Edge::none() }, g),
@@ -168,7 +188,7 @@ impl<P: SearchProblem> Nodes<P> {
     }
 
     /// Everything that may fail comes before the first change, so that a refusal can be tried again.
-    #[inline(never)]
+    #[inline(always)]
     fn record(
         &mut self,
         context: &mut Context<P>,
@@ -196,7 +216,9 @@ impl<P: SearchProblem> Nodes<P> {
         let place = match known {
             Ok(_) => None,
             Err(vacancy) => {
-                table.notes.reserve(self.keeps_notes.into())?;
+                if self.keeps_notes {
+                    table.notes.reserve(1)?;
+                }
                 Some(table.reserve(problem, vacancy, (key, state))?)
             }
         };
@@ -249,6 +271,6 @@ pub(super) fn note_overflow<P: SearchProblem>(
     registry: &Registry<P::State>,
     state: &P::State,
 ) -> Result<Option<NodeId>> {
-    let known = registry.find_once(context.key(state)?, state).ok();
+    let known = registry.find(context.key(state)?, state).ok();
     context.evaluator.note_overflow(known.is_some()).map(|()| known)
 }

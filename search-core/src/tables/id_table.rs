@@ -26,7 +26,7 @@ pub(crate) struct IdTable {
     pub(super) pages: Pages,
     /// How many groups are in use. An earlier search may have left more.
     pub(super) len: usize,
-    pub(super) capacity: usize,
+    pub capacity: usize,
     /// `None` until the first reset.
     charge: Option<Charge>,
 }
@@ -170,6 +170,14 @@ impl IdTable {
             _ => self.grow(len, hash_at, hash)?,
         };
         self.insert(vacancy, hash, len);
+        Ok(())
+    }
+
+    /// Makes it a table of `len` states, with little room for more.
+    pub fn rebuild(&mut self, len: usize, hash_at: impl Fn(usize) -> u64) -> Result<()> {
+        self.zero((len / 8 + 1) * size_of::<Group>())?;
+        (self.len, self.capacity) = (len / 8 + 1, len / 8 * 10 + 10);
+        self.fill(len, hash_at);
         Ok(())
     }
 

@@ -190,23 +190,24 @@ impl<S: Clone + Eq + Hash, C: Cost> NodeTable<S, C> {
         self.registry.prefetch_state(id);
     }
 
-    /// Speeds up the look-ups of the waiting successors, in a pass without branches whose reads of
-    /// memory overlap. With hashing it fetches the nodes that they will be compared with. With dense
-    /// storage it drops the successors that improve nothing.
-    pub fn prefilter<P: SearchProblem<State = S>>(&mut self, problem: &P) {
-        match (&self.registry.index, self.infos.len().checked_sub(1)) {
-            (Index::Dense(table), Some(last)) => {
-                let (id_at, infos) = (table.getter(), &self.infos[..]);
-                self.waiting.retain_states(problem, 0, |it| {
-                    let id = id_at(it.key);
-                    (id > last) | may_be_below(it.edge.rough_g, infos[id.min(last)].g)
-                });
-            }
-            _ if self.waiting.len() > FEW_SUCCESSORS && !self.fits_in_cache() => {
-                let Some(table) = self.registry.table() else { return };
-                self.waiting.iter().for_each(|it| self.prefetch_node(table.guess(it.key)));
-            }
-            _ => {}
+    /// Starts to fetch the nodes that the waiting successors will be compared with, if they are hashed.
+    pub fn prefetch_matches(&self) {
+        if let Some(table) = self.registry.table().filter(|_| self.waiting.len() > FEW_SUCCESSORS) {
+            self.waiting.iter().for_each(|it| self.prefetch_node(table.guess(it.key)));
+        }
+    }
+
+    /// Drops the waiting successors that improve nothing, if storage is dense. The pass has no branches,
+    /// so its reads of memory overlap.
+    pub fn drop_needless(&mut self, problem: &impl SearchProblem<State = S>) {
+        if let (Index::Dense(table), Some(last)) =
+            (&self.registry.index, self.infos.len().checked_sub(1))
+        {
+            let (id_at, infos) = (table.getter(), &self.infos[..]);
+            self.waiting.retain_states(problem, 0, |it| {
+                let id = id_at(it.key);
+                (id > last) | may_be_below(it.edge.rough_g, infos[id.min(last)].g)
+            });
         }
     }
 }

@@ -4,6 +4,7 @@
 //! this code. Most of the functions take many states, to spread the cost of the indirect call.
 
 use super::bitmap::Bitmap;
+use super::node_table::NodeTableOf;
 use super::rank_table::{DenseIndex, RankArray};
 use super::successor::{Edge, Successor};
 use crate::prelude::*;
@@ -16,6 +17,7 @@ pub(crate) struct Ranking<P: SearchProblem> {
     pub count: usize,
     pub rank: fn(&P, &P::State) -> usize,
     pub mark_new: MarkNew<P>,
+    pub drop_needless: fn(&mut NodeTableOf<P>, &P),
     pub rank_successors: GiveRanks<P, Edge<P::Cost>>,
     pub rank_predecessors: GiveRanks<P, P::Cost>,
 }
@@ -41,6 +43,7 @@ impl<P: Ranked> Ranking<P> {
             count: problem.rank_count(),
             rank: P::rank,
             mark_new,
+            drop_needless: |nodes, problem| nodes.drop_needless(problem),
             rank_successors: give_ranks,
             rank_predecessors: give_ranks,
         }

@@ -239,12 +239,6 @@ impl<S: Clone + Eq + Hash> Registry<S, RankTable> {
         }
     }
 
-    /// [`find`](Self::find) for a rare call, which needs no copy of its code.
-    #[inline(never)]
-    pub fn find_once(&self, key: u64, state: &S) -> Result<u32, Vacancy> {
-        self.find(key, state)
-    }
-
     pub fn rank_array(&self) -> RankArray<'_> {
         match &self.index {
             Index::Dense(table) => RankArray::of(&table.entries),

@@ -41,7 +41,7 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for KCheapestPaths<H> {
 
     fn step(&mut self, tables: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
         let Some(Listing { search, steps, quota, yen, finished }) = tables else {
-            return Ok(Step::Exhausted);
+            return Ok(Step::Done);
         };
         let frontier = search.least_f();
         let Some(yen) = yen else {
@@ -51,7 +51,7 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for KCheapestPaths<H> {
             } else if search.goals.is_empty() {
                 *finished = Some(Vec::new());
                 return PastGoals::confirm_no_goal(context, &mut self.heuristic)
-                    .map(|()| Step::Exhausted);
+                    .map(|()| Step::Done);
             }
             *yen = Some(Yen::new(context, search)?);
             return Ok(Step::Continue);
@@ -78,7 +78,7 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for KCheapestPaths<H> {
             Claim { below, within: max_cost.filter(|_| is_short) },
         )?;
         *finished = Some(paths).filter(|paths| !paths.is_empty());
-        finished.as_ref().map(|_| Step::Exhausted).ok_or(StopReason::CostLimit)
+        finished.as_ref().map(|_| Step::Done).ok_or(StopReason::CostLimit)
     }
 
     fn output(&mut self, ending: Ending<P, Self::Tables>) -> Self::Output {

@@ -67,6 +67,11 @@ impl<P: SearchProblem> Subgraph<P> {
     /// The indices of the edges into `vertex`.
     pub fn inward(&self, vertex: u32) -> impl Iterator<Item = usize> {
         let first = self.heads[vertex as usize].checked_sub(1);
-        iter::successors(first, |&edge| self.edges[edge].link.checked_sub(1))
+        iter::successors(first, |&edge| self.after(edge))
+    }
+
+    /// The next edge into the same vertex.
+    pub fn after(&self, edge: usize) -> Option<usize> {
+        self.edges[edge].link.checked_sub(1)
     }
 }

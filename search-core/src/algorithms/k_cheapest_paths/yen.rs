@@ -158,14 +158,15 @@ impl<P: SearchProblem> Yen<P> {
         if std::mem::replace(&mut self.spur.expanded_for[vertex as usize], from + 1) == from + 1 {
             return Ok(());
         }
-        // The suffix has taken the vertices whose depth is below its own.
-        let is_free =
-            |to: usize| self.depths[to] >= depth && self.spur.expanded_for[to] != from + 1;
-        let edges =
-            self.graph.inward(vertex).filter(|&it| is_free(self.graph.edges[it].from as usize));
-        let edges = Vec::from_iter(edges);
-        context.count_expansion(edges.len() as u64)?;
-        for edge in edges {
+        context.count_expansion(self.graph.inward(vertex).count() as u64)?;
+        let mut next = self.graph.inward(vertex).next();
+        while let Some(edge) = next {
+            next = self.graph.after(edge);
+            // The suffix has taken the vertices whose depth is below its own.
+            let to = self.graph.edges[edge].from as usize;
+            if self.depths[to] < depth || self.spur.expanded_for[to] == from + 1 {
+                continue;
+            }
             let Some(id) = self.extend((edge, Some(id)), Origin::Spur)? else {
                 self.spur.evaluator.note_overflow(false)?;
                 continue;
@@ -186,7 +187,9 @@ impl<P: SearchProblem> Yen<P> {
         while let Suffix { edge, rest: Some(rest), depth, origin: Origin::Spur, .. } =
             self.suffixes[id as usize]
         {
-            for other in Vec::from_iter(self.graph.inward(self.graph.edges[edge].to)) {
+            let mut next = self.graph.inward(self.graph.edges[edge].to).next();
+            while let Some(other) = next {
+                next = self.graph.after(other);
                 if other != edge && self.depths[self.graph.edges[other].from as usize] >= depth {
                     self.deviate(context, nodes, (other, Some(rest)), Some(path))?;
                 }

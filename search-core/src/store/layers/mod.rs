@@ -165,8 +165,8 @@ impl<P: SearchProblem> Layers<P> {
 
     /// The states from `id` back to its root.
     fn ancestry(&self, id: usize) -> impl Iterator<Item = Stored<'_, P::State>> {
-        let ids = self.table.parents.iter().flat_map(move |links| links.ancestry(id, self.roots));
-        ids.map(|id| self.table.registry.state(id))
+        let links = self.table.parents.as_ref().expect("only a sweep keeps no parents");
+        links.ancestry(id, self.roots).map(|id| self.table.registry.state(id))
     }
 }
 

@@ -97,7 +97,7 @@ impl<'j> Algorithm<Configurations<'j>> for Lacam {
         let Some(&id) = open.last() else { return Ok(Step::Exhausted) };
         if explored.is_goal(context, id)? {
             // No path is copied, since `output` finds a shorter one.
-            return Ok(Step::Found(Vec::new()));
+            return Ok(Step::Done);
         }
         context.count_expansion(1)?;
         let (node, from) = (&mut nodes[id as usize], explored.state(id)?);

@@ -58,7 +58,7 @@ impl<'a> Algorithm<MetaAgent<'a>> for FrontierSearch<'a> {
         agent.job.bounds.prove(steps);
         if forward.meeting(backward).is_some() {
             // No path is copied, since `output` makes the routes.
-            return Ok(Step::Found(Vec::new()));
+            return Ok(Step::Done);
         } else if steps == agent.deadline {
             agent.tally.has_cut.set(true);
             return Ok(Step::Exhausted);
