@@ -28,7 +28,7 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for Astar<H> {
             context,
             (&mut nodes, context.starts()),
             &mut self.heuristic,
-            OpenList::push_by_f,
+            OpenList::by_f(),
         )?;
         Ok((nodes, open))
     }
@@ -44,7 +44,7 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for Astar<H> {
         if nodes.is_goal(context, node)? {
             return nodes.path_to(context, node).map(Step::Found);
         }
-        open.expand_best(context, nodes, &mut self.heuristic, OpenList::push_by_f)?;
+        open.expand_best(context, nodes, &mut self.heuristic, OpenList::by_f())?;
         Ok(Step::Continue)
     }
 

@@ -15,7 +15,7 @@ pub(super) struct PastGoals<P: SearchProblem> {
 impl<P: SearchProblem> PastGoals<P> {
     pub fn new(context: &mut Context<P>, heuristic: &mut impl Heuristic<P>) -> Result<Self> {
         let (mut nodes, mut open) = (Nodes::new(context)?, OpenList::new(context));
-        open.add_roots(context, (&mut nodes, context.starts()), heuristic, OpenList::push_by_f)?;
+        open.add_roots(context, (&mut nodes, context.starts()), heuristic, OpenList::by_f())?;
         Ok(Self { starts: nodes.count(), nodes, open, goals: context.buffer() })
     }
 
@@ -36,10 +36,10 @@ impl<P: SearchProblem> PastGoals<P> {
         }
         if self.nodes.is_goal(context, node)? {
             self.open.pop(&self.nodes);
-            self.nodes.table.close(node);
+            self.nodes.close(node);
             self.goals.push(node)?;
         } else {
-            self.open.expand_best(context, &mut self.nodes, heuristic, OpenList::push_by_f)?;
+            self.open.expand_best(context, &mut self.nodes, heuristic, OpenList::by_f())?;
         }
         Ok(Step::Continue)
     }

@@ -27,6 +27,8 @@ pub(crate) struct Evaluator<C> {
     pub has_overflowed: bool,
     /// The least g + h among the states with a negative estimate, before that was raised to zero.
     pub least_with_negative_h: Option<C>,
+    /// The node whose expansion has failed, and has not been made again.
+    pub interrupted: Option<u32>,
     /// The most by which an estimate so far may have been rounded.
     noise: f64,
 }
@@ -39,6 +41,7 @@ impl<C: Cost> Evaluator<C> {
             least_dropped: None,
             has_overflowed: false,
             least_with_negative_h: None,
+            interrupted: None,
             noise: 0.0,
         }
     }

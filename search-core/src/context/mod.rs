@@ -12,6 +12,7 @@ pub use evaluator::Evaluation;
 pub use workspace::Workspace;
 
 use std::borrow::Cow;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{fmt, iter};
 
 use crate::limits::{Charge, Clock, Limits, Meter, Monitor, Reservation};
@@ -45,6 +46,7 @@ impl<'a, P: SearchProblem> Context<'a, P> {
 
     /// The states to search from: those given to the builder, or else the problem's own.
     pub fn starts(&self) -> impl Iterator<Item = P::State> + use<'a, P> {
+        self.settings.were_starts_read.store(true, Relaxed);
         let given = self.settings.starts.as_deref();
         given
             .unwrap_or_default()
@@ -80,7 +82,7 @@ impl<'a, P: SearchProblem> Context<'a, P> {
     }
 
     /// [`expand`](Self::expand) in direction `D`, for a caller that discards all of a failed expansion.
-    /// That saves a test for each move, since `accept` may get more of them after a failure.
+    /// Here `accept` may get more moves after it has failed, which saves a test for each move.
     #[inline(always)]
     pub(crate) fn list<D: Direction<P>>(
         &mut self,
@@ -184,8 +186,8 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         (self.settings.scanning().1.look_back)(self.problem, state, array, entry, generated)
     }
 
-    /// Records a lower bound, and stops the search if that passes the cost limit.
-    pub(crate) fn prove_within_limit(&mut self, lower_bound: Sum<P::Cost>) -> Result<()> {
+    /// [`prove`](Self::prove), for a search that estimates nothing. Fails if the bound passes the cost limit.
+    pub fn prove_within_limit(&mut self, lower_bound: Sum<P::Cost>) -> Result<()> {
         self.prove(lower_bound.value);
         if self.evaluator.exceeds_max_cost(lower_bound) {
             Err(StopReason::CostLimit)

@@ -1,11 +1,15 @@
 //! The builder's settings that say what to search, and how to store it.
 
+use std::sync::atomic::AtomicBool;
+
 use crate::prelude::*;
 use crate::tables::{Packing, Pruning, Ranking, Unranking, hash_of};
 
 pub(crate) struct Settings<P: SearchProblem> {
     /// They replace the problem's own start.
     pub starts: Option<Vec<P::State>>,
+    /// Whether the algorithm has asked for its starts.
+    pub were_starts_read: AtomicBool,
     pub max_cost: Option<P::Cost>,
     /// `None` if states are hashed.
     pub ranking: Option<Ranking<P>>,
@@ -20,16 +24,19 @@ pub(crate) struct Settings<P: SearchProblem> {
 }
 
 impl<P: SearchProblem> Settings<P> {
-    pub const NONE: Self = Self {
-        starts: None,
-        max_cost: None,
-        ranking: None,
-        unranking: None,
-        packing: None,
-        pruning: None,
-        transpositions: 0,
-        identity: None,
-    };
+    pub fn new() -> Self {
+        Self {
+            starts: None,
+            were_starts_read: AtomicBool::new(false),
+            max_cost: None,
+            ranking: None,
+            unranking: None,
+            packing: None,
+            pruning: None,
+            transpositions: 0,
+            identity: None,
+        }
+    }
 
     /// The settings in use that a search may refuse.
     pub fn refusable(&self) -> impl Iterator<Item = Setting> {

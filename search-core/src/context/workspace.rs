@@ -12,7 +12,7 @@ use crate::tables::{Fronts, NodeTable, TreeTable};
 ///
 /// It borrows nothing, and is `Send` if `S` and `C` are.
 pub struct Workspace<S, C> {
-    /// What the tables below count their memory against. `None` until the first search.
+    /// What the tables below count their memory against. A search takes it while it runs.
     pub(crate) meter: Option<Meter>,
     pub(crate) nodes: Vec<NodeTable<S, C>>,
     pub(crate) fronts: Option<Box<Fronts>>,
@@ -41,13 +41,6 @@ impl<S, C: Cost> Workspace<S, C> {
     /// Frees the memory that it holds.
     pub fn clear(&mut self) {
         *self = Self { meter: self.meter.take(), ..Self::new() };
-    }
-
-    /// Frees the tables, and lets go of the meter. Tables that a search's result keeps then do not count
-    /// against the next search.
-    pub(crate) fn start_afresh(&mut self) {
-        (self.free)(self);
-        self.meter = None;
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -37,10 +37,11 @@ pub trait Algorithm<P: SearchProblem> {
     /// With `true`, any expansion may be refused for a pause, and no work is lost after a failure.
     const CAN_RETRY_STEP: bool = false;
 
-    /// Whether the algorithm honours `setting`: the starts, a cost limit or pruning. The engine itself sees
-    /// to the others. If not, a search with it stops at once with [`Unsupported`](StopReason::Unsupported).
-    /// By default it refuses only dominance pruning, which is
-    /// sound only if a node is expanded again whenever it gets a cheaper path.
+    /// Whether the algorithm honours `setting`. If not, a search with it stops at once with
+    /// [`Unsupported`](StopReason::Unsupported). Only the starts, a cost limit and pruning are asked about.
+    ///
+    /// By default it refuses only pruning, which is sound only if a node is expanded again whenever it gets
+    /// a cheaper path.
     #[must_use]
     fn supports(setting: Setting) -> bool {
         setting != Setting::PruneDominated
@@ -58,7 +59,10 @@ pub trait Algorithm<P: SearchProblem> {
     /// Under [`reuse`](crate::Search::reuse), gives the memory of `tables` back to the workspace, as
     /// [`Nodes::recycle`](crate::engine::Nodes::recycle) does. By default the workspace is left empty.
     fn recycle(_tables: Self::Tables, context: &mut Context<P>) {
-        context.workspace.iter_mut().for_each(|workspace| workspace.start_afresh());
+        // The output may keep tables. They must not count against the workspace's next search.
+        if let Some(workspace) = context.workspace.take() {
+            (workspace.free)(workspace);
+        }
     }
 
     /// Not part of the API. It lets a distance table take the problem from the search that made it.

@@ -1,5 +1,7 @@
 //! Turns what an algorithm has found into a report.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::negative_estimates::{confirm_report, lower_bound_for_negative_estimates};
 use crate::context::Context;
 use crate::prelude::*;
@@ -26,10 +28,14 @@ pub struct Ending<'e, 'a, P: SearchProblem, T> {
 }
 
 impl<'e, 'a, P: SearchProblem, T> Ending<'e, 'a, P, T> {
-    /// Why the search stopped, unless it came to an end by its own steps.
+    /// Why the search stopped, unless it came to an end by its own steps. Running out of states after
+    /// dropping some, as for the cost limit, is a stop.
     #[must_use]
     pub fn stopped(&self) -> Option<StopReason> {
-        self.finding.as_ref().err().copied()
+        self.finding.as_ref().map_or_else(
+            |&why| Some(why),
+            |it| self.context.evaluator.dropped.filter(|_| it.is_none()),
+        )
     }
 
     /// The report of a search for one path that has no heuristic.
@@ -80,6 +86,27 @@ impl<'e, 'a, P: SearchProblem, T> Ending<'e, 'a, P, T> {
     }
 }
 
+/// Tests what can be tested of an algorithm's claim: that it has `found` a solution, or that there is none.
+fn check_claim<P: SearchProblem>(
+    context: &Context<P>,
+    found: Option<Vec<P::State>>,
+) -> Finding<P::State> {
+    let Context { problem, settings, evaluator, .. } = context;
+    let is_solution = |path: &Vec<_>| {
+        path.last().is_some_and(|end| problem.is_goal(end))
+            && context.starts().any(|it| it == path[0])
+    };
+    if problem.has_failed() {
+        Err(StopReason::ProblemFailed)
+    } else if settings.starts.is_some() && !settings.were_starts_read.load(Relaxed) {
+        Err(StopReason::Unsupported(Setting::Starts))
+    } else if evaluator.interrupted.is_some() || !found.as_ref().is_none_or(is_solution) {
+        Err(StopReason::FaultyAlgorithm)
+    } else {
+        evaluator.dropped.filter(|_| found.is_none()).map_or(Ok(found), Err)
+    }
+}
+
 type Closest<'c, P> = &'c dyn Fn(&Context<P>) -> Option<Vec<<P as SearchProblem>::State>>;
 
 /// Finds the actions along the path, or else along the `closest` one.
@@ -91,9 +118,8 @@ fn conclude<P: SearchProblem>(
 ) -> ReportOf<P> {
     let (problem, mut lower_bound) = (context.problem, context.lower_bound());
     let stopped = |reason, closest| Outcome::Stopped(Stop { reason, lower_bound, closest });
-    let outcome = match finding.map(|found| found.ok_or(context.evaluator.dropped)) {
-        Ok(Ok(states)) if states.is_empty() => stopped(StopReason::MissingMove, None),
-        Ok(Ok(states)) => match retrace(problem, states) {
+    let outcome = match finding.and_then(|found| check_claim(context, found)) {
+        Ok(Some(states)) => match retrace(problem, states) {
             Ok((path, cost)) if context.evaluator.exceeds_max_cost(cost) => {
                 stopped(StopReason::CostLimit, Some(path))
             }
@@ -103,8 +129,16 @@ fn conclude<P: SearchProblem>(
             }
             Err(reason) => stopped(reason, None),
         },
-        Ok(Err(None)) => Outcome::Unsolvable,
-        Ok(Err(Some(reason))) | Err(reason) => {
+        Ok(None) => Outcome::Unsolvable,
+        Err(StopReason::FaultyAlgorithm) => {
+            lower_bound = P::Cost::zero();
+            Outcome::Stopped(Stop {
+                reason: StopReason::FaultyAlgorithm,
+                lower_bound,
+                closest: None,
+            })
+        }
+        Err(reason) => {
             let states = closest(context).filter(|_| !problem.has_failed());
             stopped(reason, states.and_then(|it| Some(retrace(problem, it).ok()?.0)))
         }

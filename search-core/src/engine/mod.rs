@@ -10,6 +10,7 @@
 //! | [`Nodes`] | keeps each state once, with the cheapest known path to it |
 //! | [`OpenList`] | orders nodes by a priority |
 //! | [`Layers`] | takes the place of those two in a breadth-first search |
+//! | [`Heuristic`] | is the bound for a heuristic, which you call by [`estimate`](Heuristic::estimate) |
 //! | [`Buffer`] | is a list of your own, within the memory limit |
 //! | [`Ending`] | makes the [`Report`](crate::Report) |
 //!

@@ -107,7 +107,7 @@ fn follow_breaking_paths<P: SearchProblem>(
         let f = heuristic.estimate(child.state).remaining.map(|h| signed_f(child.costs.g, h));
         match f.filter(|&f| claim.is_broken_by(f)) {
             Some(f) => return open.push(child.id, f, 0),
-            None => child.reject(),
+            None => child.prune(),
         }
         Ok(())
     };

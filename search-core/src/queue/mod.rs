@@ -28,7 +28,7 @@ pub(crate) struct PriorityQueue<C> {
     /// A cost's [bucket](Cost::bucket) is a key too, but cannot be turned back. So this has the latest
     /// priority of each id.
     latest: Buffer<C>,
-    /// Once a priority has no key, this takes all the entries until it is empty.
+    /// Once a priority has no key, or that of an id rises, this takes all the entries until it is empty.
     heap: BinaryHeap<HeapEntry<C>>,
 }
 
@@ -36,6 +36,7 @@ pub(crate) struct PriorityQueue<C> {
 type HeapEntry<C> = (Reverse<(Ordered<C>, u32)>, u32);
 
 impl<C: Cost> PriorityQueue<C> {
+    #[inline]
     pub fn new(meter: &Meter) -> Self {
         Self {
             keys: KeyQueue::new(meter, !is_float::<C>()),
@@ -46,6 +47,7 @@ impl<C: Cost> PriorityQueue<C> {
 
     pub fn clear(&mut self) {
         self.keys.clear();
+        self.latest.clear();
         self.heap.clear();
     }
 
@@ -53,7 +55,10 @@ impl<C: Cost> PriorityQueue<C> {
     pub fn push(&mut self, Entry { priority, tie, id }: Entry<C>) -> Result<()> {
         if const { C::KEYS.is_some() } {
             return self.keys.push(Entry { priority: self.key(priority), tie, id });
-        } else if self.heap.is_empty() && priority.bucket().is_some() {
+        } else if self.heap.is_empty()
+            && priority.bucket().is_some()
+            && self.latest.get(id as usize).is_none_or(|&latest| priority <= latest)
+        {
             (self.latest.len()..=id as usize).try_for_each(|_| self.latest.push(priority))?;
             self.keys.push(Entry { priority: self.key(priority), tie, id })?;
             self.latest[id as usize] = priority;

@@ -22,7 +22,7 @@ pub enum StopReason {
     /// The system refused memory or threads, or a search needed more than 2<sup>31</sup> − 2
     /// stored states.
     OutOfResources,
-    /// A [beam search](crate::Search::beam) ran out of states after dropping some.
+    /// A [beam search](crate::Search::beam), or another that discards states, ran out of them.
     BeamExhausted,
     /// A move's cost is negative or NaN, or an estimate or a priority was NaN.
     InvalidCost,
@@ -47,6 +47,9 @@ pub enum StopReason {
     Unsupported(Setting),
     /// A [`Running`](crate::Running) search was advanced again after it had handed over its result.
     Finished,
+    /// An [algorithm of your own](crate::engine) gave a path that is no solution, or went on to another node
+    /// after an expansion had failed. Or [`goals`](crate::Reversible::goals) listed a state that is no goal.
+    FaultyAlgorithm,
 }
 
 /// A setting of [`Search`](crate::Search) that a search may refuse. Each is named after its method.
@@ -97,6 +100,9 @@ impl fmt::Display for StopReason {
             }
             Self::Unsupported(Setting::OnProgress) => "`on_progress` was set on another thread",
             Self::Unsupported(Setting::Within) => "`within` was set on another thread",
+            Self::FaultyAlgorithm => {
+                "the algorithm lost a node, or gave a path that is no solution"
+            }
             Self::Finished => "the search has already given its result",
         })
     }

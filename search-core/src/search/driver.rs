@@ -27,7 +27,7 @@ type Earlier<C> = (Meter, Progress<C>, Evaluator<C>);
 
 impl<P: SearchProblem> Driver<'_, P> {
     pub fn new() -> Self {
-        let (settings, limits, watchers) = (Settings::NONE, Limits::NONE, ThreadBound::NONE);
+        let (settings, limits, watchers) = (Settings::new(), Limits::NONE, ThreadBound::NONE);
         Self {
             settings,
             limits,
@@ -44,7 +44,7 @@ impl<P: SearchProblem> Driver<'_, P> {
     pub fn drive(&mut self, problem: &P, job: &mut dyn Job<P>, slice: Option<Slice>) {
         let Self { settings, limits, workspace, .. } = self;
         let (meter, progress, evaluator) = self.earlier.get_or_insert_with(|| {
-            let spare = workspace.as_ref().and_then(|it| it.meter.clone());
+            let spare = workspace.as_mut().and_then(|it| it.meter.take());
             (
                 spare.unwrap_or_else(|| Meter::new(limits.memory)),
                 Progress::none(),
@@ -68,14 +68,24 @@ impl<P: SearchProblem> Driver<'_, P> {
             workspace,
             max_path_len,
         };
-        let finding = self.end.take().unwrap_or_else(|| {
-            attached.and_then(|()| prepare(job, context))?;
-            job.take_steps(context, slice_end)
-        });
+        let finding = match self.end.take() {
+            // The output may need memory. If none is left, it says so itself.
+            Some(end) => {
+                _ = attached.and_then(|()| context.monitor.apply_memory_limit());
+                end
+            }
+            None => attached
+                .and_then(|()| prepare(job, context))
+                .and_then(|()| job.take_steps(context, slice_end)),
+        };
+        // The check on negative estimates in the output cannot be paused, so the slice does not bind it.
+        (context.monitor.limits, context.monitor.slice_end) = (*limits, None);
         let reason = finding.as_ref().err().copied().filter(|_| slice.is_some());
         let may_go_on = reason.is_some_and(|it| it.is_pause() || attached.is_err());
         self.is_paused = match reason {
-            Some(StopReason::ExpansionLimit) => context.expanded() < limits.expansions,
+            Some(StopReason::ExpansionLimit) => {
+                (slice_end.expansions..limits.expansions).contains(&context.expanded())
+            }
             Some(StopReason::TimeLimit) => {
                 slice_end.time.is_some() && context.monitor.has_time_left()
             }
@@ -94,18 +104,19 @@ impl<P: SearchProblem> Driver<'_, P> {
     /// Gives the tables back to the workspace, if there is one.
     #[inline(never)]
     pub fn recycle(&mut self, problem: Option<&P>, job: &mut dyn Job<P>) {
-        let (Some(workspace), Some((meter, ..))) = (self.workspace.take(), &self.earlier) else {
+        let Some((workspace, (meter, ..))) = self.workspace.take().zip(self.earlier.take()) else {
             return;
         };
-        workspace.meter = Some(meter.clone());
         // After a panic the tables may be half changed. And a distance table has taken the problem.
         let Some(problem) = problem.filter(|_| !std::thread::panicking()) else {
-            return workspace.start_afresh();
+            return (workspace.free)(workspace);
         };
-        job.recycle(&mut Context {
-            workspace: Some(workspace),
-            ..Context::new(problem, &self.settings, meter)
-        });
+        let mut context =
+            Context { workspace: Some(workspace), ..Context::new(problem, &self.settings, &meter) };
+        job.recycle(&mut context);
+        if context.workspace.is_some() {
+            workspace.meter = Some(meter);
+        }
     }
 }
 
@@ -122,8 +133,8 @@ fn prepare<P: SearchProblem>(job: &mut dyn Job<P>, context: &mut Context<P>) -> 
         (*context.stored(), context.evaluator) = (0, Evaluator::new(context.settings.max_cost));
         let had_spares = context.workspace.as_ref().is_some_and(|it| !it.is_empty());
         let started = context.monitor.apply_memory_limit().and_then(|()| job.start(context));
-        // What a workspace holds must not fail a limit. So spare tables that this search has not taken are
-        // freed, and if those that it took were too large, it starts again without them.
+        // A workspace must not make a search fail its memory limit. So under a limit, the spare tables that
+        // the search has not taken are freed. If it failed all the same, it starts again with none.
         if let Some(workspace) = context.workspace.as_mut().filter(|_| context.meter.has_limit()) {
             (workspace.free)(workspace);
         }

@@ -27,7 +27,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 /// A search that is run a slice at a time. Made by [`Search::begin`].
 ///
 /// Each slice gives what [`Search::run`] would if a limit had stopped it there. However the search is
-/// sliced, it ends with the answer of one run. The builder's limits and the statistics are those of the
+/// sliced, it ends with the outcome of one run. The builder's limits and the statistics are those of the
 /// whole search, whose clock runs only during slices.
 ///
 /// ```
@@ -66,9 +66,9 @@ pub struct Running<'a, P: SearchProblem, A: Algorithm<P>> {
 impl<P: SearchProblem, A: Algorithm<P>> Running<'_, P, A> {
     /// Goes on for up to so many more `expansions`.
     ///
-    /// After a pause, [`Stop::closest`](crate::Stop::closest) is `None` if it would have more than 4,096
-    /// states and more than the slice made expansions, so that a slice takes bounded time. A best path to
-    /// a goal is given at any length.
+    /// A slice must take bounded time, so after a pause a long [closest path](crate::Stop::closest) is left
+    /// out. It is given if it has at most 4,096 states, or one for each expansion of the slice. A best path
+    /// to a goal is given at any length.
     ///
     /// Once the search has ended, it gives the same result again. A table, a graph or a set of paths is
     /// handed over only once, and after that it fails with [`Finished`](StopReason::Finished).
@@ -88,8 +88,8 @@ impl<P: SearchProblem, A: Algorithm<P>> Running<'_, P, A> {
         self.driver.is_paused
     }
 
-    /// Changes the [memory limit](Search::memory_limit), so that a search that it stopped can go on. One
-    /// can also go on once its budget has room again, or its cancel flag is cleared.
+    /// Changes the [memory limit](Search::memory_limit), so that a search that it stopped can go on. A
+    /// search also goes on once its budget has room again, or its cancel flag is cleared.
     ///
     /// The searches that store their states keep them. IDA* repeats its iteration, and branch and bound its
     /// tree, with the best path that it has. Those for several paths or a graph start again.

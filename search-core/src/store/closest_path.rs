@@ -8,7 +8,7 @@ use crate::prelude::*;
 use crate::tables::{Buffer, PathStack};
 
 /// How near a path comes to a goal: its estimate, and among equal estimates its cost.
-type Nearness<C> = (C, C);
+pub(super) type Nearness<C> = (C, C);
 
 /// A copy of the search's path at the least [`Nearness`] so far.
 pub(crate) struct ClosestPath<S, C> {

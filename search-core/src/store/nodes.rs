@@ -2,6 +2,7 @@
 
 use std::{fmt, iter};
 
+use super::closest_path::Nearness;
 use super::relax::note_overflow;
 use crate::context::{Context, Evaluation};
 use crate::prelude::*;
@@ -15,12 +16,13 @@ pub struct Nodes<P: SearchProblem> {
     pub(crate) table: NodeTableOf<P>,
     /// `None` unless dominated states are pruned.
     pub(crate) fronts: Option<Box<Fronts>>,
-    /// The node with the least estimate, and among those the least cost: its h, its g and its id.
-    pub(super) closest: Option<([P::Cost; 2], NodeId)>,
+    /// The node with the least estimate, and among those the least cost.
+    pub(super) closest: Option<(Nearness<P::Cost>, NodeId)>,
     /// Whether to keep a [`Note`] for each node.
-    pub(crate) keeps_notes: bool,
-    /// Whether the heuristic has been consistent on every edge so far. It starts as false, which
-    /// saves the tests. A search that keeps notes may set it.
+    pub(super) keeps_notes: bool,
+    /// Whether there are notes or fronts to keep up.
+    pub(super) has_extras: bool,
+    /// Whether the heuristic has been consistent on every edge so far. Always false unless it is tested.
     pub(crate) is_consistent: bool,
 }
 
@@ -39,19 +41,32 @@ pub struct Child<'s, P: SearchProblem> {
     /// As in the node's [`Note`]. False if no notes are kept.
     pub(crate) was_expanded: bool,
     pub(super) key: u64,
-    pub(super) is_rejected: bool,
+    pub(super) fate: Fate,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    Kept,
+    Pruned,
+    Dropped,
 }
 
 impl<P: SearchProblem> Child<'_, P> {
-    /// Leaves this path unrecorded. If that may lose a solution, the algorithm must end with an error
-    /// in place of [`Step::Exhausted`](crate::engine::Step::Exhausted).
-    pub fn reject(&mut self) {
-        self.is_rejected = true;
+    /// Leaves this path unrecorded, though it might lead to a solution. A search that then runs out of
+    /// states ends in [`BeamExhausted`](StopReason::BeamExhausted). The child must not be queued.
+    pub fn discard(&mut self) {
+        self.fate = Fate::Dropped;
+    }
+
+    /// The same for a path that you have proved needless, so the search may still end in `Unsolvable`.
+    pub fn prune(&mut self) {
+        self.fate = Fate::Pruned;
     }
 }
 
 impl<P: SearchProblem> Nodes<P> {
     /// No nodes yet.
+    #[inline]
     pub fn new(context: &mut Context<P>) -> Result<Self> {
         let (settings, meter) = (context.settings, context.meter);
         let spare = context.workspace.as_mut().and_then(|workspace| workspace.nodes.pop());
@@ -62,7 +77,15 @@ impl<P: SearchProblem> Nodes<P> {
             let spare = context.workspace.as_mut().and_then(|workspace| workspace.fronts.take());
             fronts.insert(spare.unwrap_or_else(|| Box::new(Fronts::new(meter)))).reset()?;
         }
-        Ok(Self { table, fronts, closest: None, keeps_notes: false, is_consistent: false })
+        let has_extras = fronts.is_some();
+        Ok(Self {
+            table,
+            fronts,
+            closest: None,
+            keeps_notes: false,
+            has_extras,
+            is_consistent: false,
+        })
     }
 
     /// Adds each of `roots` at no cost, and shows it to `visit` as [`expand`](Self::expand) would.
@@ -88,7 +111,8 @@ impl<P: SearchProblem> Nodes<P> {
     /// `heuristic` and shown to `visit`. Its node is then open. Dead ends, dominated states and paths
     /// past the cost limit are left out.
     ///
-    /// If it fails, `node` stays open. Calling it again then shows the children that are left.
+    /// If it fails, `node` stays open, and must be the next to be expanded. That shows the children that
+    /// are left.
     #[inline(always)]
     pub fn expand(
         &mut self,
@@ -97,12 +121,18 @@ impl<P: SearchProblem> Nodes<P> {
         heuristic: &mut impl Heuristic<P>,
         mut visit: impl FnMut(&mut Child<P>) -> Result<()>,
     ) -> Result<()> {
-        if self.looks_up_at_once() {
-            return self.expand_at_once::<Forward>(context, node, heuristic, &mut visit);
+        // An algorithm that went on to another node has lost the rest of this one's children.
+        if context.evaluator.interrupted.replace(node).is_some_and(|it| it != node) {
+            return Err(StopReason::FaultyAlgorithm);
+        } else if self.looks_up_at_once() {
+            self.expand_at_once::<Forward>(context, node, heuristic, &mut visit)?;
+        } else {
+            self.list::<Forward>(context, node)?;
+            self.look_up_waiting(context, heuristic, &mut visit)
+                .inspect_err(|_| self.reopen(node))?;
         }
-        self.list::<Forward>(context, node)?;
-        self.look_up_waiting(context, heuristic, &mut visit)
-            .inspect_err(|_| self.table.reopen(node))
+        context.evaluator.interrupted = None;
+        Ok(())
     }
 
     /// Follows one move from `parent` to `state` as [`expand`](Self::expand) would, for an algorithm
@@ -158,6 +188,16 @@ impl<P: SearchProblem> Nodes<P> {
         self.table.is_closed(node)
     }
 
+    /// Marks `node` as needing no expansion, so that an [`OpenList`](super::OpenList) skips it.
+    pub fn close(&mut self, node: NodeId) {
+        self.table.close(node);
+    }
+
+    /// Undoes [`close`](Self::close), for a node that is to be queued and expanded again.
+    pub fn reopen(&mut self, node: NodeId) {
+        self.table.reopen(node);
+    }
+
     /// How many nodes there are. Their ids are the numbers below this.
     #[must_use]
     pub fn count(&self) -> NodeId {
@@ -170,11 +210,17 @@ impl<P: SearchProblem> Nodes<P> {
     }
 
     /// Gives the memory back to the search's workspace, if it has one.
+    #[inline]
     pub fn recycle(self, context: &mut Context<P>) {
         if let Some(workspace) = &mut context.workspace {
             workspace.nodes.push(self.table);
             workspace.fronts = self.fronts;
         }
+    }
+
+    /// Keeps a [`Note`] for each node from now on, and if so asked, tests the heuristic on every edge.
+    pub(crate) fn keep_notes(&mut self, tests_consistency: bool) {
+        (self.keeps_notes, self.has_extras, self.is_consistent) = (true, true, tests_consistency);
     }
 
     /// The node with the least estimate. Among those, it is the cheapest.

@@ -21,7 +21,8 @@ const MOST_GROWTH: u32 = 8;
 
 /// A priority queue of the open [`Nodes`]: the least priority first, and then the least tie key.
 ///
-/// A node may be pushed again when it gets a cheaper path. The entries of closed nodes are skipped.
+/// A node may be pushed again when it gets a cheaper path. Its old entry stays in the queue, and is
+/// skipped if the node is closed by then.
 pub struct OpenList<P: SearchProblem> {
     queue: PriorityQueue<P::Cost>,
     /// The nodes that have left the queue. Those from `next` up to `len` are yet to be expanded.
@@ -42,6 +43,7 @@ pub struct OpenList<P: SearchProblem> {
 
 impl<P: SearchProblem> OpenList<P> {
     /// An empty list.
+    #[inline]
     pub fn new(context: &mut Context<P>) -> Self {
         let spare = context.workspace.as_mut().and_then(|workspace| workspace.queues.pop());
         Self {
@@ -74,10 +76,17 @@ impl<P: SearchProblem> OpenList<P> {
         self.push(child.id, child.costs.f.value, child.costs.tie)
     }
 
+    /// [`push_by_f`](Self::push_by_f) as a `visit`. Unlike the function itself, it is sure to be inlined.
+    pub(crate) fn by_f() -> impl FnMut(&mut Self, &mut Child<P>) -> Result<()> {
+        #[inline(always)]
+        |open, child| open.push_by_f(child)
+    }
+
     /// The best open node and its priority. It stays the best until it is expanded or popped.
     #[inline(always)]
     pub fn peek(&mut self, nodes: &Nodes<P>) -> Option<(NodeId, P::Cost)> {
-        if self.next == self.len {
+        if self.next == self.len || self.len == 1 && nodes.is_closed(self.last.id) {
+            self.next = self.len;
             self.last = self.pop_open(nodes)?;
             (self.batch[0], self.next, self.len, self.may_grow) = (self.last.id, 0, 1, false);
             if self.makes_batches && !nodes.table.fits_in_cache() {
@@ -117,6 +126,7 @@ impl<P: SearchProblem> OpenList<P> {
     }
 
     /// Gives the memory back to the search's workspace, if it has one.
+    #[inline]
     pub fn recycle(mut self, context: &mut Context<P>) {
         if let Some(workspace) = &mut context.workspace {
             self.queue.clear();
@@ -183,7 +193,7 @@ impl<P: SearchProblem> OpenList<P> {
     #[cold]
     fn restart_batch(&mut self, nodes: &mut Nodes<P>) {
         (self.next, self.may_grow) = (0, false);
-        self.batch[..self.len].iter().for_each(|&node| nodes.table.reopen(node));
+        self.batch[..self.len].iter().for_each(|&node| nodes.reopen(node));
     }
 
     /// Queues the best node again, since the one that is being pushed may be better.

@@ -57,7 +57,7 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
         if !self.arrivals[node as usize].1 {
             self.settled.push(node)?;
             self.arrivals[node as usize].1 = true;
-            nodes.table.close(node);
+            nodes.close(node);
         }
         let (problem, g) = (context.problem, nodes.g(node).value);
         self.moves.clear();
@@ -86,7 +86,7 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
                 let mut visit = |child: &mut Child<P>| {
                     match self.arrivals.get_mut(child.id as usize) {
                         // Rounding can make a later path look a little cheaper.
-                        Some((_, true)) => child.reject(),
+                        Some((_, true)) => child.prune(),
                         known => {
                             open.push_by_f(child)?;
                             match known {

@@ -6,7 +6,7 @@
 
 use std::mem::needs_drop;
 
-use super::nodes::{Child, Nodes};
+use super::nodes::{Child, Fate, Nodes};
 use crate::context::Context;
 use crate::prelude::*;
 use crate::tables::{Buffer, Edge, NodeId, NodeTable, Note, Registry, Successor, Vacancy, hash_of};
@@ -22,8 +22,8 @@ impl<P: SearchProblem> Nodes<P> {
             && self.table.registry.packed().is_none()
     }
 
-    /// No move back to the parent can be cheaper, so it need not be looked up, unless every edge is
-    /// being tested for consistency. Returns the parent, or else `node` itself.
+    /// The parent of `node`: a move back to it cannot be cheaper, so it need not be looked up. While
+    /// every edge is tested for consistency, or if there is no parent, it is `node` itself.
     #[inline(always)]
     pub(super) fn needless_target(&self, node: NodeId) -> usize {
         self.parent(node).filter(|_| !self.is_consistent).unwrap_or(node) as usize
@@ -65,15 +65,28 @@ impl<P: SearchProblem> Nodes<P> {
         context: &mut Context<P>,
         node: NodeId,
     ) -> Result<()> {
-        let (problem, ranking) = (context.problem, context.settings.ranking.as_ref());
-        let (g, needless) = (self.g(node).value, self.needless_target(node));
+        match context.settings.ranking {
+            Some(_) => self.list_as::<D, true>(context, node),
+            None => self.list_as::<D, false>(context, node),
+        }
+    }
+
+    /// With dense storage one indirect call ranks all the successors, and the move back is left for
+    /// `drop_needless`.
+    #[inline(always)]
+    fn list_as<D: Direction<P>, const IS_DENSE: bool>(
+        &mut self,
+        context: &mut Context<P>,
+        node: NodeId,
+    ) -> Result<()> {
+        let (problem, g, needless) =
+            (context.problem, self.g(node).value, self.needless_target(node));
         let NodeTable { ref registry, ref mut waiting, .. } = self.table;
         let first = waiting.len();
         let packed_needless = registry.packed().map(|it| (it.records.get(needless), &it.packing));
         // Comparing every state that owns memory would cost more than one look-up saves.
-        let needless =
-            (!needs_drop::<P::State>() && ranking.is_none() && packed_needless.is_none())
-                .then(|| &registry.states()[needless]);
+        let is_compared = !IS_DENSE && !needs_drop::<P::State>() && packed_needless.is_none();
+        let needless = is_compared.then(|| &registry.states()[needless]);
         let mut listed = context.list::<D>(
             &*registry.state(node as usize)?,
             #[inline(always)]
@@ -85,7 +98,7 @@ impl<P: SearchProblem> Nodes<P> {
                     return note_overflow(context, registry, &state).map(drop);
                 };
                 let mut key = 0;
-                if ranking.is_none() {
+                if !IS_DENSE {
                     key = hash_of(&state);
                     if packed_needless.is_some_and(|(it, packing)| it.is_of(packing, key, &state)) {
                         return Ok(());
@@ -95,7 +108,7 @@ impl<P: SearchProblem> Nodes<P> {
                 waiting.push_state(problem, Successor { state, key, edge })
             },
         );
-        if let (Ok(()), Some(ranking)) = (listed, ranking) {
+        if IS_DENSE && let (Ok(()), Some(ranking)) = (listed, &context.settings.ranking) {
             let (new, array) = (&mut waiting[first..], registry.rank_array());
             listed = (ranking.rank_successors)(problem, new, ranking.count, array);
         }
@@ -197,37 +210,27 @@ impl<P: SearchProblem> Nodes<P> {
         heuristic: &mut impl Heuristic<P>,
         visit: &mut impl FnMut(&mut Child<P>) -> Result<()>,
     ) -> Result<Option<NodeId>> {
-        let (problem, table) = (context.problem, &mut self.table);
         let Successor { ref state, key, edge } = successor;
-        if known.is_ok_and(|id| !table.improves(id, g, edge.parent())) {
+        let (id, is_new) = (known.unwrap_or(self.count()), known.is_err());
+        if !is_new && !self.table.improves(id, g, edge.parent())
+            || self.has_extras && !self.admit(context, state, g)?
+        {
             return Ok(known.ok());
-        }
-        let mut front = None;
-        if let (Some(fronts), Some(pruning)) = (&mut self.fronts, &context.settings.pruning) {
-            let Some(found) = (pruning.find_front)(problem, fronts, table, state, g)? else {
-                return Ok(known.ok());
-            };
-            front = Some((found, pruning.join_front));
         }
         let Some(costs) = context.evaluator.evaluate(g, heuristic.estimate(state))? else {
             return Ok(known.ok());
         };
-        let (id, is_new) = (known.unwrap_or(table.len()), known.is_err());
-        let place = match known {
-            Ok(_) => None,
-            Err(vacancy) => {
-                if self.keeps_notes {
-                    table.notes.reserve(1)?;
-                }
-                Some(table.reserve(problem, vacancy, (key, state))?)
-            }
-        };
+        let (problem, table) = (context.problem, &mut self.table);
+        let place = known.err().map(|it| table.reserve(problem, it, (key, state))).transpose()?;
         let was_expanded = table.notes.get(id as usize).is_some_and(|note| note.was_expanded);
-        let mut child = Child { id, state, costs, is_new, was_expanded, key, is_rejected: false };
+        let mut child = Child { id, state, costs, is_new, was_expanded, key, fate: Fate::Kept };
         let visited = visit(&mut child);
-        if visited.is_err() || child.is_rejected {
+        if visited.is_err() || child.fate != Fate::Kept {
             if is_new {
                 table.registry.unreserve(problem, state);
+            }
+            if child.fate == Fate::Dropped {
+                context.evaluator.note_drop(StopReason::BeamExhausted, costs.f.value);
             }
             return visited.map(|()| known.ok());
         }
@@ -236,17 +239,37 @@ impl<P: SearchProblem> Nodes<P> {
             None => table.reparent(id, edge, g),
         }
         *context.stored() += u64::from(is_new);
-        if self.closest.is_none_or(|(least, _)| [costs.h, g.value] < least) {
-            self.closest = Some(([costs.h, g.value], id));
+        if self.closest.is_none_or(|(least, _)| (costs.h, g.value) < least) {
+            self.closest = Some(((costs.h, g.value), id));
         }
-        if let (Some((front, join_front)), Some(fronts)) = (front, &mut self.fronts) {
-            join_front(problem, fronts, table, front, id);
-        }
-        if self.keeps_notes && is_new {
-            table.notes.push_reserved(Note { h: costs.h, was_expanded: false });
-            self.test_consistency(edge, id);
+        if self.has_extras {
+            self.update_extras(context, id, edge, costs.h);
         }
         Ok(Some(id))
+    }
+
+    /// Makes room for a note. False if a path of cost `g` to `state` is dominated.
+    #[inline(never)]
+    fn admit(&mut self, context: &Context<P>, state: &P::State, g: Sum<P::Cost>) -> Result<bool> {
+        self.table.notes.reserve(self.keeps_notes.into())?;
+        let Some((fronts, pruning)) = self.fronts.as_mut().zip(context.settings.pruning.as_ref())
+        else {
+            return Ok(true);
+        };
+        (pruning.admit)(context.problem, fronts, &self.table, state, g)
+    }
+
+    /// For the path that was last [admitted](Self::admit), once it is recorded.
+    #[inline(never)]
+    fn update_extras(&mut self, context: &Context<P>, id: NodeId, edge: Edge<P::Cost>, h: P::Cost) {
+        if let Some((fronts, pruning)) = self.fronts.as_mut().zip(context.settings.pruning.as_ref())
+        {
+            (pruning.join_front)(context.problem, fronts, &mut self.table, id);
+        }
+        if self.keeps_notes && id as usize == self.table.notes.len() {
+            self.table.notes.push_reserved(Note { h, was_expanded: false });
+            self.test_consistency(edge, id);
+        }
     }
 
     /// Tests that the estimate falls by no more than the cost of `edge`, but for rounding.

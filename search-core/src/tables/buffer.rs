@@ -28,6 +28,7 @@ pub struct Buffer<T> {
 }
 
 impl<T> Buffer<T> {
+    #[inline]
     pub(crate) fn new(meter: &Meter) -> Self {
         Self { items: Vec::new(), owned: 0, charge: Charge::new(meter) }
     }

@@ -18,29 +18,28 @@ use crate::prelude::*;
 
 /// [`Dominance`] as function pointers, so that only the callers of `.prune_dominated()` compile it.
 pub(crate) struct Pruning<P: SearchProblem> {
-    /// The front that a path to a state will join, or `None` if that front dominates it.
-    pub find_front: FindFront<P, P::State, P::Cost>,
-    /// Adds a node to that front, and closes the nodes that it dominates.
-    pub join_front: fn(&P, &mut Fronts, &mut NodeTableOf<P>, usize, NodeId),
+    /// False if a path to a state is dominated.
+    pub admit: Admit<P, P::State, P::Cost>,
+    /// Adds the node of the path that was last admitted to its front, and closes those that it dominates.
+    pub join_front: fn(&P, &mut Fronts, &mut NodeTableOf<P>, NodeId),
 }
 
-type FindFront<P, S, C> =
-    fn(&P, &mut Fronts, &NodeTable<S, C>, &S, Sum<C>) -> Result<Option<usize>>;
+type Admit<P, S, C> = fn(&P, &mut Fronts, &NodeTable<S, C>, &S, Sum<C>) -> Result<bool>;
 
 impl<P: Dominance> Pruning<P> {
     pub fn new() -> Self {
         // A state that cannot be unpacked dominates nothing. The search stops when it is expanded.
         Self {
-            find_front: |problem, fronts, nodes, state, g| {
-                let front = fronts.of(&problem.key(state))?;
-                let is_dominated = fronts.nodes(front).any(|id| {
+            admit: |problem, fronts, nodes, state, g| {
+                fronts.last = fronts.of(&problem.key(state))?;
+                let is_dominated = fronts.nodes(fronts.last).any(|id| {
                     nodes.g(id) <= g
                         && nodes.state(id).is_ok_and(|it| dominates(problem, &it, state))
                 });
-                Ok((!is_dominated).then_some(front))
+                Ok(!is_dominated)
             },
-            join_front: |problem, fronts, nodes, front, id| {
-                fronts.replace(front, id, |other| {
+            join_front: |problem, fronts, nodes, id| {
+                fronts.replace(fronts.last, id, |other| {
                     let is_dominated = nodes.g(id) <= nodes.g(other)
                         && matches!((nodes.state(id), nodes.state(other)), (Ok(a), Ok(b)) if dominates(problem, &a, &b));
                     if is_dominated {
@@ -61,6 +60,8 @@ pub(crate) struct Fronts {
     heads: Buffer<u32>,
     /// The node after each node of a front.
     links: Buffer<u32>,
+    /// The front of the path that was last admitted.
+    last: usize,
 }
 
 const END: u32 = u32::MAX;
@@ -69,7 +70,7 @@ impl Fronts {
     /// It must be [reset](Self::reset) before use.
     pub fn new(meter: &Meter) -> Self {
         let (hashes, heads, links) = (Buffer::new(meter), Buffer::new(meter), Buffer::new(meter));
-        Self { table: IdTable::default(), hashes, heads, links }
+        Self { table: IdTable::default(), hashes, heads, links, last: 0 }
     }
 
     pub fn reset(&mut self) -> Result<()> {

@@ -50,6 +50,7 @@ pub(crate) struct Note<C> {
 
 impl<S: Clone + Eq + Hash, C: Cost> NodeTable<S, C> {
     /// It must be [reset](Self::reset) before use.
+    #[inline]
     pub fn new(meter: &Meter) -> Self {
         Self {
             registry: Registry::new(meter),

@@ -39,6 +39,7 @@ pub(crate) type Stored<'a, S> = Result<Cow<'a, S>>;
 
 impl<S, D> Registry<S, D> {
     /// It must be [reset](Self::reset) before use.
+    #[inline]
     pub fn new(meter: &Meter) -> Self {
         Self { states: Buffer::new(meter), index: Index::Hashed(IdTable::default()), packed: None }
     }

@@ -29,6 +29,7 @@ type PackedSuccessors = (Records, Buffer<(u64, usize)>);
 
 impl<S: Clone + Eq + Hash> TreeTable<S> {
     /// Its registry must be reset before use.
+    #[inline]
     pub fn new(meter: &Meter) -> Self {
         let (registry, waiting) = (Registry::new(meter), Buffer::new(meter));
         Self { registry, parents: None, waiting, packed_waiting: None }

@@ -33,9 +33,7 @@ impl<P: SearchProblem> Rounds<P> {
         let (mut nodes, mut open) = (Nodes::new(context)?, OpenList::new(context));
         let (is_astar, mut is_exact) = (priority.is_f(), true);
         // The proof of the promise does not hold among pruned paths.
-        nodes.is_consistent =
-            Y::NEEDS_CONSISTENCY && !is_astar && context.settings.pruning.is_none();
-        nodes.keeps_notes = true;
+        nodes.keep_notes(Y::NEEDS_CONSISTENCY && !is_astar && context.settings.pruning.is_none());
         let push = pusher(priority, is_astar, &mut is_exact);
         open.add_roots(context, (&mut nodes, context.starts()), heuristic, push)?;
         Ok(Self { nodes, open, is_astar, is_exact, requeued: None, nodes_at_last_bound: 0 })
@@ -193,7 +191,7 @@ fn pusher<P: SearchProblem>(
         match place(priority, is_astar, is_exact, child.state, child.costs) {
             Some((priority, tie)) if !child.was_expanded => open.push(child.id, priority, tie)?,
             Some(_) => {}
-            None => child.reject(),
+            None => child.prune(),
         }
         Ok(())
     }

@@ -34,7 +34,8 @@ pub struct Layers<P: SearchProblem> {
 }
 
 impl<P: SearchProblem> Layers<P> {
-    /// The first [next layer](Self::next_layer) will be `roots`.
+    /// It holds `roots`. They become the current layer at the first call of [`next_layer`](Self::next_layer).
+    #[inline]
     pub fn new(
         context: &mut Context<P>,
         roots: impl IntoIterator<Item = P::State>,
@@ -76,7 +77,8 @@ impl<P: SearchProblem> Layers<P> {
         }
     }
 
-    /// No path from a root to the current layer, or past it, costs less than this.
+    /// No path from a root to the current layer, or past it, costs less than this. Pass it to
+    /// [`Context::prove_within_limit`] for each layer, or a cost limit will not end the search.
     #[must_use]
     pub fn radius(&self) -> Sum<P::Cost> {
         self.radius.sum
@@ -88,8 +90,9 @@ impl<P: SearchProblem> Layers<P> {
         self.expand_in::<Forward>(context)
     }
 
-    /// The id of the first state that passes `test`, among those that no earlier test has failed.
-    pub fn find_new(
+    /// Puts the states that have not been tested yet to `test`, and returns the id of the first that passes.
+    /// That one still counts as untested.
+    pub(crate) fn find_new(
         &mut self,
         mut test: impl FnMut(&P::State) -> Result<bool>,
     ) -> Result<Option<usize>> {
@@ -104,7 +107,7 @@ impl<P: SearchProblem> Layers<P> {
         Ok(None)
     }
 
-    /// [`find_new`](Self::find_new) with the problem's goal test.
+    /// The id of the first goal among the states so far. Each state is tested only once.
     pub fn find_goal(&mut self, context: &Context<P>) -> Result<Option<usize>> {
         self.seeks_goal = true;
         self.find_new(|state| Ok(context.problem.is_goal(state)))
@@ -116,6 +119,7 @@ impl<P: SearchProblem> Layers<P> {
     }
 
     /// Gives the memory back to the search's workspace, if it has one.
+    #[inline]
     pub fn recycle(mut self, context: &mut Context<P>) {
         self.table.registry.unmark(|state| context.key(state));
         if let Some(workspace) = &mut context.workspace {

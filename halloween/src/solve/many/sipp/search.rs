@@ -21,7 +21,7 @@ impl LabelSetting<'_> {
         if self.0.improve(problem.table, at, penalty)? {
             open.push(child.id, problem.priority(at, penalty), at.distance)
         } else {
-            child.reject();
+            child.prune();
             Ok(())
         }
     }
