@@ -130,7 +130,9 @@ fn prepare<P: SearchProblem>(job: &mut dyn Job<P>, context: &mut Context<P>) -> 
         return context.monitor.apply_memory_limit();
     }
     loop {
-        (*context.stored(), context.evaluator) = (0, Evaluator::new(context.settings.max_cost));
+        let stats = Stats { stored: 0, ..context.monitor.progress.stats };
+        context.monitor.progress = Progress { stats, ..Progress::none() };
+        context.evaluator = Evaluator::new(context.settings.max_cost);
         let had_spares = context.workspace.as_ref().is_some_and(|it| !it.is_empty());
         let started = context.monitor.apply_memory_limit().and_then(|()| job.start(context));
         // A workspace must not make a search fail its memory limit. So under a limit, the spare tables that
