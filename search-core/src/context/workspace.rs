@@ -11,13 +11,14 @@ use crate::tables::{Fronts, NodeTable, TreeTable};
 /// See [`Search::reuse`](crate::Search::reuse).
 ///
 /// It borrows nothing, and is `Send` if `S` and `C` are.
+#[expect(clippy::vec_box, reason = "a small search would spend a tenth of its time moving tables")]
 pub struct Workspace<S, C> {
     /// What the tables below count their memory against. A search takes it while it runs.
     pub(crate) meter: Option<Meter>,
-    pub(crate) nodes: Vec<NodeTable<S, C>>,
+    pub(crate) nodes: Vec<Box<NodeTable<S, C>>>,
     pub(crate) fronts: Option<Box<Fronts>>,
-    pub(crate) queues: Vec<PriorityQueue<C>>,
-    pub(crate) trees: Vec<TreeTable<S>>,
+    pub(crate) queues: Vec<Box<PriorityQueue<C>>>,
+    pub(crate) trees: Vec<Box<TreeTable<S>>>,
     /// [`clear`](Self::clear) as a pointer, so that only the programs that make a workspace compile it.
     pub(crate) free: fn(&mut Self),
 }

@@ -44,7 +44,8 @@ impl<S: Clone + Eq + Hash + Send + Sync> Scratch<S> {
         if layers.table.parents.is_some() {
             batch.clone().try_for_each(|id| self.parents.push(layers.parent_or_self(id)))?;
         }
-        let Layers { table: TreeTable { registry, parents, .. }, radius, .. } = layers;
+        let (TreeTable { registry, parents, .. }, radius) =
+            (&mut *layers.table, &mut layers.radius);
         registry.grow_table(0, pool)?;
         let Some(shared) = registry.share() else { return Ok(false) };
         let schedule = Mutex::new(Schedule {

@@ -13,7 +13,7 @@ use crate::tables::{Edge, Fronts, NodeId, NodeTable, NodeTableOf, Stored, Succes
 /// A node is *open* until it is expanded, and then *closed* until it gets a cheaper path. The nodes
 /// are hashed, dense or packed, and pruned, as the search's settings say.
 pub struct Nodes<P: SearchProblem> {
-    pub(crate) table: NodeTableOf<P>,
+    pub(crate) table: Box<NodeTableOf<P>>,
     /// `None` unless dominated states are pruned.
     pub(crate) fronts: Option<Box<Fronts>>,
     /// The node with the least estimate, and among those the least cost.
@@ -70,7 +70,7 @@ impl<P: SearchProblem> Nodes<P> {
     pub fn new(context: &mut Context<P>) -> Result<Self> {
         let (settings, meter) = (context.settings, context.meter);
         let spare = context.workspace.as_mut().and_then(|workspace| workspace.nodes.pop());
-        let mut table = spare.unwrap_or_else(|| NodeTable::new(meter));
+        let mut table = spare.unwrap_or_else(|| Box::new(NodeTable::new(meter)));
         table.reset(settings.rank_count(), settings.packing)?;
         let mut fronts = None;
         if settings.pruning.is_some() {

@@ -24,7 +24,7 @@ const MOST_GROWTH: u32 = 8;
 /// A node may be pushed again when it gets a cheaper path. Its old entry stays in the queue, and is
 /// skipped if the node is closed by then.
 pub struct OpenList<P: SearchProblem> {
-    queue: PriorityQueue<P::Cost>,
+    queue: Box<PriorityQueue<P::Cost>>,
     /// The nodes that have left the queue. Those from `next` up to `len` are yet to be expanded.
     batch: [NodeId; LARGEST_BATCH],
     next: usize,
@@ -47,7 +47,7 @@ impl<P: SearchProblem> OpenList<P> {
     pub fn new(context: &mut Context<P>) -> Self {
         let spare = context.workspace.as_mut().and_then(|workspace| workspace.queues.pop());
         Self {
-            queue: spare.unwrap_or_else(|| context.queue()),
+            queue: spare.unwrap_or_else(|| Box::new(context.queue())),
             batch: [0; LARGEST_BATCH],
             next: 0,
             len: 0,

@@ -11,7 +11,7 @@ use crate::tables::{Buffer, Edge, IdTable, NodeId, NodeTable, Successor, hash_of
 
 /// Nodes with their actions. Those that are *settled* have their final costs, and never change again.
 pub(crate) struct PathTree<S, A, C> {
-    nodes: NodeTable<S, C>,
+    nodes: Box<NodeTable<S, C>>,
     /// For each node, the last action on the way to it, and whether it is settled.
     arrivals: Buffer<(Option<A>, bool)>,
     /// Cheapest first.
@@ -35,7 +35,7 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
         index.iter_mut().try_for_each(|(table, _)| table.reset(context.meter))?;
         let mut arrivals = context.buffer();
         (0..nodes.count()).try_for_each(|_| arrivals.push((None, false)))?;
-        let nodes = std::mem::replace(&mut nodes.table, NodeTable::new(context.meter));
+        let nodes = std::mem::replace(&mut nodes.table, Box::new(NodeTable::new(context.meter)));
         let (settled, moves, overflowed) = (context.buffer(), context.buffer(), context.buffer());
         Ok(Self { nodes, arrivals, settled, index, moves, overflowed })
     }

@@ -81,7 +81,7 @@ impl<P: SearchProblem> Nodes<P> {
     ) -> Result<()> {
         let (problem, g, needless) =
             (context.problem, self.g(node).value, self.needless_target(node));
-        let NodeTable { ref registry, ref mut waiting, .. } = self.table;
+        let NodeTable { ref registry, ref mut waiting, .. } = *self.table;
         let first = waiting.len();
         let packed_needless = registry.packed().map(|it| (it.records.get(needless), &it.packing));
         // Comparing every state that owns memory would cost more than one look-up saves.

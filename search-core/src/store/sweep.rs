@@ -8,13 +8,13 @@ use crate::prelude::*;
 /// The layers of a whole space. Each method is as for [`Layers`].
 pub(crate) enum Sweep<P: SearchProblem> {
     Queued(Layers<P>),
-    Scanned(Scan<P>),
+    Scanned(Box<Scan<P>>),
 }
 
 impl<P: SearchProblem> Sweep<P> {
     pub fn new(context: &mut Context<P>) -> Result<Self> {
         if context.settings.unranking.is_some() {
-            return Scan::new(context).map(Self::Scanned);
+            return Ok(Self::Scanned(Box::new(Scan::new(context)?)));
         }
         let mut layers = Layers::new(context, context.starts())?;
         layers.table.parents = None;

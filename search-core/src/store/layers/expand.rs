@@ -71,7 +71,7 @@ impl<P: SearchProblem> Layers<P> {
         ranking: &Ranking<P>,
         end: usize,
     ) -> Result<()> {
-        let (problem, TreeTable { registry, parents, .. }) = (context.problem, &mut self.table);
+        let (problem, TreeTable { registry, parents, .. }) = (context.problem, &mut *self.table);
         for parent in self.unexpanded.start..end {
             let (state, first) = (registry.states()[parent].clone(), registry.len());
             registry.append_new(problem, ranking, |states| {
@@ -107,7 +107,7 @@ impl<P: SearchProblem> Layers<P> {
         let (mut parent, mut listed, mut cheapest_move) = (self.unexpanded.start, Ok(()), None);
         while parent < end && self.table.waiting.len() < BATCH_SUCCESSORS && listed.is_ok() {
             let ids = [parent, self.parent_or_self(parent)];
-            let TreeTable { registry, waiting, .. } = &mut self.table;
+            let TreeTable { registry, waiting, .. } = &mut *self.table;
             listed = list_successors::<P, D>(
                 context,
                 registry.states(),
@@ -134,7 +134,7 @@ impl<P: SearchProblem> Layers<P> {
         context: &mut Context<P>,
         end: usize,
     ) -> Result<()> {
-        let TreeTable { registry, parents, packed_waiting, .. } = &mut self.table;
+        let TreeTable { registry, parents, packed_waiting, .. } = &mut *self.table;
         let states = registry.packed_mut().expect("the storage is packed");
         let empty = || Box::new((Records::new(context.meter), context.buffer()));
         let (records, edges) = &mut **packed_waiting.get_or_insert_with(empty);

@@ -18,7 +18,7 @@ use crate::tables::{ParentLinks, Stored, TreeTable};
 /// It is also the search's queue: each layer is a range of ids. It keeps no costs, so it takes less
 /// time and memory than [`Nodes`](crate::engine::Nodes).
 pub struct Layers<P: SearchProblem> {
-    pub(crate) table: TreeTable<P::State>,
+    pub(crate) table: Box<TreeTable<P::State>>,
     /// The states of the current layer that are yet to be expanded.
     pub(crate) unexpanded: Range<usize>,
     pub(crate) radius: Radius<P::Cost>,
@@ -41,7 +41,7 @@ impl<P: SearchProblem> Layers<P> {
         roots: impl IntoIterator<Item = P::State>,
     ) -> Result<Self> {
         let spare = context.workspace.as_mut().and_then(|workspace| workspace.trees.pop());
-        let mut table = spare.unwrap_or_else(|| TreeTable::new(context.meter));
+        let mut table = spare.unwrap_or_else(|| Box::new(TreeTable::new(context.meter)));
         table.registry.reset(context.settings.rank_count(), context.settings.packing)?;
         table.parents.get_or_insert_with(|| ParentLinks::new(context.meter)).clear();
         table.waiting.clear();
