@@ -7,6 +7,7 @@ mod closest;
 mod costs;
 mod graphs;
 mod limits;
+mod outside;
 mod owned_memory;
 mod promises;
 mod settings;
