@@ -24,12 +24,8 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for Astar<H> {
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         let (mut nodes, mut open) = (Nodes::new(context)?, OpenList::new(context));
         open.makes_batches = true;
-        open.add_roots(
-            context,
-            (&mut nodes, context.starts()),
-            &mut self.heuristic,
-            OpenList::by_f(),
-        )?;
+        let starts = context.starts();
+        open.add_roots(context, (&mut nodes, starts), &mut self.heuristic, OpenList::by_f())?;
         Ok((nodes, open))
     }
 

@@ -3,7 +3,6 @@
 use std::{fmt, iter};
 
 use super::closest_path::Nearness;
-use super::relax::note_overflow;
 use crate::context::{Context, Evaluation};
 use crate::prelude::*;
 use crate::tables::{Edge, Fronts, NodeId, NodeTable, NodeTableOf, Stored, Successor};
@@ -133,25 +132,6 @@ impl<P: SearchProblem> Nodes<P> {
         }
         context.evaluator.interrupted = None;
         Ok(())
-    }
-
-    /// Follows one move from `parent` to `state` as [`expand`](Self::expand) would, for an algorithm
-    /// that lists moves in its own way. Returns the node of `state`, if it has one now.
-    pub fn relax(
-        &mut self,
-        context: &mut Context<P>,
-        (parent, state, cost): (NodeId, P::State, P::Cost),
-        heuristic: &mut impl Heuristic<P>,
-        mut visit: impl FnMut(&mut Child<P>) -> Result<()>,
-    ) -> Result<Option<NodeId>> {
-        if !is_valid(cost) {
-            return Err(StopReason::InvalidCost);
-        }
-        let Some(edge) = Edge::new(parent, self.g(parent).value, cost) else {
-            return note_overflow(context, &self.table.registry, &state);
-        };
-        let successor = Successor { key: context.key(&state)?, state, edge };
-        self.look_up(context, successor, heuristic, &mut visit)
     }
 
     /// The node of `state`, if it has one.

@@ -14,6 +14,25 @@ use crate::tables::{Buffer, Edge, NodeId, NodeTable, Note, Registry, Successor, 
 type SuccessorOf<P> = Successor<<P as SearchProblem>::State, Edge<<P as SearchProblem>::Cost>>;
 
 impl<P: SearchProblem> Nodes<P> {
+    /// Follows one move from `parent` to `state` as [`expand`](Self::expand) would, for an algorithm
+    /// that lists moves in its own way. Returns the node of `state`, if it has one now.
+    pub fn relax(
+        &mut self,
+        context: &mut Context<P>,
+        (parent, state, cost): (NodeId, P::State, P::Cost),
+        heuristic: &mut impl Heuristic<P>,
+        mut visit: impl FnMut(&mut Child<P>) -> Result<()>,
+    ) -> Result<Option<NodeId>> {
+        if !is_valid(cost) {
+            return Err(StopReason::InvalidCost);
+        }
+        let Some(edge) = Edge::new(parent, self.g(parent).value, cost) else {
+            return note_overflow(context, &self.table.registry, &state);
+        };
+        let successor = Successor { key: context.key(&state)?, state, edge };
+        self.look_up(context, successor, heuristic, &mut visit)
+    }
+
     /// Looking up at once needs a copy of the node's state, which is slow if that owns memory.
     #[inline(always)]
     pub(super) fn looks_up_at_once(&self) -> bool {
@@ -190,14 +209,8 @@ impl<P: SearchProblem> Nodes<P> {
     ) -> Result<()> {
         let key = context.key(&state)?;
         let known = self.table.registry.find(key, &state);
-        self.record(
-            context,
-            (Successor { state, key, edge: Edge::none() }, g),
-            known,
-            heuristic,
-            visit,
-        )
-        .map(drop)
+        let root = Successor { state, key, edge: Edge::none() };
+        self.record(context, (root, g), known, heuristic, visit).map(drop)
     }
 
     /// Everything that may fail comes before the first change, so that a refusal can be tried again.
@@ -289,7 +302,7 @@ impl<P: SearchProblem> Nodes<P> {
 /// For a path to `state` whose cost does not fit the type. Returns the state's node, if it has one.
 #[cold]
 #[inline(never)]
-pub(super) fn note_overflow<P: SearchProblem>(
+fn note_overflow<P: SearchProblem>(
     context: &mut Context<P>,
     registry: &Registry<P::State>,
     state: &P::State,

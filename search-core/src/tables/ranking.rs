@@ -4,8 +4,10 @@
 //! this code. Most of the functions take many states, to spread the cost of the indirect call.
 
 use super::bitmap::Bitmap;
+use super::buffer::Buffer;
 use super::node_table::NodeTableOf;
 use super::rank_table::{DenseIndex, RankArray};
+use super::registry::{Index, Registry};
 use super::successor::{Edge, Successor};
 use crate::prelude::*;
 
@@ -16,7 +18,7 @@ pub(crate) const RANKS_A_LISTED_STATE: usize = 2048;
 pub(crate) struct Ranking<P: SearchProblem> {
     pub count: usize,
     pub rank: fn(&P, &P::State) -> usize,
-    pub mark_new: MarkNew<P>,
+    mark_new: MarkNew<P>,
     pub drop_needless: fn(&mut NodeTableOf<P>, &P),
     pub rank_successors: GiveRanks<P, Edge<P::Cost>>,
     pub rank_predecessors: GiveRanks<P, P::Cost>,
@@ -47,6 +49,26 @@ impl<P: Ranked> Ranking<P> {
             rank_successors: give_ranks,
             rank_predecessors: give_ranks,
         }
+    }
+}
+
+impl<P: SearchProblem> Ranking<P> {
+    /// Lets `append` add states to a dense `registry` unchecked, then keeps those that are new.
+    pub fn append_new(
+        &self,
+        problem: &P,
+        Registry { states, index, .. }: &mut Registry<P::State, Bitmap>,
+        append: impl FnOnce(&mut Buffer<P::State>) -> Result<()>,
+    ) -> Result<()> {
+        let Index::Dense(bitmap) = index else { unreachable!("the storage is dense") };
+        let (first, mut new) = (states.len(), 0);
+        let result = append(states).and_then(|()| {
+            let is_in_range;
+            (new, is_in_range) = (self.mark_new)(problem, &mut states[first..], bitmap, self.count);
+            is_in_range.then_some(()).ok_or(StopReason::RankOutOfRange)
+        });
+        states.truncate_states(problem, first + new);
+        result
     }
 }
 

@@ -12,7 +12,6 @@ use super::id_table::{IdTable, Vacancy};
 use super::packed_states::PackedStates;
 use super::packing::{Packing, may_pack};
 use super::rank_table::{DenseIndex, RankArray, RankTable};
-use super::ranking::Ranking;
 use crate::limits::Meter;
 use crate::prelude::*;
 
@@ -276,24 +275,6 @@ impl<S: Clone + Eq + Hash> Registry<S, Bitmap> {
             Index::Hashed(table) => table.live_bytes() <= CACHED_TABLE_BYTES,
             Index::Dense(bitmap) => size_of_val(&*bitmap.words) <= CACHED_BITMAP_BYTES,
         }
-    }
-
-    /// Lets `append` add states unchecked, then keeps those that are new. Only for dense storage.
-    pub fn append_new<P: SearchProblem<State = S>>(
-        &mut self,
-        problem: &P,
-        ranking: &Ranking<P>,
-        append: impl FnOnce(&mut Buffer<S>) -> Result<()>,
-    ) -> Result<()> {
-        let Index::Dense(bitmap) = &mut self.index else { unreachable!("the storage is dense") };
-        let (first, mut new) = (self.states.len(), 0);
-        let result = append(&mut self.states).and_then(|()| {
-            let (added, is_in_range) = (&mut self.states[first..], &mut true);
-            (new, *is_in_range) = (ranking.mark_new)(problem, added, bitmap, ranking.count);
-            is_in_range.then_some(()).ok_or(StopReason::RankOutOfRange)
-        });
-        self.states.truncate_states(problem, first + new);
-        result
     }
 
     /// Frees the first `count` states, which shifts the ids. A bitmap still knows them.

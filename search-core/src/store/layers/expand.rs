@@ -74,7 +74,7 @@ impl<P: SearchProblem> Layers<P> {
         let (problem, TreeTable { registry, parents, .. }) = (context.problem, &mut *self.table);
         for parent in self.unexpanded.start..end {
             let (state, first) = (registry.states()[parent].clone(), registry.len());
-            registry.append_new(problem, ranking, |states| {
+            ranking.append_new(problem, registry, |states| {
                 // A local variable can stay in a register.
                 let mut cheapest_move = None;
                 context.list::<D>(

@@ -34,7 +34,7 @@ pub struct Layers<P: SearchProblem> {
 }
 
 impl<P: SearchProblem> Layers<P> {
-    /// It holds `roots`. They become the current layer at the first call of [`next_layer`](Self::next_layer).
+    /// The `roots` become the current layer at the first call of [`next_layer`](Self::next_layer).
     #[inline]
     pub fn new(
         context: &mut Context<P>,
