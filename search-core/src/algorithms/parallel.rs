@@ -6,7 +6,7 @@ use super::explore::Survey;
 use super::{bfs::Bfs, distances::Distances, explore::Explore};
 use crate::distance_table::DistanceTable;
 use crate::engine::*;
-use crate::parallel::LayerThreads;
+use crate::parallel::Threads;
 use crate::prelude::*;
 
 algorithm! {
@@ -14,20 +14,20 @@ algorithm! {
     fn new(threads: usize)
 }
 
-pub struct WithThreads<T, S>(T, LayerThreads<S>);
+pub struct WithThreads<T>(T, Threads);
 
 impl<P: SearchProblem<State: Send + Sync, Cost: Send + Sync> + Sync> Algorithm<P> for ParallelBfs {
-    type Tables = WithThreads<Layers<P>, P::State>;
+    type Tables = WithThreads<Layers<P>>;
     type Output = ReportOf<P>;
     const CAN_RETRY_STEP: bool = true;
 
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
-        Ok(WithThreads(Bfs::new().start(context)?, LayerThreads::new(context, self.threads)))
+        Ok(WithThreads(Bfs::new().start(context)?, Threads::new(self.threads)))
     }
 
     fn step(&mut self, tables: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
         let WithThreads(layers, threads) = tables;
-        bfs_step(layers, context, |layers, context| threads.expand(layers, context))
+        bfs_step(layers, context, |layers, context| threads.expand_layers(layers, context))
     }
 
     fn output(&mut self, ending: Ending<P, Self::Tables>) -> Self::Output {
@@ -48,13 +48,13 @@ impl<P, V: FnMut(&P::State, usize)> Algorithm<P> for ParallelExplore<V>
 where
     P: SearchProblem<State: Send + Sync, Cost: Send + Sync> + Sync,
 {
-    type Tables = WithThreads<Survey<P>, P::State>;
+    type Tables = WithThreads<Survey<P>>;
     type Output = Exploration;
     const CAN_RETRY_STEP: bool = true;
 
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         let survey = Explore::new(&mut self.visit).start(context)?;
-        Ok(WithThreads(survey, LayerThreads::new(context, self.threads)))
+        Ok(WithThreads(survey, Threads::new(self.threads)))
     }
 
     fn step(&mut self, tables: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
@@ -75,7 +75,7 @@ algorithm! {
 impl<P: Reversible<State: Send + Sync, Cost: Send + Sync> + Sync> Algorithm<P>
     for ParallelDistances
 {
-    type Tables = WithThreads<Table<P>, P::State>;
+    type Tables = WithThreads<Table<P>>;
     type Output = Result<DistanceTable<P>>;
     const CAN_RETRY_STEP: bool = true;
 
@@ -84,7 +84,7 @@ impl<P: Reversible<State: Send + Sync, Cost: Send + Sync> + Sync> Algorithm<P>
     }
 
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
-        Ok(WithThreads(Distances::new().start(context)?, LayerThreads::new(context, self.threads)))
+        Ok(WithThreads(Distances::new().start(context)?, Threads::new(self.threads)))
     }
 
     fn step(&mut self, tables: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {

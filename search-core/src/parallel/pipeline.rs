@@ -1,195 +1,168 @@
-//! Expands the chunks of one batch in parallel, and commits them in order.
+//! Expands a batch of a layer on several threads, a chunk of states at a time.
 //!
-//! Only the thread that holds the [`Writer`] adds states. It takes the chunks in order, so every state
-//! gets the same id and parent as on one thread. A thread whose chunk is not next leaves it in a reorder
-//! buffer and expands another, so no thread waits for its turn.
+//! A thread lists a chunk's successors with no lock, and drops the known ones under a read lock. The
+//! rest are added under the write lock, in the order of the chunks. So every state gets the same id and
+//! parent as on one thread.
 
 use std::collections::BTreeMap;
-use std::hash::Hash;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
+use std::thread;
 
-use super::chunk::{AHEAD, Chunk};
+use super::pool::Pool;
 use super::threads::{Fork, SyncProblem};
 use crate::context::Context;
 use crate::prelude::*;
-use crate::store::{Layers, Radius};
-use crate::tables::{Buffer, ParentLinks, Pool, Shared, Successor, TreeTable};
+use crate::store::Layers;
+use crate::tables::{Buffer, Successor};
 
-/// The pipeline's buffers, which are reused from one batch to the next.
-pub(super) struct Scratch<S> {
-    added: Buffer<S>,
-    successors: Vec<Buffer<Successor<S, usize>>>,
-    /// For each state of the batch, the id of its parent. Empty if paths are not kept.
-    parents: Buffer<usize>,
+/// Enough that locking takes little of the time, and few enough that the slots which a chunk looked up
+/// are still in the cache when it is added.
+const CHUNK_SUCCESSORS: u64 = 8192;
+/// How many successors ahead of the current one to prefetch.
+const AHEAD: usize = 24;
+/// A write is usually over sooner than a thread could fall asleep and be woken.
+const TRIES_BEFORE_SLEEP: usize = 200;
+
+type Successors<P> = Buffer<Successor<<P as SearchProblem>::State, usize>>;
+
+struct Chunk<P: SearchProblem> {
+    new: Successors<P>,
+    work: Stats,
+    cheapest_move: Option<P::Cost>,
 }
 
-impl<S: Clone + Eq + Hash + Send + Sync> Scratch<S> {
-    pub fn new(context: &Context<impl SearchProblem>) -> Self {
-        Self { added: context.buffer(), successors: Vec::new(), parents: context.buffer() }
-    }
-
-    /// Expands up to `count` states. Returns false if a chunk could not be expanded or written.
-    pub fn expand<P: SyncProblem<State = S>>(
-        &mut self,
-        pool: &Pool,
-        layers: &mut Layers<P>,
-        context: &mut Context<P>,
-        count: usize,
-        chunk_size: usize,
-    ) -> Result<bool> {
-        let first = layers.unexpanded.start;
-        let batch = first..first + count;
-        self.parents.clear();
-        if layers.table.parents.is_some() {
-            batch.clone().try_for_each(|id| self.parents.push(layers.parent_or_self(id)))?;
-        }
-        let (TreeTable { registry, parents, .. }, radius) =
-            (&mut *layers.table, &mut layers.radius);
-        registry.grow_table(0, pool)?;
-        let Some(shared) = registry.share() else { return Ok(false) };
-        let schedule = Mutex::new(Schedule {
-            untaken: batch,
-            turn: first,
-            written: Stats::default(),
-            waiting: BTreeMap::new(),
-            writer: Some(Writer { added: &mut self.added, parents: parents.as_mut(), radius }),
-            spare_buffers: &mut self.successors,
-            has_failed: false,
-        });
-        let fork = Fork::of(context);
-        let parent_of = |id: usize| self.parents.get(id - first).copied().unwrap_or(id);
-        let work = || run_thread(&schedule, &fork, &shared, chunk_size, parent_of);
-        pool.scope(|scope| {
-            (1..pool.size()).for_each(|_| scope.spawn(|_| work()));
-            work();
-        })?;
-        let Schedule { turn, written, waiting, has_failed, .. } =
-            schedule.into_inner().unwrap_or_else(PoisonError::into_inner);
-        registry.append_claimed(&mut self.added);
-        layers.unexpanded.start = turn;
-        context.monitor.count(written.expanded, written.generated);
-        // Chunks are left over if the registry filled up, or if an earlier chunk failed.
-        for (first, chunk) in waiting {
-            if first == layers.unexpanded.start {
-                layers.table.registry.grow_table(chunk.successors.len(), pool)?;
-                chunk.add_to(layers, context)?;
-            }
-        }
-        Ok(!has_failed)
-    }
-}
-
-/// One thread's loop. It ends when the batch is used up, the registry is full, or a chunk fails.
-fn run_thread<P: SearchProblem>(
-    schedule: &Mutex<Schedule<P>>,
-    fork: &Fork<P>,
-    registry: &Shared<P::State>,
+struct Pipeline<'a, P: SearchProblem> {
+    layers: RwLock<&'a mut Layers<P>>,
+    schedule: Mutex<Schedule<P>>,
     chunk_size: usize,
-    parent_of: impl Fn(usize) -> usize,
-) {
-    let lock = || schedule.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut schedule = lock();
-    while !schedule.untaken.is_empty() {
-        let first = schedule.untaken.start;
-        let end = schedule.untaken.end.min(first + chunk_size);
-        schedule.untaken.start = end;
-        let spare = schedule.spare_buffers.pop();
-        drop(schedule);
-        let buffer = spare.unwrap_or_else(|| Buffer::new(fork.meter));
-        let chunk = Chunk::expand(&mut fork.context(), registry, first..end, &parent_of, buffer);
-        schedule = lock();
-        let Ok(chunk) = chunk else { return schedule.fail() };
-        schedule.waiting.insert(first, chunk);
-        while let Some((mut writer, first, mut chunk)) = schedule.begin_write(registry.room) {
-            drop(schedule);
-            let result = writer.write(fork.problem, registry, first, &mut chunk);
-            schedule = lock();
-            schedule.end_write(writer, chunk, result);
-        }
-    }
 }
 
-/// The parts of the tree that one thread at a time may change.
-struct Writer<'a, P: SearchProblem> {
-    added: &'a mut Buffer<P::State>,
-    parents: Option<&'a mut ParentLinks>,
-    radius: &'a mut Radius<P::Cost>,
-}
-
-impl<P: SearchProblem> Writer<'_, P> {
-    /// If memory is refused, returns the first parent that has not had all its successors added.
-    #[inline(never)]
-    fn write(
-        &mut self,
-        problem: &P,
-        registry: &Shared<'_, P::State>,
-        first: usize,
-        chunk: &mut Chunk<P>,
-    ) -> Result<(), usize> {
-        self.radius.note_move(chunk.cheapest_move);
-        // Reserve the parent links first: once a state is marked as seen, storing it must not fail.
-        if let Some((parents, last)) = self.parents.as_mut().zip(chunk.successors.last()) {
-            parents.reserve(last.edge, chunk.successors.len()).or(Err(first))?;
-        }
-        chunk.successors.drain_with(|mut successors| {
-            while let Some(Successor { state, key, edge: parent }) = successors.next() {
-                if let Some(later) = successors.as_slice().get(..AHEAD) {
-                    registry.prefetch(later[AHEAD - 1].key);
-                    let key = later[AHEAD / 3].key;
-                    registry.prefetch_match(key, self.added, registry.states.len());
-                }
-                if registry.claim(problem, key, state, self.added).or(Err(parent))? {
-                    self.parents.iter_mut().for_each(|parents| parents.push(parent));
-                }
-            }
-            Ok(())
-        })
-    }
-}
-
-/// The progress of a batch, which the threads share under a lock.
-struct Schedule<'a, P: SearchProblem> {
+struct Schedule<P: SearchProblem> {
     /// The states that no thread has taken yet.
     untaken: Range<usize>,
-    /// The first state of the chunk that is to be written next.
-    turn: usize,
-    /// The work that went into the chunks written so far.
-    written: Stats,
-    /// The reorder buffer: expanded chunks, by their first state.
-    waiting: BTreeMap<usize, Chunk<P>>,
-    /// `None` while a thread writes.
-    writer: Option<Writer<'a, P>>,
-    spare_buffers: &'a mut Vec<Buffer<Successor<P::State, usize>>>,
-    /// Whether a chunk could not be expanded or written. No later chunk is written after that.
-    has_failed: bool,
+    /// The chunks that wait to be added, by their first state.
+    listed: BTreeMap<usize, Chunk<P>>,
+    spare: Vec<Successors<P>>,
+    /// The work that went into the chunks that have been added.
+    work: Stats,
+    failure: Option<StopReason>,
 }
 
-impl<'a, P: SearchProblem> Schedule<'a, P> {
-    /// Takes the writer and the next chunk, if both are available, and gives the chunk's first state too.
-    /// If the chunk might not fit in the registry's `room`, ends the batch instead.
-    fn begin_write(&mut self, room: usize) -> Option<(Writer<'a, P>, usize, Chunk<P>)> {
-        let next = self.waiting.first_entry().filter(|next| *next.key() == self.turn)?;
-        if self.writer.as_ref()?.added.len() + next.get().successors.len() > room {
-            self.untaken = 0..0;
-            return None;
+/// Expands the next batch of the layer. Returns false if it gave up part of the way.
+pub(super) fn expand<P: SyncProblem>(
+    pool: &Pool,
+    layers: &mut Layers<P>,
+    context: &mut Context<P>,
+) -> Result<bool> {
+    let Stats { expanded, generated, .. } = context.monitor.progress.stats;
+    let branching = generated.div_ceil(expanded.max(1)).max(1);
+    let most = pool.chunks() * CHUNK_SUCCESSORS.div_ceil(branching) as usize;
+    let count = context.monitor.allow(layers.unexpanded().min(most))?;
+    let (first, chunk_size) = (layers.unexpanded.start, count.div_ceil(pool.chunks()));
+    let (listed, spare, work) = Default::default();
+    let schedule = Schedule { untaken: first..first + count, listed, spare, work, failure: None };
+    let pipeline = Pipeline { layers: layers.into(), schedule: schedule.into(), chunk_size };
+    let fork = Fork::of(context);
+    pool.on_every_thread(|| pipeline.run(&fork))?;
+    pipeline.add_listed(context);
+    let schedule = pipeline.schedule();
+    context.monitor.count(schedule.work.expanded, schedule.work.generated);
+    *context.stored() += schedule.work.stored;
+    match schedule.failure {
+        // If the system itself refused memory, the tables may be lost.
+        Some(StopReason::OutOfResources) => Err(StopReason::OutOfResources),
+        failure => Ok(failure.is_none()),
+    }
+}
+
+impl<'a, P: SearchProblem> Pipeline<'a, P> {
+    fn run(&self, fork: &Fork<P>) {
+        loop {
+            let (mut schedule, mut context) = (self.schedule(), fork.context());
+            let Range { start, end } = schedule.untaken;
+            if start == end || schedule.failure.is_some() {
+                return;
+            }
+            schedule.untaken.start = end.min(start + self.chunk_size);
+            let (parents, spare) = (start..schedule.untaken.start, schedule.spare.pop());
+            drop(schedule);
+            let buffer = spare.unwrap_or_else(|| context.buffer());
+            match self.list(&mut context, parents, buffer) {
+                Ok(chunk) => _ = self.schedule().listed.insert(start, chunk),
+                Err(reason) => _ = self.schedule().failure.get_or_insert(reason),
+            }
+            self.add_listed(&context);
         }
-        Some((self.writer.take()?, self.turn, next.remove()))
     }
 
-    fn end_write(&mut self, writer: Writer<'a, P>, chunk: Chunk<P>, result: Result<(), usize>) {
-        self.writer = Some(writer);
-        self.spare_buffers.push(chunk.successors);
-        if let Err(unfinished) = result {
-            self.turn = unfinished;
-            return self.fail();
+    fn list(
+        &self,
+        context: &mut Context<P>,
+        parents: Range<usize>,
+        mut new: Successors<P>,
+    ) -> Result<Chunk<P>> {
+        let (problem, mut states, mut cheapest_move) = (context.problem, context.buffer(), None);
+        let layers = self.read();
+        for parent in parents.clone() {
+            states.push_state(problem, layers.table.registry.state(parent)?.into_owned())?;
         }
-        self.turn += chunk.work.expanded as usize;
-        self.written.expanded += chunk.work.expanded;
-        self.written.generated += chunk.work.generated;
+        drop(layers);
+        for (parent, state) in parents.zip(&*states) {
+            context.list::<Forward>(
+                state,
+                #[inline(always)]
+                |_, _, state, cost| {
+                    lower(&mut cheapest_move, cost);
+                    new.push_state(problem, Successor { state, key: 0, edge: parent })
+                },
+            )?;
+        }
+        for successor in &mut *new {
+            successor.key = context.key(&successor.state)?;
+        }
+        let layers = self.read();
+        let (registry, mut kept) = (&layers.table.registry, 0);
+        for next in 0..new.len() {
+            if let Some(later) = new[next..].get(..AHEAD) {
+                registry.prefetch(later[AHEAD - 1].key);
+                registry.prefetch_match(later[AHEAD / 3].key);
+            }
+            let is_new = registry.vacancy(new[next].key, &new[next].state).is_some();
+            // There is no branch, since the processor could not predict it.
+            new.swap(kept, next);
+            kept += usize::from(is_new);
+        }
+        new.truncate_states(problem, kept);
+        Ok(Chunk { new, work: context.monitor.progress.stats, cheapest_move })
     }
 
-    fn fail(&mut self) {
-        (self.untaken, self.has_failed) = (0..0, true);
+    /// Adds the chunks whose turn has come. If the layers are in use, it leaves that to a later call.
+    fn add_listed(&self, context: &Context<P>) {
+        let Ok(mut layers) = self.layers.try_write() else { return };
+        while let first = layers.unexpanded.start
+            && let Some(chunk) = { self.schedule().listed.remove(&first) }
+        {
+            layers.radius.note_move(chunk.cheapest_move);
+            layers.table.waiting = chunk.new;
+            let before = layers.table.registry.len();
+            let added = layers.add_waiting(context, first + chunk.work.expanded as usize);
+            let mut schedule = self.schedule();
+            schedule.spare.push(std::mem::replace(&mut layers.table.waiting, context.buffer()));
+            schedule.work.stored += (layers.table.registry.len() - before) as u64;
+            schedule.work.expanded += chunk.work.expanded;
+            schedule.work.generated += chunk.work.generated;
+            schedule.failure = added.err().or(schedule.failure);
+        }
+    }
+
+    fn read(&self) -> RwLockReadGuard<'_, &'a mut Layers<P>> {
+        let tried = (0..TRIES_BEFORE_SLEEP)
+            .find_map(|_| self.layers.try_read().inspect_err(|_| thread::yield_now()).ok());
+        tried.unwrap_or_else(|| self.layers.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn schedule(&self) -> MutexGuard<'_, Schedule<P>> {
+        self.schedule.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::thread::available_parallelism;
 use std::time::Duration;
 
+use super::pool::Pool;
 use crate::context::{Context, Settings};
 use crate::limits::{Meter, Pace};
 use crate::prelude::*;
-use crate::tables::{Buffer, Pool};
+use crate::tables::Buffer;
 
 pub(crate) const BATCH_STATES: usize = 1 << 16;
 /// More threads gain nothing, and tens of thousands abort the process.
@@ -64,7 +65,7 @@ impl Threads {
             return list(context, 0..len, found).map(take);
         };
         let fork = Fork::of(context);
-        let parts = pool.in_chunks(0..len, |part| {
+        let parts = pool.in_chunks(len, |part| {
             let (mut context, mut own) = (fork.context(), Buffer::new(fork.meter));
             list(&mut context, part, &mut own).map(|it| (it, own, context.monitor.progress.stats))
         })?;
@@ -88,9 +89,9 @@ impl<P: SearchProblem<State: Send + Sync, Cost: Send + Sync> + Sync> SyncProblem
 
 /// The parts of a context that other threads may read.
 pub(crate) struct Fork<'a, P: SearchProblem> {
-    pub problem: &'a P,
+    problem: &'a P,
     settings: &'a Settings<P>,
-    pub meter: &'a Meter,
+    meter: &'a Meter,
 }
 
 impl<'a, P: SearchProblem> Fork<'a, P> {

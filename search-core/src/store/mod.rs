@@ -23,8 +23,7 @@ mod stack;
 mod sweep;
 
 pub(crate) use distances::{DistanceLayers, Entries, EntriesOf, STATES_AT_ONCE};
-#[cfg(feature = "parallel")]
-pub(crate) use layers::list_successors;
+
 pub(crate) use path_tree::PathTree;
 #[cfg(any(feature = "cluster", feature = "parallel"))]
 pub(crate) use radius::Radius;

@@ -1,8 +1,6 @@
 //! One cache line of a hash table, probed with one vector comparison as in Abseil's Swiss tables.
 
 use super::tags::{add_where, equal_mask};
-#[cfg(feature = "parallel")]
-pub(super) mod shared;
 
 const SLOTS: usize = 12;
 const COUNT_ONE: [u8; 16] = (1_u128 << 120).to_le_bytes();

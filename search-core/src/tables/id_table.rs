@@ -23,9 +23,9 @@ const SMALL_GROUPS: usize = 1 << 13;
 /// each two bytes are a slot: a byte of hash, and 0 or the id plus 1.
 #[derive(Default)]
 pub(crate) struct IdTable {
-    pub(super) pages: Pages,
+    pages: Pages,
     /// How many groups are in use. An earlier search may have left more.
-    pub(super) len: usize,
+    len: usize,
     pub capacity: usize,
     /// `None` until the first reset.
     charge: Option<Charge>,
@@ -124,7 +124,7 @@ impl IdTable {
     }
 
     #[inline]
-    pub(super) fn groups_mut(&mut self) -> &mut [Group] {
+    fn groups_mut(&mut self) -> &mut [Group] {
         self.pages.as_chunks_mut::<16>().0.as_chunks_mut().0
     }
 
@@ -140,7 +140,7 @@ impl IdTable {
 
     /// The first group with room, from the home of `hash` onwards.
     #[inline]
-    pub(super) fn vacancy(&self, hash: u64) -> Vacancy {
+    fn vacancy(&self, hash: u64) -> Vacancy {
         let mut index = self.home(hash);
         while is_full(&self.groups()[index]) {
             index = self.after(index);
@@ -198,7 +198,7 @@ impl IdTable {
     }
 
     /// Empties the table, and gives it room for `states` and about as many again.
-    pub(super) fn enlarge(&mut self, states: usize) -> Result<()> {
+    fn enlarge(&mut self, states: usize) -> Result<()> {
         if states > MAX_STATES {
             return Err(StopReason::OutOfResources);
         }

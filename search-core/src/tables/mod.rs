@@ -15,22 +15,20 @@ mod packing;
 mod pages;
 mod parent_links;
 mod path_stack;
-#[cfg(feature = "parallel")]
-mod pool;
+
 mod rank_table;
 mod ranking;
 mod records;
 mod registry;
 mod roundings;
-#[cfg(feature = "parallel")]
-mod shared;
+
 mod small_numbers;
 mod successor;
 mod tags;
 mod transpositions;
 mod tree_table;
 
-#[cfg(any(feature = "cluster", feature = "parallel"))]
+#[cfg(feature = "cluster")]
 pub(crate) use bitmap::Bitmap;
 pub(crate) use bits::ones;
 pub(crate) use buffer::{grow_vec, reserve_in_heap};
@@ -55,11 +53,6 @@ pub(crate) use small_numbers::SmallNumbers;
 pub(crate) use successor::{Edge, Successor};
 pub(crate) use transpositions::Transpositions;
 pub(crate) use tree_table::TreeTable;
-#[cfg(feature = "parallel")]
-pub(crate) use {
-    pool::{CHUNKS_PER_THREAD, Pool},
-    shared::Shared,
-};
 
 pub use buffer::Buffer;
 pub use successor::NodeId;

@@ -25,7 +25,7 @@ pub(crate) struct Registry<S, D = RankTable> {
     /// These two are empty if the states are packed.
     pub(super) states: Buffer<S>,
     pub(super) index: Index<D>,
-    pub(super) packed: Option<Box<PackedStates<S>>>,
+    packed: Option<Box<PackedStates<S>>>,
 }
 
 pub(super) enum Index<D> {

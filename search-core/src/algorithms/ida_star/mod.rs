@@ -62,10 +62,8 @@ impl<P: SearchProblem> Deepening<P> {
         heuristic: &mut H,
         advance: impl FnOnce(&mut Iteration<P>, &mut Context<P>, &mut H, usize) -> Result<Pause>,
     ) -> Result<Step<P>> {
-        let begun = self
-            .next_threshold
-            .take()
-            .map_or(Ok(()), |it| self.iteration.begin(context, it, heuristic));
+        let threshold = self.next_threshold.take();
+        let begun = threshold.map_or(Ok(()), |it| self.iteration.begin(context, it, heuristic));
         // A step ends at the budget, so that the work done does not depend on when the clock is read.
         let count = self.thresholds.budget_left(context.expanded()).min(EXPANSIONS_A_STEP as u64);
         let step = begun

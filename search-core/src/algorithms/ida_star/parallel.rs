@@ -12,10 +12,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::iteration::{Iteration, Pause};
 use super::{Deepening, EXPANSIONS_A_STEP, IdaStar};
 use crate::engine::*;
-use crate::parallel::{Fork, SyncProblem, Threads};
+use crate::parallel::{Fork, Pool, SyncProblem, Threads};
 use crate::prelude::*;
 use crate::store::{Branch, Stack};
-use crate::tables::Pool;
 
 /// A round is a share of the work so far, so that little is done past the goal, and within these
 /// bounds for each thread.
@@ -78,11 +77,8 @@ where
         Ok((search, Team { threads, helpers, tasks: context.buffer(), pass: 0, loaded: None }))
     }
 
-    fn step(
-        &mut self,
-        (search, team): &mut Self::Tables,
-        context: &mut Context<P>,
-    ) -> Result<Step<P>> {
+    fn step(&mut self, tables: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
+        let (search, team) = tables;
         search.step(context, &mut &self.heuristic, |own, context, heuristic, count| {
             team.advance(own, context, *heuristic, count)
         })
@@ -121,17 +117,12 @@ impl<P: SearchProblem<State: Send + Sync, Cost: Send + Sync> + Sync> Team<P> {
         let wanted =
             (context.expanded() / ROUND_SHARE).min((self.threads.count * LONGEST_ROUND) as u64);
         let quota = context.monitor.allow(wanted as usize)? / self.threads.count;
-        if let Some(pool) =
-            self.threads.pool_for(context, if quota < SHORTEST_ROUND { 0 } else { quota })?
-        {
-            unload(problem, &mut own.stack, &mut self.tasks)?;
+        let shared = if quota < SHORTEST_ROUND { 0 } else { quota };
+        if let Some(pool) = self.threads.pool_for(context, shared)? {
+            unload(context, &mut own.stack, &mut self.tasks)?;
             self.loaded = None;
-            let round = Round {
-                tasks: Mutex::new(&mut self.tasks),
-                quota,
-                is_over: false.into(),
-                horizon: 0.into(),
-            };
+            let tasks = Mutex::new(&mut self.tasks);
+            let round = Round { tasks, quota, is_over: false.into(), horizon: 0.into() };
             round.run(pool, (own, &mut self.helpers), context, heuristic)?;
         }
         Ok(Pause::Unfinished)
@@ -177,7 +168,7 @@ impl<P: SyncProblem> Round<'_, P> {
         let mut all = all.map(|((place, ..), it)| Ok((place?, it))).collect::<Result<Vec<_>>>()?;
         all.sort_by_key(|&(place, _)| place);
         let tasks = self.tasks.into_inner().unwrap_or_else(PoisonError::into_inner);
-        all.into_iter().try_for_each(|(_, it)| unload(fork.problem, &mut it.stack, tasks))
+        all.into_iter().try_for_each(|(_, it)| unload(context, &mut it.stack, tasks))
     }
 
     /// One thread's part. Returns the place of the task that is left on its stack.
@@ -197,9 +188,8 @@ impl<P: SyncProblem> Round<'_, P> {
                 drop(tasks);
                 load(problem, &mut iteration.stack, task, &mut loaded)?;
             }
-            if let Pause::AtGoal =
-                iteration.advance(context, &mut heuristic, left.min(EXPANSIONS_A_STEP))?
-            {
+            let count = left.min(EXPANSIONS_A_STEP);
+            if let Pause::AtGoal = iteration.advance(context, &mut heuristic, count)? {
                 self.horizon.fetch_max(place, Relaxed);
                 break;
             } else if self.is_over.load(Relaxed) {
@@ -228,8 +218,12 @@ fn load<P: SearchProblem>(
 }
 
 /// Makes tasks of all the branches on a stack.
-fn unload<P: SearchProblem>(problem: &P, stack: &mut Stack<P>, tasks: &mut Tasks<P>) -> Result<()> {
-    let (mut path, first) = (Buffer::new(tasks.meter()), tasks.len());
+fn unload<P: SearchProblem>(
+    context: &Context<P>,
+    stack: &mut Stack<P>,
+    tasks: &mut Tasks<P>,
+) -> Result<()> {
+    let (problem, mut path, first) = (context.problem(), context.buffer(), tasks.len());
     stack.path.states_from(0).try_for_each(|it| path.push_state(problem, it.clone()))?;
     let path = Arc::new(path);
     while let Some(branch) = stack.waiting.pop(problem) {

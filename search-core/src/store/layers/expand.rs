@@ -8,7 +8,7 @@ use std::mem::needs_drop;
 use super::Layers;
 use crate::context::Context;
 use crate::prelude::*;
-use crate::tables::{Buffer, Ranking, Records, Successor, TreeTable, hash_of, may_pack};
+use crate::tables::{Ranking, Records, Successor, TreeTable, hash_of, may_pack};
 
 /// Enough that the wait for the first successors' slots is a small part of a batch.
 const BATCH_PARENTS: usize = 256;
@@ -103,27 +103,41 @@ impl<P: SearchProblem> Layers<P> {
         context: &mut Context<P>,
         end: usize,
     ) -> Result<()> {
-        let (problem, settings) = (context.problem, context.settings);
-        let (mut parent, mut listed, mut cheapest_move) = (self.unexpanded.start, Ok(()), None);
-        while parent < end && self.table.waiting.len() < BATCH_SUCCESSORS && listed.is_ok() {
-            let ids = [parent, self.parent_or_self(parent)];
+        let (problem, mut parent) = (context.problem, self.unexpanded.start);
+        let (mut listed, mut cheapest_move) = (Ok(()), None);
+        while parent < end && self.table.waiting.len() < BATCH_SUCCESSORS {
+            let grandparent = self.parent_or_self(parent);
             let TreeTable { registry, waiting, .. } = &mut *self.table;
-            listed = list_successors::<P, D>(
-                context,
-                registry.states(),
-                ids,
-                &mut cheapest_move,
-                waiting,
+            let (grandparent, len) = (&registry.states()[grandparent], waiting.len());
+            listed = context.list::<D>(
+                &registry.states()[parent],
+                #[inline(always)]
+                |_, _, state, cost| {
+                    lower(&mut cheapest_move, cost);
+                    let successor = Successor { state, key: 0, edge: parent };
+                    waiting.push_state_if(successor.state != *grandparent, problem, successor)
+                },
             );
-            parent += usize::from(listed.is_ok());
+            if listed.is_err() {
+                waiting.truncate_states(problem, len);
+                break;
+            }
+            parent += 1;
         }
         self.radius.note_move(cheapest_move);
+        let settings = context.settings;
         for successor in &mut *self.table.waiting {
             successor.key = settings.key(problem, &successor.state)?;
         }
-        let added = self.table.add_waiting(problem);
-        self.unexpanded.start = added.err().map_or(parent, |(unfinished, _)| unfinished);
-        added.map_err(|(_, reason)| reason).and(listed)
+        self.add_waiting(context, parent).and(listed)
+    }
+
+    /// Adds the waiting successors, which are those of the unexpanded states up to `end`. If memory is
+    /// refused, the states whose successors were not all added stay unexpanded.
+    pub(crate) fn add_waiting(&mut self, context: &Context<P>, end: usize) -> Result<()> {
+        let added = self.table.add_waiting(context.problem);
+        self.unexpanded.start = added.err().map_or(end, |(unfinished, _)| unfinished);
+        added.map_err(|(_, reason)| reason)
     }
 
     /// [`list_then_add`](Self::list_then_add) for packed states. Each successor is packed and dropped
@@ -186,27 +200,4 @@ impl<P: SearchProblem> Layers<P> {
         self.unexpanded.start = parent;
         listed
     }
-}
-
-/// Appends the successors of state `parent`, but for state `grandparent`. They have no keys yet.
-/// If it fails, it appends nothing.
-#[inline(always)]
-pub(crate) fn list_successors<P: SearchProblem, D: Direction<P>>(
-    context: &mut Context<P>,
-    states: &[P::State],
-    [parent, grandparent]: [usize; 2],
-    cheapest_move: &mut Option<P::Cost>,
-    successors: &mut Buffer<Successor<P::State, usize>>,
-) -> Result<()> {
-    let (problem, grandparent, len) = (context.problem, &states[grandparent], successors.len());
-    let listed = context.list::<D>(
-        &states[parent],
-        #[inline(always)]
-        |_, _, state, cost| {
-            lower(cheapest_move, cost);
-            let is_onward = state != *grandparent;
-            successors.push_state_if(is_onward, problem, Successor { state, key: 0, edge: parent })
-        },
-    );
-    listed.inspect_err(|_| successors.truncate_states(problem, len))
 }

@@ -2,9 +2,6 @@
 
 mod expand;
 
-#[cfg(feature = "parallel")]
-pub(crate) use expand::list_successors;
-
 use std::ops::Range;
 use std::{fmt, iter};
 
@@ -50,17 +47,8 @@ impl<P: SearchProblem> Layers<P> {
             *context.stored() += u64::from(is_new);
         }
         let (roots, radius) = (table.registry.len(), Radius::new());
-        let [tested, batch_end, forgotten] = [0; 3];
-        Ok(Self {
-            table,
-            unexpanded: 0..0,
-            radius,
-            roots,
-            tested,
-            seeks_goal: false,
-            batch_end,
-            forgotten,
-        })
+        let (unexpanded, seeks_goal, [tested, batch_end, forgotten]) = (0..0, false, [0; 3]);
+        Ok(Self { table, unexpanded, radius, roots, tested, seeks_goal, batch_end, forgotten })
     }
 
     /// How many states of the current layer are yet to be expanded.
@@ -162,7 +150,7 @@ impl<P: SearchProblem> Layers<P> {
     }
 
     /// The parent of `id`, or else `id` itself. Ids should be asked for in rising order.
-    pub(crate) fn parent_or_self(&mut self, id: usize) -> usize {
+    fn parent_or_self(&mut self, id: usize) -> usize {
         let links = self.table.parents.as_mut().zip(id.checked_sub(self.roots));
         links.map_or(id, |(links, child)| links.parent_of(child))
     }
@@ -176,9 +164,7 @@ impl<P: SearchProblem> Layers<P> {
 
 impl<P: SearchProblem> fmt::Debug for Layers<P> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Layers")
-            .field("unexpanded", &self.unexpanded)
-            .finish_non_exhaustive()
+        let unexpanded = self.unexpanded();
+        formatter.debug_struct("Layers").field("unexpanded", &unexpanded).finish_non_exhaustive()
     }
 }

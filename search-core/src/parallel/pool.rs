@@ -10,7 +10,7 @@ use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 use crate::prelude::*;
 
 /// Enough chunks that a thread which falls behind costs the others little.
-pub(crate) const CHUNKS_PER_THREAD: usize = 16;
+const CHUNKS_PER_THREAD: usize = 16;
 
 /// A search's own threads. Whoever waits for them runs no other job meanwhile.
 pub(crate) struct Pool(ThreadPool);
@@ -19,15 +19,6 @@ impl Pool {
     /// `None` if the system refuses the threads.
     pub fn start(size: usize) -> Option<Self> {
         ThreadPoolBuilder::new().num_threads(size).build().ok().map(Self)
-    }
-
-    pub fn size(&self) -> usize {
-        self.0.current_num_threads()
-    }
-
-    /// Runs `job`, which may use rayon's parallel iterators, on the pool.
-    pub fn install<T: Send>(&self, job: impl FnOnce() -> T + Send) -> Result<T> {
-        outside_rayon(|| self.0.install(job))
     }
 
     /// Runs `job`, and waits for the jobs that it spawns on the pool.
@@ -41,15 +32,29 @@ impl Pool {
         Ok(())
     }
 
-    /// Cuts `range` into chunks for the threads, and returns their results in order.
+    /// Runs `job` once for each thread, all at the same time.
+    pub fn on_every_thread(&self, job: impl Fn() + Sync) -> Result<()> {
+        self.scope(|scope| {
+            (1..self.0.current_num_threads()).for_each(|_| scope.spawn(|_| job()));
+            job();
+        })
+    }
+
+    /// How many chunks to cut a batch into.
+    pub fn chunks(&self) -> usize {
+        self.0.current_num_threads() * CHUNKS_PER_THREAD
+    }
+
+    /// Cuts `0..len` into chunks for the threads, and returns their results in order.
     pub fn in_chunks<T: Send>(
         &self,
-        range: Range<usize>,
+        len: usize,
         work: impl Fn(Range<usize>) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let size = range.len().div_ceil(self.size() * CHUNKS_PER_THREAD).max(1);
-        let firsts = range.clone().into_par_iter().step_by(size).with_max_len(1);
-        self.install(|| firsts.map(|first| work(first..range.end.min(first + size))).collect())
+        let size = len.div_ceil(self.chunks()).max(1);
+        let firsts = (0..len).into_par_iter().step_by(size).with_max_len(1);
+        let chunks = firsts.map(|first| work(first..len.min(first + size)));
+        outside_rayon(|| self.0.install(|| chunks.collect()))
     }
 }
 
