@@ -1,6 +1,6 @@
 //! The builder's settings that say what to search, and how to store it.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::prelude::*;
 use crate::tables::{Packing, Pruning, Ranking, Unranking, hash_of};
@@ -43,6 +43,10 @@ impl<P: SearchProblem> Settings<P> {
         let starts = self.starts.as_ref().map(|_| Setting::Starts);
         let pruning = self.pruning.as_ref().map(|_| Setting::PruneDominated);
         [starts, self.max_cost.map(|_| Setting::MaxCost), pruning].into_iter().flatten()
+    }
+
+    pub fn are_starts_unread(&self) -> bool {
+        self.starts.is_some() && !self.were_starts_read.load(Relaxed)
     }
 
     pub fn rank_count(&self) -> Option<usize> {

@@ -1,7 +1,5 @@
 //! Turns what an algorithm has found into a report.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::negative_estimates::{confirm_report, lower_bound_for_negative_estimates};
 use crate::context::Context;
 use crate::prelude::*;
@@ -32,10 +30,10 @@ impl<'e, 'a, P: SearchProblem, T> Ending<'e, 'a, P, T> {
     /// dropping some, as for the cost limit, is a stop.
     #[must_use]
     pub fn stopped(&self) -> Option<StopReason> {
-        self.finding.as_ref().map_or_else(
-            |&why| Some(why),
-            |it| self.context.evaluator.dropped.filter(|_| it.is_none()),
-        )
+        match &self.finding {
+            Ok(found) => self.context.evaluator.dropped.filter(|_| found.is_none()),
+            Err(reason) => Some(*reason),
+        }
     }
 
     /// The report of a search for one path that has no heuristic.
@@ -91,14 +89,14 @@ fn check_claim<P: SearchProblem>(
     context: &Context<P>,
     found: Option<Vec<P::State>>,
 ) -> Finding<P::State> {
-    let Context { problem, settings, evaluator, .. } = context;
+    let Context { problem, evaluator, .. } = context;
     let is_solution = |path: &Vec<_>| {
         path.last().is_some_and(|end| problem.is_goal(end))
             && context.starts().any(|it| it == path[0])
     };
     if problem.has_failed() {
         Err(StopReason::ProblemFailed)
-    } else if settings.starts.is_some() && !settings.were_starts_read.load(Relaxed) {
+    } else if context.settings.are_starts_unread() {
         Err(StopReason::Unsupported(Setting::Starts))
     } else if evaluator.interrupted.is_some() || !found.as_ref().is_none_or(is_solution) {
         Err(StopReason::FaultyAlgorithm)
@@ -117,6 +115,10 @@ fn conclude<P: SearchProblem>(
     closest: Closest<P>,
 ) -> ReportOf<P> {
     let (problem, mut lower_bound) = (context.problem, context.lower_bound());
+    if context.settings.are_starts_unread() {
+        // Whatever the algorithm has proved, it was for another start.
+        lower_bound = P::Cost::zero();
+    }
     let stopped = |reason, closest| Outcome::Stopped(Stop { reason, lower_bound, closest });
     let outcome = match finding.and_then(|found| check_claim(context, found)) {
         Ok(Some(states)) => match retrace(problem, states) {
@@ -130,13 +132,9 @@ fn conclude<P: SearchProblem>(
             Err(reason) => stopped(reason, None),
         },
         Ok(None) => Outcome::Unsolvable,
-        Err(StopReason::FaultyAlgorithm) => {
+        Err(reason @ StopReason::FaultyAlgorithm) => {
             lower_bound = P::Cost::zero();
-            Outcome::Stopped(Stop {
-                reason: StopReason::FaultyAlgorithm,
-                lower_bound,
-                closest: None,
-            })
+            Outcome::Stopped(Stop { reason, lower_bound, closest: None })
         }
         Err(reason) => {
             let states = closest(context).filter(|_| !problem.has_failed());
