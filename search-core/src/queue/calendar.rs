@@ -45,7 +45,7 @@ impl From<Event> for Entry<u64> {
 }
 
 pub(super) struct Calendar {
-    heap: BinaryHeap<Event>,
+    pub heap: BinaryHeap<Event>,
     /// `None` while the heap has everything.
     days: Option<Box<Days>>,
     /// How many events went into the heap or a crowded day since the days were last resized.
@@ -183,13 +183,9 @@ impl Days {
     fn push(&mut self, event: Event, charge: &mut Charge) -> Result<bool> {
         if event.key() >> self.shift > self.ring.base {
             return self.push_later(event, charge);
-        } else if self
-            .ring
-            .current
-            .iter()
-            .nth_back(DEEPEST_INSERT)
-            .is_some_and(|deep| event < *deep)
-        {
+        }
+        let deep = self.ring.current.iter().nth_back(DEEPEST_INSERT);
+        if deep.is_some_and(|deep| event < *deep) {
             return Ok(false);
         }
         self.ring.push_current(event, charge)?;

@@ -51,22 +51,35 @@ impl KeyQueue {
     }
 
     fn push_elsewhere(&mut self, event: Event) -> Result<()> {
+        let heap = &mut self.calendar.heap;
+        // Tiny searches spend much of their time here, so this case makes no further call.
+        if self.pushes + 1 < EARLY_PUSHES && heap.len() != heap.capacity() {
+            heap.push(event);
+            self.pushes += 1;
+            return Ok(());
+        }
+        self.push_late(event)
+    }
+
+    #[inline(never)]
+    fn push_late(&mut self, event: Event) -> Result<()> {
         let (ring, Entry { priority, tie, id }) = (&mut self.ring, event.into());
-        if self.pushes + 1 == EARLY_PUSHES {
+        if self.pushes + 1 == EARLY_PUSHES && self.may_use_buckets {
             ring.set_up(&mut self.calendar.charge)?;
+            self.pushes += 1;
         } else if self.pushes == EARLY_PUSHES
             && priority == ring.base
             && ring.current.last().is_none_or(|top| tie <= top.tie)
         {
             return ring.push_current(Item { tie, id }, &mut self.calendar.charge);
         }
-        self.calendar.push(event)?;
-        self.pushes += usize::from(self.may_use_buckets && self.pushes < EARLY_PUSHES);
-        Ok(())
+        self.calendar.push(event)
     }
 
     pub fn pop(&mut self) -> Option<Entry<u64>> {
-        if self.ring.must_advance() {
+        if self.pushes < EARLY_PUSHES {
+            return self.calendar.pop().map(Into::into);
+        } else if self.ring.must_advance() {
             self.advance();
         }
         if let Some(&Item { tie, id }) = self.ring.current.last() {
@@ -89,6 +102,9 @@ impl KeyQueue {
 
     /// An entry with the least key.
     pub fn least(&mut self) -> Option<Entry<u64>> {
+        if self.ring.is_empty() {
+            return self.calendar.peek().map(Into::into);
+        }
         let current = self.ring.current.last().map(|item| (self.ring.base, item));
         let in_ring = current.or_else(|| self.ring.next().map(|(key, items)| (key, &items[0])));
         let in_ring =

@@ -39,6 +39,11 @@ impl<T> Ring<T> {
         self.current.len() + self.slots.iter().map(Vec::len).sum::<usize>()
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.current.is_empty() && self.in_use == 0
+    }
+
     /// Empties every bucket into `take`.
     pub fn drain(&mut self, mut take: impl FnMut(&mut Vec<T>)) {
         take(&mut self.current);
@@ -79,10 +84,8 @@ impl<T> Ring<T> {
             slot = (slot / 64 + 1) * 64 % SLOTS;
         }
         slot += (self.occupied[slot / 64] >> (slot % 64)).trailing_zeros() as usize;
-        Some((
-            self.base + (slot.wrapping_sub(self.base as usize) % SLOTS) as u64,
-            &self.slots[slot],
-        ))
+        let ahead = slot.wrapping_sub(self.base as usize) % SLOTS;
+        Some((self.base + ahead as u64, &self.slots[slot]))
     }
 
     /// Whether the current bucket is empty, and another is not.

@@ -221,6 +221,7 @@ impl<P: SearchProblem> OpenList<P> {
         !nodes.is_closed(node)
     }
 
+    #[inline(always)]
     fn add_ties(&mut self, nodes: &Nodes<P>) {
         let (best, count) = (self.last, nodes.count());
         if best.priority > self.plateau.0 {
@@ -242,9 +243,9 @@ impl<P: SearchProblem> OpenList<P> {
 
     /// Adds the best open node, if it is sure to stay the best. The successors from `first` on are new.
     fn add_next(&mut self, nodes: &Nodes<P>, first: usize) {
-        nodes.table.waiting[first..]
-            .iter()
-            .for_each(|it| lower(&mut self.least_g, it.edge.rough_g));
+        for successor in &nodes.table.waiting[first..] {
+            lower(&mut self.least_g, successor.edge.rough_g);
+        }
         while self.len < LARGEST_BATCH
             && let Some(least) = self.queue.least()
             && self.least_g.is_none_or(|g| least.is_clearly_below(g))

@@ -16,8 +16,7 @@ pub(crate) struct PathTree<S, A, C> {
     arrivals: Buffer<(Option<A>, bool)>,
     /// Cheapest first.
     settled: Buffer<NodeId>,
-    /// Ranks need the problem. So after a dense search, this finds the first so many settled states by
-    /// their hashes.
+    /// Ranks need the problem. So after a dense search, this finds the first so many nodes by their hashes.
     index: Option<(IdTable, usize)>,
     /// One node's moves, listed first so that the look-ups of their ends overlap.
     moves: Buffer<Successor<S, (Edge<C>, A)>>,
@@ -67,11 +66,8 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
             |context, action, state, cost| {
                 let Some(edge) = Edge::new(node, g, cost) else {
                     // A total that overflows is past any cost limit.
-                    self.overflowed.push_state_if(
-                        context.settings.max_cost.is_none(),
-                        problem,
-                        state,
-                    )?;
+                    let is_missed = context.settings.max_cost.is_none();
+                    self.overflowed.push_state_if(is_missed, problem, state)?;
                     return check_overflow::<C>();
                 };
                 let key = context.key(&state)?;
@@ -97,9 +93,8 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
                     }
                     Ok(())
                 };
-                nodes
-                    .look_up(context, Successor { state, key, edge }, &mut blind, &mut visit)
-                    .map(drop)
+                let successor = Successor { state, key, edge };
+                nodes.look_up(context, successor, &mut blind, &mut visit).map(drop)
             })
         })
     }
@@ -111,27 +106,26 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
         if is_over {
             self.nodes.registry.free_ranks();
         }
-        let hash_at = |at: usize| hash_of(&self.nodes.registry.states()[self.settled[at] as usize]);
-        if self.settled.len() > table.capacity && table.rebuild(self.settled.len(), hash_at).is_ok()
-        {
-            *indexed = self.settled.len();
+        let states = self.nodes.registry.states();
+        let hash_at = |node: usize| hash_of(&states[node]);
+        if states.len() > table.capacity && table.rebuild(states.len(), hash_at).is_ok() {
+            *indexed = states.len();
         }
-        let appended = (*indexed..self.settled.len())
-            .try_for_each(|at| table.append(hash_at(at), at, hash_at).map(|()| *indexed += 1));
-        (*indexed, appended)
+        let appended = (*indexed..states.len())
+            .try_for_each(|it| table.append(hash_at(it), it, hash_at).map(|()| *indexed += 1));
+        let is_lost = |&node: &NodeId| node as usize >= *indexed;
+        let first_lost = appended.err().and_then(|_| self.settled.iter().position(is_lost));
+        first_lost.map_or((self.settled.len(), Ok(())), |len| (len, appended))
     }
 
     /// The node of `state`, if it is among the first `len` that were settled.
     pub fn find(&self, state: &S, len: usize) -> Option<NodeId> {
         let (hash, registry) = (hash_of(state), &self.nodes.registry);
-        let node = match &self.index {
-            Some((table, _)) => {
-                let place =
-                    table.find(hash, |at| registry.states()[self.settled[at] as usize] == *state);
-                self.settled[place.ok()? as usize]
-            }
-            None => registry.find(hash, state).ok().filter(|&it| self.arrivals[it as usize].1)?,
+        let found = match &self.index {
+            Some((table, _)) => table.find_in(registry.states(), hash, state),
+            None => registry.find(hash, state),
         };
+        let node = found.ok().filter(|&it| self.arrivals[it as usize].1)?;
         // Those that were settled later cost no less, so only a tie needs a look at the list.
         let cost = self.cost(node);
         let later = self.settled[len..].iter().take_while(|&&it| self.cost(it) <= cost);
@@ -148,10 +142,8 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
     }
 
     pub fn state(&self, node: NodeId) -> S {
-        self.nodes
-            .state(node)
-            .expect("a node is settled only once it has been unpacked")
-            .into_owned()
+        let state = self.nodes.state(node);
+        state.expect("a node is settled only once it has been unpacked").into_owned()
     }
 
     pub fn path(&self, end: NodeId) -> Path<S, A, C>

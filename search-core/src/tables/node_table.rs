@@ -93,6 +93,7 @@ impl<S: Clone + Eq + Hash, C: Cost> NodeTable<S, C> {
     }
 
     /// The exact cost of the path that ends with `edge`.
+    #[inline(always)]
     pub fn g_along(&self, edge: Edge<C>) -> Sum<C> {
         if const { holds_float::<C>() }
             && let Some(g) = edge.parent().and_then(|id| self.g(id).plus(edge.cost))
