@@ -33,11 +33,9 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for AllCheapestPaths<H> {
     fn step(&mut self, tight: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
         let search = &mut tight.search;
         let first_cost = search.goals.first().map(|&goal| search.nodes.g(goal).value);
+        let may_tie = |f| first_cost.is_none_or(|it| !it.is_clearly_below(f));
         match tight.next {
-            None if search
-                .least_f()
-                .is_some_and(|f| first_cost.is_none_or(|it| !it.is_clearly_below(f))) =>
-            {
+            None if search.least_f().is_some_and(may_tie) => {
                 return search.step(context, &mut self.heuristic);
             }
             None => match tight.keep_cheapest_goals() {
@@ -103,10 +101,9 @@ impl<P: SearchProblem> TightEdges<P> {
                 let (Some(from), Some(to)) = (number(from), number(to)) else { return Ok(()) };
                 let moves = &mut nodes[from].moves;
                 if moves.len() == moves.capacity() {
-                    memory.grow(moves.len().max(1) * size_of::<(P::Action, usize)>())?;
-                    moves
-                        .try_reserve_exact(moves.len().max(1))
-                        .or(Err(StopReason::OutOfResources))?;
+                    let more = moves.len().max(1);
+                    memory.grow(more * size_of::<(P::Action, usize)>())?;
+                    moves.try_reserve_exact(more).or(Err(StopReason::OutOfResources))?;
                 }
                 moves.push((action, to));
                 Ok(())

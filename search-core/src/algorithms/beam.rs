@@ -44,14 +44,9 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for Beam<H> {
     const CAN_RETRY_STEP: bool = true;
 
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
-        let (nodes, candidates) = (Nodes::new(context)?, context.buffer());
-        let mut beam = BeamTables {
-            nodes,
-            unexpanded: 0,
-            candidates,
-            is_choosing: false,
-            least_ignored: None,
-        };
+        let (nodes, candidates, least_ignored) = (Nodes::new(context)?, context.buffer(), None);
+        let mut beam =
+            BeamTables { nodes, unexpanded: 0, candidates, is_choosing: false, least_ignored };
         for start in context.starts() {
             beam.enter(context, start, None, &mut self.heuristic)?;
         }
@@ -105,11 +100,9 @@ impl<P: SearchProblem> BeamTables<P> {
                 context.evaluate(Some(g), heuristic.estimate(&state))?
         {
             if known.is_none() {
-                let (state, order) =
-                    (self.candidates.shrunk(state), (Ordered(f.value), tie, self.candidates.len()));
-                return self
-                    .candidates
-                    .push_state(context.problem(), Candidate { state, edge, h, order });
+                let order = (Ordered(f.value), tie, self.candidates.len());
+                let candidate = Candidate { state: self.candidates.shrunk(state), edge, h, order };
+                return self.candidates.push_state(context.problem(), candidate);
             }
             lower(&mut self.least_ignored, f.value);
         }

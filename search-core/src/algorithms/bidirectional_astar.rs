@@ -82,12 +82,8 @@ impl<P: Reversible, H: Heuristic<P>, B: Heuristic<P>> Algorithm<P> for Bidirecti
         context.prove(bound);
         let side = choose_side(*turns, priorities);
         let expanded = if side == FORWARD {
-            open[side].expand_best(
-                context,
-                forward,
-                &mut self.to_goal,
-                meeting.pusher(side, backward),
-            )
+            let push = meeting.pusher(side, backward);
+            open[side].expand_best(context, forward, &mut self.to_goal, push)
         } else {
             let push = meeting.pusher(side, forward);
             open[side].expand_best_in::<Backward>(context, backward, &mut self.from_start, push)
@@ -98,13 +94,12 @@ impl<P: Reversible, H: Heuristic<P>, B: Heuristic<P>> Algorithm<P> for Bidirecti
     }
 
     fn output(&mut self, ending: Ending<P, Self::Tables>) -> Self::Output {
-        ending.report_closest(
-            &mut self.to_goal,
-            |Sides { nodes: [forward, backward], meeting, .. }, context| match meeting.best {
-                Some((_, middle)) => forward.path_through(context, backward, middle).ok(),
-                None => forward.closest_path(context),
-            },
-        )
+        ending.report_closest(&mut self.to_goal, |sides, context| match sides.meeting.best {
+            Some((_, middle)) => {
+                sides.nodes[FORWARD].path_through(context, &sides.nodes[BACKWARD], middle).ok()
+            }
+            None => sides.nodes[FORWARD].closest_path(context),
+        })
     }
 
     fn recycle(sides: Self::Tables, context: &mut Context<P>) {

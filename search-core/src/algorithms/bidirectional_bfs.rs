@@ -32,10 +32,9 @@ impl<P: Reversible> Algorithm<P> for BidirectionalBfs {
 
     fn step(&mut self, trees: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
         let Trees { forward, backward, is_forward } = trees;
-        let (own, other) = if *is_forward {
-            (&mut *forward, &mut *backward)
-        } else {
-            (&mut *backward, &mut *forward)
+        let (own, other) = match is_forward {
+            true => (&mut *forward, &mut *backward),
+            false => (&mut *backward, &mut *forward),
         };
         if let Some(meeting) = own.find_new(|state| other.contains(context, state))? {
             let mut path = own.path_through(context, meeting, other)?;
@@ -49,9 +48,8 @@ impl<P: Reversible> Algorithm<P> for BidirectionalBfs {
             if own.unexpanded() == 0 || other.unexpanded() == 0 {
                 return Ok(Step::Exhausted);
             }
-            context.prove_within_limit(
-                forward.radius().join(backward.radius()).unwrap_or(forward.radius()),
-            )?;
+            let both = forward.radius().join(backward.radius());
+            context.prove_within_limit(both.unwrap_or(forward.radius()))?;
             *is_forward = width(forward) <= width(backward);
         }
         if *is_forward {

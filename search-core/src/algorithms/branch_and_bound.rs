@@ -81,9 +81,8 @@ impl<P: SearchProblem> Branching<P> {
             self.stack.begin_pass(self.stack.pass + 1);
             self.children.clear();
             for start in context.starts() {
-                if let Some(costs) =
-                    context.evaluate(Some(Sum::zero()), heuristic.estimate(&start))?
-                {
+                let estimate = heuristic.estimate(&start);
+                if let Some(costs) = context.evaluate(Some(Sum::zero()), estimate)? {
                     self.children.push_state(problem, Sibling(start, costs))?;
                 }
             }

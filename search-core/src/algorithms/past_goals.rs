@@ -50,11 +50,8 @@ impl<P: SearchProblem> PastGoals<P> {
         heuristic: &mut impl Heuristic<P>,
     ) -> Result<()> {
         if context.evaluator.dropped == Some(StopReason::CostLimit) {
-            confirm(
-                context,
-                heuristic,
-                Claim { below: P::Cost::zero(), within: context.settings.max_cost },
-            )?;
+            let claim = Claim { below: P::Cost::zero(), within: context.settings.max_cost };
+            confirm(context, heuristic, claim)?;
         }
         context.evaluator.dropped.map_or(Ok(()), Err)
     }

@@ -55,12 +55,8 @@ impl<P: SearchProblem> Algorithm<P> for Reach {
             tree.write().unwrap_or_else(PoisonError::into_inner).publish(is_over)
         };
         let (len, published) = tree.as_ref().map_or((0, Ok(())), publish);
-        store::Reach {
-            tree,
-            len,
-            stopped: stopped.or(published.err()),
-            stats: ending.context.stats(),
-        }
+        let stats = ending.context.stats();
+        store::Reach { tree, len, stopped: stopped.or(published.err()), stats }
     }
 }
 

@@ -90,13 +90,9 @@ impl<P: SearchProblem> Copier<P> {
         }
         let problem = context.problem();
         self.nodes.add_roots(context, [state.clone()], &mut blind, |_| Ok(()))?;
-        self.memory
-            .grow(size_of::<StateNode<P::State>>() + LINK_BYTES + problem.heap_bytes(&state))?;
-        Ok(self.graph.add_node(StateNode {
-            is_goal: problem.is_goal(&state),
-            state,
-            on_path: false,
-        }))
+        let (is_goal, owned) = (problem.is_goal(&state), problem.heap_bytes(&state));
+        self.memory.grow(size_of::<StateNode<P::State>>() + LINK_BYTES + owned)?;
+        Ok(self.graph.add_node(StateNode { state, is_goal, on_path: false }))
     }
 }
 

@@ -54,7 +54,7 @@ pub(super) fn search<P: SearchProblem<State: Serialize + DeserializeOwned>>(
     exchange: &mut Exchange,
     job: u64,
     seeks_goal: bool,
-    visit: impl FnMut(&P::State, usize),
+    visit: &mut dyn FnMut(&P::State, usize),
     layers: &mut Buffer<u64>,
 ) -> Result<Finding<P::State>, Halt> {
     let starts: Vec<_> = context.starts().collect();
@@ -70,12 +70,12 @@ pub(super) fn search<P: SearchProblem<State: Serialize + DeserializeOwned>>(
     Ok(finding)
 }
 
-struct Bfs<'a, 'run, P: SearchProblem, V> {
+struct Bfs<'a, 'run, P: SearchProblem> {
     context: &'a mut Context<'run, P>,
     exchange: &'a mut Exchange,
     shard: Shard<'run, P>,
     seeks_goal: bool,
-    visit: V,
+    visit: &'a mut dyn FnMut(&P::State, usize),
     /// The sizes of the complete layers, over all processes.
     layers: &'a mut Buffer<u64>,
     summary: Summary,
@@ -84,9 +84,7 @@ struct Bfs<'a, 'run, P: SearchProblem, V> {
     cheapest_move: Option<(P::Cost, usize)>,
 }
 
-impl<P: SearchProblem<State: Serialize + DeserializeOwned>, V: FnMut(&P::State, usize)>
-    Bfs<'_, '_, P, V>
-{
+impl<P: SearchProblem<State: Serialize + DeserializeOwned>> Bfs<'_, '_, P> {
     /// Expands one layer after another, until a goal is found, the space is exhausted or a limit is reached.
     fn run(&mut self) -> Result<Finding<P::State>, Halt> {
         let mut radius = Radius::new();

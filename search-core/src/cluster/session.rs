@@ -16,7 +16,7 @@ pub(crate) fn search<P: SearchProblem<State: Serialize + DeserializeOwned>>(
     context: &mut Context<P>,
     cluster: &Cluster,
     seeks_goal: bool,
-    visit: impl FnMut(&P::State, usize),
+    visit: &mut dyn FnMut(&P::State, usize),
 ) -> Result<(Finding<P::State>, Vec<u64>), ClusterError> {
     let status = Arc::new(PeerStatus::default());
     let (mut links, mut exchange, mut layers) = (Vec::new(), None, context.buffer());

@@ -48,11 +48,8 @@ impl<'a, P: SearchProblem> Context<'a, P> {
     pub fn starts(&self) -> impl Iterator<Item = P::State> + use<'a, P> {
         self.settings.were_starts_read.store(true, Relaxed);
         let given = self.settings.starts.as_deref();
-        given
-            .unwrap_or_default()
-            .iter()
-            .cloned()
-            .chain(given.is_none().then(|| self.problem.start()))
+        let own = given.is_none().then(|| self.problem.start());
+        given.unwrap_or_default().iter().cloned().chain(own)
     }
 
     /// An empty list whose memory counts against the limit.
@@ -189,11 +186,8 @@ impl<'a, P: SearchProblem> Context<'a, P> {
     /// [`prove`](Self::prove), for a search that estimates nothing. Fails if the bound passes the cost limit.
     pub fn prove_within_limit(&mut self, lower_bound: Sum<P::Cost>) -> Result<()> {
         self.prove(lower_bound.value);
-        if self.evaluator.exceeds_max_cost(lower_bound) {
-            Err(StopReason::CostLimit)
-        } else {
-            Ok(())
-        }
+        let is_beyond = self.evaluator.exceeds_max_cost(lower_bound);
+        if is_beyond { Err(StopReason::CostLimit) } else { Ok(()) }
     }
 
     /// Proves the least f of the paths that the cost limit dropped. It is for a search that has run out of
@@ -220,16 +214,8 @@ impl<'a, P: SearchProblem> Context<'a, P> {
     /// A context with no work done and no limits, but for those on memory and cost.
     pub(crate) fn new(problem: &'a P, settings: &'a Settings<P>, meter: &'a Meter) -> Self {
         let monitor = Monitor::new(Progress::none(), Limits::NONE, meter, Clock::NONE);
-        let evaluator = Evaluator::new(settings.max_cost);
-        Self {
-            problem,
-            settings,
-            meter,
-            monitor,
-            evaluator,
-            workspace: None,
-            max_path_len: u64::MAX,
-        }
+        let (evaluator, max_path_len) = (Evaluator::new(settings.max_cost), u64::MAX);
+        Self { problem, settings, meter, monitor, evaluator, workspace: None, max_path_len }
     }
 
     /// [`copy_path`](Self::copy_path) for a path that is kept in one piece.

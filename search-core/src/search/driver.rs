@@ -28,15 +28,8 @@ type Earlier<C> = (Meter, Progress<C>, Evaluator<C>);
 impl<P: SearchProblem> Driver<'_, P> {
     pub fn new() -> Self {
         let (settings, limits, watchers) = (Settings::new(), Limits::NONE, ThreadBound::NONE);
-        Self {
-            settings,
-            limits,
-            watchers,
-            workspace: None,
-            is_paused: true,
-            end: None,
-            earlier: None,
-        }
+        let (workspace, end, earlier) = (None, None, None);
+        Self { settings, limits, watchers, workspace, is_paused: true, end, earlier }
     }
 
     /// With no `slice`, this is the search's only call.
@@ -45,11 +38,8 @@ impl<P: SearchProblem> Driver<'_, P> {
         let Self { settings, limits, workspace, .. } = self;
         let (meter, progress, evaluator) = self.earlier.get_or_insert_with(|| {
             let spare = workspace.as_mut().and_then(|it| it.meter.take());
-            (
-                spare.unwrap_or_else(|| Meter::new(limits.memory)),
-                Progress::none(),
-                Evaluator::new(settings.max_cost),
-            )
+            let meter = spare.unwrap_or_else(|| Meter::new(limits.memory));
+            (meter, Progress::none(), Evaluator::new(settings.max_cost))
         });
         let (before, mut monitor) =
             (progress.stats, Monitor::new(*progress, *limits, meter, Clock::start()));
@@ -58,16 +48,8 @@ impl<P: SearchProblem> Driver<'_, P> {
             expansions: slice.map_or(u64::MAX, |it| it.expansions.saturating_add(before.expanded)),
             time: slice.and_then(|it| it.time?.checked_add(before.elapsed)),
         };
-        let (workspace, max_path_len) = (workspace.as_deref_mut(), u64::MAX);
-        let context = &mut Context {
-            problem,
-            settings,
-            meter,
-            monitor,
-            evaluator: *evaluator,
-            workspace,
-            max_path_len,
-        };
+        let (workspace, plain) = (workspace.as_deref_mut(), Context::new(problem, settings, meter));
+        let context = &mut Context { monitor, evaluator: *evaluator, workspace, ..plain };
         let finding = match self.end.take() {
             // The output may need memory. If none is left, it says so itself.
             Some(end) => {

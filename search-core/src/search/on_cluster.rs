@@ -51,7 +51,7 @@ impl<P: SearchProblem<State: Serialize + DeserializeOwned>> Search<'_, P> {
     pub fn cluster_bfs(self, cluster: &mut Cluster) -> Result<ReportOf<P>, ClusterError> {
         self.run(InOneGo(Some(|ending: Ending<P, ()>| {
             let finding = match ending.stopped() {
-                None => session::search(ending.context, cluster, true, |_, _| ())?.0,
+                None => session::search(ending.context, cluster, true, &mut |_, _| ())?.0,
                 Some(reason) => Err(reason),
             };
             Ok(Ending { finding, ..ending }.report())
@@ -79,11 +79,11 @@ impl<P: SearchProblem<State: Serialize + DeserializeOwned>> Search<'_, P> {
     pub fn cluster_explore(
         self,
         cluster: &mut Cluster,
-        visit: impl FnMut(&P::State, usize),
+        mut visit: impl FnMut(&P::State, usize),
     ) -> Result<Exploration, ClusterError> {
         self.run(InOneGo(Some(|ending: Ending<P, ()>| {
             let (finding, layers) = match ending.stopped() {
-                None => session::search(ending.context, cluster, false, visit)?,
+                None => session::search(ending.context, cluster, false, &mut visit)?,
                 Some(reason) => (Err(reason), Vec::new()),
             };
             Ok(Exploration { layers, stopped: finding.err(), stats: ending.context.stats() })

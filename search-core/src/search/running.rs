@@ -114,10 +114,8 @@ impl<P: SearchProblem, A: Algorithm<P>> Drop for Running<'_, P, A> {
 
 impl<P: SearchProblem, A: Algorithm<P>> fmt::Debug for Running<'_, P, A> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("Running")
-            .field("is_paused", &self.is_paused())
-            .finish_non_exhaustive()
+        let is_paused = self.is_paused();
+        formatter.debug_struct("Running").field("is_paused", &is_paused).finish_non_exhaustive()
     }
 }
 

@@ -105,8 +105,9 @@ impl<P: SearchProblem> Scan<P> {
         let (rest, look_back_for) =
             (self.batch.len() - count, self.looks_back.then(|| self.layer_mark()));
         let batch = ScanBatch { ranks: &self.batch[rest..], marks: &self.marks, look_back_for };
-        self.radius
-            .note_move(list(context, &batch, &mut self.found).inspect_err(|_| self.found.clear())?);
+        let cheapest =
+            list(context, &batch, &mut self.found).inspect_err(|_| self.found.clear())?;
+        self.radius.note_move(cheapest);
         self.batch.truncate(rest);
         Ok(())
     }
@@ -188,11 +189,8 @@ impl ScanBatch<'_> {
             let (rank, state) = (self.ranks[index], (unranking.unrank)(problem, self.ranks[index]));
             if let Some(mark) = self.look_back_for {
                 let is_next = context.look_back(&state, array, mark)?.is_some();
-                found.push_state_if(
-                    is_next,
-                    problem,
-                    Successor { state, key: rank as u64, edge: () },
-                )?;
+                let next = Successor { state, key: rank as u64, edge: () };
+                found.push_state_if(is_next, problem, next)?;
                 continue;
             }
             context.list::<Forward>(

@@ -84,16 +84,13 @@ impl SmallNumbers {
                 Self::Two(array) => places_of(&array[first..][..RUN], number as u16),
                 Self::Four(array) => places_of(&array[first..][..RUN], number),
             };
-            if let Some(refused) =
-                ones(alike).map(|place| first + place).find(|&index| !take(index))
-            {
-                return refused;
+            if let Some(refused) = ones(alike).find(|place| !take(first + place)) {
+                return first + refused;
             }
             first += RUN;
         }
-        (first..range.end)
-            .find(|&index| self.get(index) == number && !take(index))
-            .unwrap_or(range.end)
+        let refused = (first..range.end).find(|&index| self.get(index) == number && !take(index));
+        refused.unwrap_or(range.end)
     }
 
     /// Appends zeros until there are `len` numbers.
@@ -124,10 +121,7 @@ fn places_of<T: Copy + Eq>(run: &[T], number: T) -> u64 {
 fn widen<N: Copy + Default + Eq, W: From<N> + Zeroable>(narrow: &Buffer<N>) -> Result<Buffer<W>> {
     let mut wide: Buffer<W> = Buffer::zeroed(narrow.len(), narrow.meter())?;
     // Skipping zeros leaves untouched pages untouched.
-    for (wide, &number) in
-        wide.iter_mut().zip(narrow.iter()).filter(|(_, number)| **number != N::default())
-    {
-        *wide = number.into();
-    }
+    let pairs = wide.iter_mut().zip(narrow.iter()).filter(|(_, it)| **it != N::default());
+    pairs.for_each(|(wide, &number)| *wide = number.into());
     Ok(wide)
 }

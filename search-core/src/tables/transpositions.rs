@@ -92,15 +92,12 @@ impl<S: Clone + Eq + Hash, C: Cost> Transpositions<S, C> {
         self.until_growth = usize::MAX;
         if len > self.sets.len() {
             self.owned.refund(self.owned.bytes());
-            self.sets = Buffer::new(self.owned.meter());
+            let meter = self.owned.meter();
+            self.sets = Buffer::new(meter);
             // If the memory is refused, the search goes on with half as much.
-            let mut lens =
-                std::iter::successors(Some(len), |len| Some(len / 2).filter(|&it| it > 0));
-            if let Some(sets) =
-                lens.find_map(|len| Buffer::filled(len, Default::default, self.owned.meter()).ok())
-            {
-                self.sets = sets;
-            }
+            let mut lens = (0..=len.ilog2()).map(|halvings| len >> halvings);
+            let sets = lens.find_map(|len| Buffer::filled(len, Default::default, meter).ok());
+            self.sets = sets.unwrap_or_else(|| Buffer::new(meter));
             if self.sets.len() == len {
                 self.until_growth = len * WAYS / 2;
             }

@@ -72,11 +72,8 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for KCheapestPaths<H> {
         }
         let paths = yen.paths(context, &search.nodes)?;
         let below = paths.last().map_or_else(P::Cost::zero, Path::cost);
-        confirm(
-            context,
-            &mut self.heuristic,
-            Claim { below, within: max_cost.filter(|_| is_short) },
-        )?;
+        let within = max_cost.filter(|_| is_short);
+        confirm(context, &mut self.heuristic, Claim { below, within })?;
         *finished = Some(paths).filter(|paths| !paths.is_empty());
         finished.as_ref().map(|_| Step::Done).ok_or(StopReason::CostLimit)
     }

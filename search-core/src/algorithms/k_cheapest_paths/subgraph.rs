@@ -30,12 +30,8 @@ impl<P: SearchProblem> Subgraph<P> {
     /// It has only the edges of the source and the sink so far.
     pub fn new(context: &Context<P>, search: &mut PastGoals<P>) -> Result<Self> {
         let (source, sink) = (search.nodes.count(), search.nodes.count() + 1);
-        let mut graph = Self {
-            edges: context.buffer(),
-            heads: context.zeros(sink as usize + 1)?,
-            source,
-            sink,
-        };
+        let heads = context.zeros(sink as usize + 1)?;
+        let mut graph = Self { edges: context.buffer(), heads, source, sink };
         search.goals.sort_unstable();
         let last = search.goals.chunk_by(u32::eq).map(|same| (same[0], sink));
         for (from, to) in (0..search.starts).map(|start| (source, start)).chain(last) {

@@ -70,7 +70,8 @@ impl<P: SearchProblem> Yen<P> {
         let (suffixes, open, found) = (context.buffer(), context.queue(), context.buffer());
         let mut yen = Self { graph, listed: 0, suffixes, open, found, depths, marked: None, spur };
         for edge in Vec::from_iter(yen.graph.inward(yen.graph.sink)) {
-            yen.deviate(context, &search.nodes, (edge, None), None)?;
+            let id = yen.extend(edge, None, Origin::Deviation(None))?;
+            yen.queue(context, &search.nodes, id)?;
         }
         Ok(yen)
     }
@@ -135,23 +136,16 @@ impl<P: SearchProblem> Yen<P> {
         let (next, depth) =
             (self.spur.open.pop().map(|it| it.id), self.suffixes[from as usize].depth);
         let Some(id) = next.filter(|&id| self.first_vertex(id) != self.graph.source) else {
-            let spur = self
-                .chain(next)
-                .take_while(|it| it.depth > depth)
-                .map(|it| it.edge)
-                .collect::<Vec<_>>();
+            let spur = self.chain(next).take_while(|it| it.depth > depth);
+            let mut spur = Vec::from_iter(spur.map(|it| it.edge)).into_iter();
             self.suffixes.truncate(first);
             self.spur.from = None;
             if next.is_none() {
-                return self
-                    .spur
-                    .evaluator
-                    .dropped
-                    .map_or(Ok(()), |_| context.evaluator.note_overflow(false));
+                let overflow = self.spur.evaluator.dropped;
+                return overflow.map_or(Ok(()), |_| context.evaluator.note_overflow(false));
             }
-            let whole = spur
-                .into_iter()
-                .try_rfold(Some(from), |id, edge| self.extend((edge, id), Origin::Spur))?;
+            let whole =
+                spur.try_rfold(Some(from), |id, edge| self.extend(edge, id, Origin::Spur))?;
             return self.queue(context, nodes, whole);
         };
         let vertex = self.first_vertex(id);
@@ -167,7 +161,7 @@ impl<P: SearchProblem> Yen<P> {
             if self.depths[to] < depth || self.spur.expanded_for[to] == from + 1 {
                 continue;
             }
-            let Some(id) = self.extend((edge, Some(id)), Origin::Spur)? else {
+            let Some(id) = self.extend(edge, Some(id), Origin::Spur)? else {
                 self.spur.evaluator.note_overflow(false)?;
                 continue;
             };
@@ -191,7 +185,8 @@ impl<P: SearchProblem> Yen<P> {
             while let Some(other) = next {
                 next = self.graph.after(other);
                 if other != edge && self.depths[self.graph.edges[other].from as usize] >= depth {
-                    self.deviate(context, nodes, (other, Some(rest)), Some(path))?;
+                    let new = self.extend(other, Some(rest), Origin::Deviation(Some(path)))?;
+                    self.queue(context, nodes, new)?;
                 }
             }
             id = rest;
@@ -199,23 +194,9 @@ impl<P: SearchProblem> Yen<P> {
         Ok(())
     }
 
-    fn deviate(
-        &mut self,
-        context: &mut Context<P>,
-        nodes: &Nodes<P>,
-        suffix: (usize, Option<u32>),
-        path: Option<u32>,
-    ) -> Result<()> {
-        let id = self.extend(suffix, Origin::Deviation(path))?;
-        self.queue(context, nodes, id)
-    }
-
     /// Adds the suffix that is `edge` and then `rest`. `None` if its cost overflows.
-    fn extend(
-        &mut self,
-        (edge, rest): (usize, Option<u32>),
-        origin: Origin,
-    ) -> Result<Option<u32>> {
+    #[inline]
+    fn extend(&mut self, edge: usize, rest: Option<u32>, origin: Origin) -> Result<Option<u32>> {
         let (behind, depth) =
             self.chain(rest).next().map_or((Sum::zero(), 0), |it| (it.cost, it.depth + 1));
         let Some(cost) = behind.plus(self.graph.edges[edge].cost) else { return Ok(None) };
@@ -241,9 +222,8 @@ impl<P: SearchProblem> Yen<P> {
 
     /// No path from the source to the first vertex of suffix `id` costs less.
     fn distance(&self, nodes: &Nodes<P>, id: u32) -> Sum<P::Cost> {
-        Some(self.first_vertex(id))
-            .filter(|&it| it < self.graph.source)
-            .map_or(Sum::zero(), |it| nodes.g(it))
+        let vertex = self.first_vertex(id);
+        if vertex < self.graph.source { nodes.g(vertex) } else { Sum::zero() }
     }
 
     /// A suffix, the rest of it, and so on to the sink.
@@ -260,10 +240,9 @@ impl<P: SearchProblem> Yen<P> {
         }
         for (mut next, is_on_path) in [(old, false), (Some(path), true)] {
             while let Some(id) = next {
-                let (vertex, Suffix { depth, rest, .. }) =
-                    (self.first_vertex(id), self.suffixes[id as usize]);
-                (self.depths[vertex as usize], next) =
-                    (if is_on_path { depth } else { OFF_PATH }, rest);
+                let Suffix { edge, depth, rest, .. } = self.suffixes[id as usize];
+                let vertex = self.graph.edges[edge].from as usize;
+                (self.depths[vertex], next) = (if is_on_path { depth } else { OFF_PATH }, rest);
             }
         }
     }

@@ -44,18 +44,14 @@ impl<P: SearchProblem<Cost: ScalableCost>, H: Heuristic<P>> Algorithm<P> for Any
 
     #[inline(always)]
     fn step(&mut self, search: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
-        search.rounds.requeue(
-            context,
-            search.best_cost,
-            &mut self.heuristic,
-            &mut search.priority,
-        )?;
+        let heuristic = &mut self.heuristic;
+        search.rounds.requeue(context, search.best_cost, heuristic, &mut search.priority)?;
         // A stop shows the path to the closest node. If that is a goal it counts as found, so that a
         // later stop never shows a worse path.
         if search.best_cost.is_none()
             && !search.rounds.open.has_peeked()
-            && let Some(closest) =
-                search.rounds.nodes.closest().filter(|&it| search.tested != Some(it))
+            && let Some(closest) = search.rounds.nodes.closest()
+            && search.tested != Some(closest)
         {
             if search.rounds.nodes.is_goal(context, closest)? {
                 search.keep_if_best(context, closest)?;
@@ -73,7 +69,7 @@ impl<P: SearchProblem<Cost: ScalableCost>, H: Heuristic<P>> Algorithm<P> for Any
                 search.end_round(context, best)
             }
             (Some((node, _)), _) => {
-                search.rounds.expand(context, node, &mut self.heuristic, &mut search.priority)
+                search.rounds.expand(context, node, heuristic, &mut search.priority)
             }
         }
     }
@@ -103,10 +99,9 @@ impl<P: SearchProblem<Cost: ScalableCost>> Anytime<P> {
             return Ok(best);
         }
         let mut states = context.buffer();
-        path.into_parts()
-            .0
-            .into_iter()
-            .try_for_each(|it| states.push_state(context.problem(), it))?;
+        for state in path.into_parts().0 {
+            states.push_state(context.problem(), state)?;
+        }
         (self.best, self.best_cost) = (states, Some(cost));
         context.monitor.progress.best_cost = Some(cost.value);
         Ok(cost)

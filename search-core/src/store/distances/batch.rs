@@ -55,12 +55,9 @@ impl<S: Clone + Eq + std::hash::Hash, C: Cost> DistanceBatch<'_, S, C> {
                 })
             }
             Source::Ranks { ref ranks, number, is_beyond } => {
-                let (array, (_, unranking)) =
-                    (self.entries.numbers.rank_array(), context.settings.scanning());
-                for rank in
-                    beyond(array.bytes, is_beyond, ranks.start + part.start..ranks.start + part.end)
-                {
-                    let state = (unranking.unrank)(problem, rank);
+                let (array, first) = (self.entries.numbers.rank_array(), ranks.start);
+                for rank in beyond(array.bytes, is_beyond, first + part.start..first + part.end) {
+                    let state = (context.settings.scanning().1.unrank)(problem, rank);
                     if let Some(edge) = context.look_back(&state, array, number)? {
                         found.push_state(problem, Successor { state, key: rank as u64, edge })?;
                     }

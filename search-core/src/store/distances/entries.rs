@@ -30,10 +30,8 @@ impl<S: Clone + Eq + Hash, C: Cost> Entries<S, C> {
         let ranks = context.settings.rank_count();
         let mut entries = Self::dense(ranks.unwrap_or(0), context.meter)?;
         if ranks.is_none() {
-            entries
-                .registry
-                .insert(Registry::new(context.meter))
-                .reset(None, context.settings.packing)?;
+            let registry = entries.registry.insert(Registry::new(context.meter));
+            registry.reset(None, context.settings.packing)?;
         }
         Ok(entries)
     }

@@ -52,12 +52,10 @@ impl<P: Reversible> DistanceLayers<P> {
     pub fn new(context: &mut Context<P>) -> Result<Self> {
         let scanned =
             context.settings.rank_count().filter(|_| context.settings.unranking.is_some());
+        let most_listed = scanned.map_or(usize::MAX, |it| it / RANKS_A_LISTED_STATE);
         let mut layers = Self {
             entries: Entries::new(context)?,
-            queue: Queue::new(
-                scanned.map_or(usize::MAX, |it| it / RANKS_A_LISTED_STATE),
-                context.meter,
-            ),
+            queue: Queue::new(most_listed, context.meter),
             distance: Sum::zero(),
             number: 0,
             states: context.buffer(),
@@ -71,10 +69,8 @@ impl<P: Reversible> DistanceLayers<P> {
             dropped_at: context.buffer(),
         };
         for state in context.problem.goals() {
-            layers.relax(
-                context,
-                Successor { key: context.key(&state)?, state, edge: P::Cost::zero() },
-            )?;
+            let goal = Successor { key: context.key(&state)?, state, edge: P::Cost::zero() };
+            layers.relax(context, goal)?;
         }
         *context.stored() = layers.entries.len as u64;
         Ok(layers)
