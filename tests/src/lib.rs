@@ -5,6 +5,7 @@ pub mod boxed;
 pub mod floor_oracle;
 pub mod graph;
 pub mod graph_oracle;
+pub mod published;
 pub mod recast;
 pub mod storage;
 

@@ -1,13 +1,12 @@
 //! Clusters of real processes, and what the survivors say when one fails.
 
 use std::io::{BufRead, BufReader, Lines, Read, Write};
+use std::net::TcpListener;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use search_core::Search;
 use search_examples::pancakes::Pancakes;
-
-use crate::loopback::listeners;
-use crate::published::NINE_PANCAKES;
+use search_tests::published::NINE_PANCAKES;
 
 struct Peer {
     child: Child,
@@ -164,10 +163,11 @@ fn a_peer_that_never_starts_is_named() {
 
 #[test]
 fn a_port_in_use_is_named() {
-    let (_squatter, taken) = listeners(1);
+    let squatter = TcpListener::bind("127.0.0.1:0").unwrap();
+    let taken = squatter.local_addr().unwrap();
     let (mut peers, addresses) = spawn(&["--rebind", "--startup-ms 500"]);
-    peers.iter_mut().for_each(|peer| peer.join(&format!("{},{}", taken[0], addresses[1])));
-    peers[0].assert_says("CannotListen 0", &format!("({}) cannot listen", taken[0]));
+    peers.iter_mut().for_each(|peer| peer.join(&format!("{taken},{}", addresses[1])));
+    peers[0].assert_says("CannotListen 0", &format!("({taken}) cannot listen"));
     peers[1].assert_says("Absent 0", "did not join");
 }
 

@@ -39,10 +39,10 @@ fn a_sum_that_overflows_does_not_wrap() {
 fn negative_and_nan_costs_stop_the_search() {
     all_stop(&Graph::new(&[(0, 1, 1), (1, 2, -1), (2, 3, 1)], &[3]), StopReason::InvalidCost);
     all_stop(&Graph::new(&[(0, 1, f64::NAN)], &[1]), StopReason::InvalidCost);
-    let report = Search::new(Graph::new(&[(0, 1, 1.0)], &[1])).astar(|_| f64::NAN);
+    let report = Search::new(&Graph::new(&[(0, 1, 1.0)], &[1])).astar(|_| f64::NAN);
     assert_eq!(report.stop_reason(), Some(StopReason::InvalidCost));
     let report =
-        Search::new(Graph::new(&[(0, 1, 1.0)], &[1])).best_first(|_, cost: f64| (-cost).sqrt());
+        Search::new(&Graph::new(&[(0, 1, 1.0)], &[1])).best_first(|_, cost: f64| (-cost).sqrt());
     assert_eq!(report.stop_reason(), Some(StopReason::InvalidCost));
 }
 
@@ -279,7 +279,7 @@ fn heap_bytes_may_change_while_a_state_is_held() {
 
 #[test]
 fn any_number_of_threads_may_be_asked_for() {
-    let report = Search::new(Graph::new(&[(0, 1, 1_u32)], &[1])).parallel_bfs(usize::MAX);
+    let report = Search::new(&Graph::new(&[(0, 1, 1_u32)], &[1])).parallel_bfs(usize::MAX);
     assert_eq!(report.path().unwrap().cost(), 1);
 }
 

@@ -142,19 +142,19 @@ fn moves_too_small_to_show_in_a_total_reopen_nothing() {
         let mut edges = Graph::<f32>::grid(&mut Rng::with_seed(1), 60, 1).edges;
         edges.iter_mut().for_each(|edge| edge.2 *= unit);
         edges.push((3600, 0, first));
-        let report = Search::new(Graph::new(&edges, &[])).starts([3600]).dijkstra();
+        let report = Search::new(&Graph::new(&edges, &[])).starts([3600]).dijkstra();
         assert_eq!(report.stats.expanded, 3601, "{first} {unit}");
     }
     let fork = Graph::new(&[(0, 1, 1000.1_f32), (1, 2, 1e-6), (2, 3, 1e-6), (1, 3, 3e-6)], &[3]);
-    assert_eq!(Search::new(fork).dijkstra().path().unwrap().actions(), [0, 1, 2]);
+    assert_eq!(Search::new(&fork).dijkstra().path().unwrap().actions(), [0, 1, 2]);
 }
 
 #[test]
 fn large_costs_that_were_rounded_tie_too() {
     let line = [(0, 1, 100_000.1_f32), (1, 2, 0.2)];
-    assert!(Search::new(Graph::new(&line, &[2])).max_cost(100_000.3).dijkstra().path().is_some());
+    assert!(Search::new(&Graph::new(&line, &[2])).max_cost(100_000.3).dijkstra().path().is_some());
     let fork = Graph::new(&[line[0], line[1], (0, 2, 100_000.3)], &[2]);
-    let all = Search::new(fork).all_cheapest_paths(|_| 0.0).unwrap();
+    let all = Search::new(&fork).all_cheapest_paths(|_| 0.0).unwrap();
     assert_eq!(all.count(), PathCount::Exactly(2));
 }
 
@@ -162,7 +162,7 @@ fn large_costs_that_were_rounded_tie_too() {
 fn ties_make_no_cycle_of_moves_that_cost_something() {
     let far = 1e12 + 0.1;
     let edges = [(0, 1, far), (0, 2, far), (1, 2, 1.0), (2, 1, 1.0), (1, 3, 1.0), (2, 3, 1.0)];
-    let all = Search::new(Graph::new(&edges, &[3])).all_cheapest_paths(|_| 0.0).unwrap();
+    let all = Search::new(&Graph::new(&edges, &[3])).all_cheapest_paths(|_| 0.0).unwrap();
     assert_eq!(all.count(), PathCount::Exactly(2));
 }
 
@@ -308,7 +308,7 @@ fn a_move_of_infinite_cost_is_no_move() {
     assert_eq!([&round, &cut].map(count), [1, 0].map(PathCount::Exactly));
     assert_eq!(Checker::new(&cut).reversible().run().unwrap().states, 3);
     let negative = Graph::new(&[(0, 1, -closed)], &[1]);
-    assert_eq!(Search::new(negative).bfs().stop_reason(), Some(StopReason::InvalidCost));
+    assert_eq!(Search::new(&negative).bfs().stop_reason(), Some(StopReason::InvalidCost));
 }
 
 #[test]

@@ -124,6 +124,6 @@ fn a_long_corridor_of_dead_ends_takes_linear_time() {
     let length = 200_000;
     let pairs = (0..length).flat_map(|at| [(at, at + 1), (at, at + length + 1)]);
     let edges: Vec<_> = pairs.flat_map(|(a, b)| [(a, b, 1_u32), (b, a, 1)]).collect();
-    let paths = Search::new(Graph::new(&edges, &[length])).k_cheapest_paths(2, |_| 0).unwrap();
+    let paths = Search::new(&Graph::new(&edges, &[length])).k_cheapest_paths(2, |_| 0).unwrap();
     assert_eq!(paths.iter().map(|path| path.cost()).collect::<Vec<_>>(), [200_000]);
 }

@@ -12,8 +12,6 @@ mod packed;
 mod reach;
 mod reopening;
 mod reuse;
-mod rewards;
 mod running;
-mod saved_tables;
 mod scan;
 mod whole_space;

@@ -135,6 +135,6 @@ fn paths_too_many_to_count_are_still_listed_lazily() {
 fn a_maze_of_free_moves_does_not_hang_the_listing() {
     let mut edges: Vec<_> = (0..900).map(|pair| (pair / 30, pair % 30, 0_u32)).collect();
     edges.push((0, 30, 1));
-    let all = Search::new(Graph::new(&edges, &[30])).all_cheapest_paths(|_| 0).unwrap();
+    let all = Search::new(&Graph::new(&edges, &[30])).all_cheapest_paths(|_| 0).unwrap();
     assert_eq!((all.count(), all.paths().count()), (PathCount::Infinite, 1));
 }

@@ -7,10 +7,10 @@ use std::time::Duration;
 use fastrand::Rng;
 use search_core::{Outcome, Search, SearchProblem, StopReason, from_fn};
 use search_examples::{pancakes::Pancakes, tiles::Tiles};
+use search_tests::published::{EIGHT_PUZZLE, HARDEST_BOARD, assert_solves_hardest_board};
 use search_tests::{boxed::Boxed, graph::Graph, graph_oracle::Truth, storage::Storage};
 
 use crate::loopback::{members, run};
-use crate::published::{EIGHT_PUZZLE, HARDEST_BOARD, assert_solves_hardest_board};
 
 pub fn endless_plane() -> impl SearchProblem<State = (u32, u32), Action = (), Cost = u32> + Sync {
     from_fn((0, 0), |&(x, y)| [((x + 1, y), 2), ((x, y + 1), 3)], |_| false)
