@@ -1,7 +1,7 @@
 //! Every search for one path, against the oracle, on random graphs.
 
 use fastrand::Rng;
-use search_core::{Outcome, StopReason, Workspace};
+use search_core::{Estimate, Outcome, Search, StopReason, Workspace};
 use search_tests::algorithm::{Algorithm, ReportOf, every_way};
 use search_tests::graph::{Graph, Weight, at_most, same};
 use search_tests::graph_oracle::{Truth, estimates};
@@ -169,4 +169,21 @@ fn grids_where_thousands_of_states_tie() {
         Graph::grid(rng, 110, least)
     });
     assert!(solved > 100 && unsolvable == 0 && stopped > 50);
+}
+
+#[test]
+fn a_path_of_200_000_states_fits_a_small_stack() {
+    const LAST: usize = 199_999;
+    let search = || {
+        let edges: Vec<_> = (0..LAST).map(|node| (node, node + 1, 1_u32)).collect();
+        let line = Graph::new(&edges, &[LAST]);
+        let exact = |&node: &usize| Estimate::new((LAST - node) as u32);
+        for (algorithm, storage) in every_way() {
+            let report = algorithm.guided(storage.search(&line), &exact, &|_| 0.into());
+            assert_eq!(line.replay(report.path().unwrap()), LAST);
+        }
+        let all = Search::new(&line).all_cheapest_paths(exact).unwrap();
+        assert_eq!(all.paths().map(|path| line.replay(&path)).collect::<Vec<_>>(), [LAST]);
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(search).unwrap().join().unwrap();
 }

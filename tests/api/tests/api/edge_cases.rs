@@ -115,23 +115,6 @@ fn the_first_meeting_is_not_the_answer() {
 }
 
 #[test]
-fn a_path_of_200_000_states_fits_a_small_stack() {
-    const LAST: usize = 199_999;
-    let search = || {
-        let edges: Vec<_> = (0..LAST).map(|node| (node, node + 1, 1_u32)).collect();
-        let line = Graph::new(&edges, &[LAST]);
-        let exact = |&node: &usize| Estimate::new((LAST - node) as u32);
-        for (algorithm, storage) in every_way() {
-            let report = algorithm.guided(storage.search(&line), &exact, &|_| 0.into());
-            assert_eq!(line.replay(report.path().unwrap()), LAST);
-        }
-        let all = Search::new(&line).all_cheapest_paths(exact).unwrap();
-        assert_eq!(all.paths().map(|path| line.replay(&path)).collect::<Vec<_>>(), [LAST]);
-    };
-    std::thread::Builder::new().stack_size(256 << 10).spawn(search).unwrap().join().unwrap();
-}
-
-#[test]
 fn states_that_differ_in_their_high_bits_are_seldom_compared() {
     thread_local!(static COMPARISONS: Cell<u64> = const { Cell::new(0) });
     #[derive(Clone, Eq)]
