@@ -1,6 +1,6 @@
 //! Dijkstra's algorithm with no goal: the tree of cheapest paths to every state within range.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use crate::engine::*;
 use crate::prelude::*;
@@ -15,7 +15,7 @@ algorithm! {
 }
 
 pub struct Reaching<P: SearchProblem> {
-    tree: SharedTree<P::State, P::Action, P::Cost>,
+    tree: Arc<SharedTree<P::State, P::Action, P::Cost>>,
     /// Between steps, the tree has the nodes.
     nodes: Nodes<P>,
     open: OpenList<P>,
@@ -35,26 +35,27 @@ impl<P: SearchProblem> Algorithm<P> for Reach {
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         let (mut nodes, mut open) = (Nodes::new(context)?, OpenList::new(context));
         nodes.add_roots(context, context.starts(), &mut blind, |root| open.push_by_f(root))?;
-        let tree = Arc::new(PathTree::new(context, &mut nodes)?.into());
+        let tree = SharedTree::new(PathTree::new(context, &mut nodes)?);
         Ok(Reaching { tree, nodes, open, current: None })
     }
 
     fn step(&mut self, search: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
-        let shared = Arc::clone(&search.tree);
-        let mut tree = shared.write().unwrap_or_else(PoisonError::into_inner);
-        tree.swap_nodes(&mut search.nodes);
-        let step = search.grow(context, &mut tree);
-        tree.swap_nodes(&mut search.nodes);
-        step
+        let step = Arc::clone(&search.tree).write(false, |tree| {
+            tree.swap_nodes(&mut search.nodes);
+            let step = search.grow(context, tree);
+            tree.swap_nodes(&mut search.nodes);
+            step
+        });
+        step.unwrap_or(Ok(Step::Done))
     }
 
     fn output(&mut self, ending: Ending<P, Self::Tables>) -> Self::Output {
         let (stopped, is_over) = (ending.stopped(), ending.paused_after.is_none());
         let tree = ending.tables.map(|it| Arc::clone(&it.tree));
-        let publish = |tree: &SharedTree<_, _, _>| {
-            tree.write().unwrap_or_else(PoisonError::into_inner).publish(is_over)
-        };
-        let (len, published) = tree.as_ref().map_or((0, Ok(())), publish);
+        let (len, published) = tree.as_ref().map_or((0, Ok(())), |shared| {
+            shared.write(is_over, |tree| tree.published = tree.publish(is_over));
+            shared.read(|tree| tree.published)
+        });
         let stats = ending.context.stats();
         store::Reach { tree, len, stopped: stopped.or(published.err()), stats }
     }

@@ -221,7 +221,6 @@ impl<P: SearchProblem> OpenList<P> {
         !nodes.is_closed(node)
     }
 
-    #[inline(always)]
     fn add_ties(&mut self, nodes: &Nodes<P>) {
         let (best, count) = (self.last, nodes.count());
         if best.priority > self.plateau.0 {

@@ -22,6 +22,8 @@ pub(crate) struct PathTree<S, A, C> {
     moves: Buffer<Successor<S, (Edge<C>, A)>>,
     /// The ends of moves whose total did not fit the type.
     pub overflowed: Buffer<S>,
+    /// What [`publish`](Self::publish) last returned.
+    pub published: (usize, Result<()>),
 }
 
 impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
@@ -36,7 +38,7 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
         (0..nodes.count()).try_for_each(|_| arrivals.push((None, false)))?;
         let nodes = std::mem::replace(&mut nodes.table, Box::new(NodeTable::new(context.meter)));
         let (settled, moves, overflowed) = (context.buffer(), context.buffer(), context.buffer());
-        Ok(Self { nodes, arrivals, settled, index, moves, overflowed })
+        Ok(Self { nodes, arrivals, settled, index, moves, overflowed, published: (0, Ok(())) })
     }
 
     /// Moves the tree's nodes into `nodes` while the search runs. A second call moves them back.
@@ -59,11 +61,15 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
             nodes.close(node);
         }
         let (problem, g) = (context.problem, nodes.g(node).value);
+        let needless = nodes.plain_state(nodes.needless_target(node));
         self.moves.clear();
         context.list::<Forward>(
             &*nodes.state(node)?,
             #[inline(always)]
             |context, action, state, cost| {
+                if needless == Some(&state) {
+                    return Ok(());
+                }
                 let Some(edge) = Edge::new(node, g, cost) else {
                     // A total that overflows is past any cost limit.
                     let is_missed = context.settings.max_cost.is_none();

@@ -2,13 +2,45 @@
 
 use std::fmt;
 use std::hash::Hash;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use super::path_tree::PathTree;
 use crate::prelude::*;
 
 /// The result of each pause shares the search's tree, since a copy for each would take quadratic time.
-pub(crate) type SharedTree<S, A, C> = Arc<RwLock<PathTree<S, A, C>>>;
+pub(crate) struct SharedTree<S, A, C> {
+    growing: RwLock<Option<PathTree<S, A, C>>>,
+    /// The tree moves here when the search ends, so that it can be read with no lock.
+    finished: OnceLock<PathTree<S, A, C>>,
+}
+
+impl<S, A, C> SharedTree<S, A, C> {
+    pub fn new(tree: PathTree<S, A, C>) -> Arc<Self> {
+        Arc::new(Self { growing: RwLock::new(Some(tree)), finished: OnceLock::new() })
+    }
+
+    /// `None` once the search has ended, as it does after a `change` that `is_last`.
+    pub fn write<R>(
+        &self,
+        is_last: bool,
+        change: impl FnOnce(&mut PathTree<S, A, C>) -> R,
+    ) -> Option<R> {
+        let mut growing = self.growing.write().unwrap_or_else(PoisonError::into_inner);
+        let result = change(growing.as_mut()?);
+        if is_last {
+            _ = self.finished.set(growing.take()?);
+        }
+        Some(result)
+    }
+
+    pub fn read<R>(&self, look: impl FnOnce(&PathTree<S, A, C>) -> R) -> R {
+        if let Some(tree) = self.finished.get() {
+            return look(tree);
+        }
+        let growing = self.growing.read().unwrap_or_else(PoisonError::into_inner);
+        look(growing.as_ref().or(self.finished.get()).expect("the tree is in one of the two"))
+    }
+}
 
 /// The states within reach, each with a cheapest path to it. Made by
 /// [`Search::reach`](crate::Search::reach).
@@ -17,7 +49,7 @@ pub(crate) type SharedTree<S, A, C> = Arc<RwLock<PathTree<S, A, C>>>;
 #[must_use]
 pub struct Reach<S, A, C> {
     /// `None` if the search was stopped before it had a tree.
-    pub(crate) tree: Option<SharedTree<S, A, C>>,
+    pub(crate) tree: Option<Arc<SharedTree<S, A, C>>>,
     /// How many states were settled when this was made. Those never change.
     pub(crate) len: usize,
     pub(crate) stopped: Option<StopReason>,
@@ -28,8 +60,7 @@ impl<S: Clone + Eq + Hash, A, C: Cost> Reach<S, A, C> {
     /// The least cost from a start to `state`, or `None` if it was not reached.
     #[must_use]
     pub fn cost_to(&self, state: &S) -> Option<C> {
-        let tree = self.tree()?;
-        Some(tree.cost(tree.find(state, self.len)?))
+        self.tree.as_ref()?.read(|tree| Some(tree.cost(tree.find(state, self.len)?)))
     }
 
     /// A cheapest path from a start to `state`, or `None` if it was not reached.
@@ -38,16 +69,15 @@ impl<S: Clone + Eq + Hash, A, C: Cost> Reach<S, A, C> {
     where
         A: Clone,
     {
-        let tree = self.tree()?;
-        Some(tree.path(tree.find(state, self.len)?))
+        self.tree.as_ref()?.read(|tree| Some(tree.path(tree.find(state, self.len)?)))
     }
 
     /// Each state that was reached and its least cost, cheapest first. The starts are among them.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (S, C)> + DoubleEndedIterator {
         // The lock is let go after each state, since a paused search may be advanced meanwhile.
         (0..self.len).map(|place| {
-            let tree = self.tree().expect("it has states");
-            (tree.state(tree.settled(place)), tree.cost(tree.settled(place)))
+            let shared = self.tree.as_ref().expect("it has states");
+            shared.read(|tree| (tree.state(tree.settled(place)), tree.cost(tree.settled(place))))
         })
     }
 
@@ -62,10 +92,6 @@ impl<S: Clone + Eq + Hash, A, C: Cost> Reach<S, A, C> {
     #[must_use]
     pub fn stats(&self) -> Stats {
         self.stats
-    }
-
-    fn tree(&self) -> Option<RwLockReadGuard<'_, PathTree<S, A, C>>> {
-        Some(self.tree.as_ref()?.read().unwrap_or_else(PoisonError::into_inner))
     }
 }
 

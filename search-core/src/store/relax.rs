@@ -48,6 +48,13 @@ impl<P: SearchProblem> Nodes<P> {
         self.parent(node).filter(|_| !self.is_consistent).unwrap_or(node) as usize
     }
 
+    /// The state of `node`, if it owns no memory. Comparing with any other costs more than a look-up.
+    #[inline(always)]
+    pub(super) fn plain_state(&self, node: usize) -> Option<&P::State> {
+        let registry = &self.table.registry;
+        (!needs_drop::<P::State>() && registry.packed().is_none()).then(|| &registry.states()[node])
+    }
+
     #[inline(always)]
     pub(super) fn expand_at_once<D: Direction<P>>(
         &mut self,
