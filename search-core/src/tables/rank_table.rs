@@ -20,12 +20,12 @@ impl<'a> RankArray<'a> {
         Self { bytes: bytemuck::cast_slice(entries), bits_a_rank: 8 * size_of::<T>() }
     }
 
-    /// The entry of `rank`, if that is in range. Only for entries of at most a byte.
+    /// The entry of `rank`, if that is in range. Entries must have so many `BITS`, and at most 8.
     #[inline]
-    pub fn get(self, rank: usize) -> Option<u8> {
-        let bit = (rank as u64).checked_mul(self.bits_a_rank as u64)?;
-        let byte = self.bytes.get(usize::try_from(bit / 8).ok()?)?;
-        Some(byte >> (bit % 8) & u8::MAX >> (8 - self.bits_a_rank))
+    pub fn get<const BITS: usize>(self, rank: usize) -> Option<u8> {
+        debug_assert_eq!(self.bits_a_rank, BITS);
+        let (byte, place) = (self.bytes.get(rank / (8 / BITS))?, rank % (8 / BITS));
+        Some(byte >> (place * BITS) & u8::MAX >> (8 - BITS))
     }
 
     #[inline]

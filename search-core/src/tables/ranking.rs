@@ -77,7 +77,11 @@ impl<P: Unranked> Unranking<P> {
         Self {
             unrank: P::unrank,
             rank_successors: give_ranks,
-            look_back,
+            // With the width of an entry known when it is compiled, the loop is much faster.
+            look_back: |problem, state, array, entry, generated| match array.bits_a_rank {
+                2 => look_back::<P, 2>(problem, state, array, entry, generated),
+                _ => look_back::<P, 8>(problem, state, array, entry, generated),
+            },
             uses_every_rank: problem.uses_every_rank(),
             is_undirected: P::is_undirected,
         }
@@ -127,7 +131,7 @@ fn mark_new<P: Ranked>(
 
 /// The cost of the cheapest move from `state` to a state whose entry in `array` is `entry`. The
 /// moves that it lists are added to `generated`.
-fn look_back<P: Ranked>(
+fn look_back<P: Ranked, const BITS: usize>(
     problem: &P,
     state: &P::State,
     array: RankArray<'_>,
@@ -142,7 +146,7 @@ fn look_back<P: Ranked>(
         |_, next, cost| {
             (count, are_valid) = (count + 1, are_valid && is_valid(cost));
             if cheapest.is_none_or(|least| cost < least)
-                && array.get(problem.rank(&next)) == Some(entry)
+                && array.get::<BITS>(problem.rank(&next)) == Some(entry)
             {
                 cheapest = Some(cost);
             }
