@@ -40,7 +40,7 @@ impl<P: SearchProblem> Algorithm<P> for Reach {
     }
 
     fn step(&mut self, search: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
-        let step = Arc::clone(&search.tree).write(false, |tree| {
+        let step = Arc::clone(&search.tree).write(|tree| {
             tree.swap_nodes(&mut search.nodes);
             let step = search.grow(context, tree);
             tree.swap_nodes(&mut search.nodes);
@@ -52,10 +52,7 @@ impl<P: SearchProblem> Algorithm<P> for Reach {
     fn output(&mut self, ending: Ending<P, Self::Tables>) -> Self::Output {
         let (stopped, is_over) = (ending.stopped(), ending.paused_after.is_none());
         let tree = ending.tables.map(|it| Arc::clone(&it.tree));
-        let (len, published) = tree.as_ref().map_or((0, Ok(())), |shared| {
-            shared.write(is_over, |tree| tree.published = tree.publish(is_over));
-            shared.read(|tree| tree.published)
-        });
+        let (len, published) = tree.as_ref().map_or((0, Ok(())), |it| it.publish(is_over));
         let stats = ending.context.stats();
         store::Reach { tree, len, stopped: stopped.or(published.err()), stats }
     }

@@ -22,8 +22,6 @@ pub(crate) struct PathTree<S, A, C> {
     moves: Buffer<Successor<S, (Edge<C>, A)>>,
     /// The ends of moves whose total did not fit the type.
     pub overflowed: Buffer<S>,
-    /// What [`publish`](Self::publish) last returned.
-    pub published: (usize, Result<()>),
 }
 
 impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
@@ -38,7 +36,7 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
         (0..nodes.count()).try_for_each(|_| arrivals.push((None, false)))?;
         let nodes = std::mem::replace(&mut nodes.table, Box::new(NodeTable::new(context.meter)));
         let (settled, moves, overflowed) = (context.buffer(), context.buffer(), context.buffer());
-        Ok(Self { nodes, arrivals, settled, index, moves, overflowed, published: (0, Ok(())) })
+        Ok(Self { nodes, arrivals, settled, index, moves, overflowed })
     }
 
     /// Moves the tree's nodes into `nodes` while the search runs. A second call moves them back.
@@ -137,6 +135,10 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
         let later = self.settled[len..].iter().take_while(|&&it| self.cost(it) <= cost);
         let is_dearer = self.settled.get(len).is_some_and(|&next| self.cost(next) < cost);
         (!is_dearer && later.copied().all(|it| it != node)).then_some(node)
+    }
+
+    pub fn settled_count(&self) -> usize {
+        self.settled.len()
     }
 
     pub fn settled(&self, place: usize) -> NodeId {

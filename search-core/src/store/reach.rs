@@ -14,23 +14,26 @@ pub(crate) struct SharedTree<S, A, C> {
     finished: OnceLock<PathTree<S, A, C>>,
 }
 
-impl<S, A, C> SharedTree<S, A, C> {
+impl<S: Clone + Eq + Hash, A, C: Cost> SharedTree<S, A, C> {
     pub fn new(tree: PathTree<S, A, C>) -> Arc<Self> {
         Arc::new(Self { growing: RwLock::new(Some(tree)), finished: OnceLock::new() })
     }
 
-    /// `None` once the search has ended, as it does after a `change` that `is_last`.
-    pub fn write<R>(
-        &self,
-        is_last: bool,
-        change: impl FnOnce(&mut PathTree<S, A, C>) -> R,
-    ) -> Option<R> {
+    /// `None` once the tree is finished.
+    pub fn write<R>(&self, change: impl FnOnce(&mut PathTree<S, A, C>) -> R) -> Option<R> {
+        self.growing.write().unwrap_or_else(PoisonError::into_inner).as_mut().map(change)
+    }
+
+    /// As [`PathTree::publish`]. If that is refused memory, a later call tries again.
+    pub fn publish(&self, is_over: bool) -> (usize, Result<()>) {
         let mut growing = self.growing.write().unwrap_or_else(PoisonError::into_inner);
-        let result = change(growing.as_mut()?);
-        if is_last {
-            _ = self.finished.set(growing.take()?);
+        let Some((len, published)) = growing.as_mut().map(|tree| tree.publish(is_over)) else {
+            return (self.finished.get().map_or(0, PathTree::settled_count), Ok(()));
+        };
+        if let Some(tree) = growing.take_if(|_| is_over && published.is_ok()) {
+            self.finished.get_or_init(|| tree);
         }
-        Some(result)
+        (len, published)
     }
 
     pub fn read<R>(&self, look: impl FnOnce(&PathTree<S, A, C>) -> R) -> R {
