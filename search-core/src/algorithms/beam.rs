@@ -44,9 +44,13 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for Beam<H> {
     const CAN_RETRY_STEP: bool = true;
 
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
-        let (nodes, candidates, least_ignored) = (Nodes::new(context)?, context.buffer(), None);
-        let mut beam =
-            BeamTables { nodes, unexpanded: 0, candidates, is_choosing: false, least_ignored };
+        let mut beam = BeamTables {
+            nodes: Nodes::new(context)?,
+            unexpanded: 0,
+            candidates: context.buffer(),
+            is_choosing: false,
+            least_ignored: None,
+        };
         for start in context.starts() {
             beam.enter(context, start, None, &mut self.heuristic)?;
         }

@@ -214,8 +214,16 @@ impl<'a, P: SearchProblem> Context<'a, P> {
     /// A context with no work done and no limits, but for those on memory and cost.
     pub(crate) fn new(problem: &'a P, settings: &'a Settings<P>, meter: &'a Meter) -> Self {
         let monitor = Monitor::new(Progress::none(), Limits::NONE, meter, Clock::NONE);
-        let (evaluator, max_path_len) = (Evaluator::new(settings.max_cost), u64::MAX);
-        Self { problem, settings, meter, monitor, evaluator, workspace: None, max_path_len }
+        let evaluator = Evaluator::new(settings.max_cost);
+        Self {
+            problem,
+            settings,
+            meter,
+            monitor,
+            evaluator,
+            workspace: None,
+            max_path_len: u64::MAX,
+        }
     }
 
     /// [`copy_path`](Self::copy_path) for a path that is kept in one piece.

@@ -28,8 +28,15 @@ type Earlier<C> = (Meter, Progress<C>, Evaluator<C>);
 impl<P: SearchProblem> Driver<'_, P> {
     pub fn new() -> Self {
         let (settings, limits, watchers) = (Settings::new(), Limits::NONE, ThreadBound::NONE);
-        let (workspace, end, earlier) = (None, None, None);
-        Self { settings, limits, watchers, workspace, is_paused: true, end, earlier }
+        Self {
+            settings,
+            limits,
+            watchers,
+            workspace: None,
+            is_paused: true,
+            end: None,
+            earlier: None,
+        }
     }
 
     /// With no `slice`, this is the search's only call.
@@ -48,8 +55,15 @@ impl<P: SearchProblem> Driver<'_, P> {
             expansions: slice.map_or(u64::MAX, |it| it.expansions.saturating_add(before.expanded)),
             time: slice.and_then(|it| it.time?.checked_add(before.elapsed)),
         };
-        let (workspace, plain) = (workspace.as_deref_mut(), Context::new(problem, settings, meter));
-        let context = &mut Context { monitor, evaluator: *evaluator, workspace, ..plain };
+        let context = &mut Context {
+            problem,
+            settings,
+            meter,
+            monitor,
+            evaluator: *evaluator,
+            workspace: workspace.as_deref_mut(),
+            max_path_len: u64::MAX,
+        };
         let finding = match self.end.take() {
             // The output may need memory. If none is left, it says so itself.
             Some(end) => {

@@ -76,8 +76,15 @@ impl<P: SearchProblem> Nodes<P> {
             let spare = context.workspace.as_mut().and_then(|workspace| workspace.fronts.take());
             fronts.insert(spare.unwrap_or_else(|| Box::new(Fronts::new(meter)))).reset()?;
         }
-        let (has_extras, keeps_notes, is_consistent) = (fronts.is_some(), false, false);
-        Ok(Self { table, fronts, closest: None, keeps_notes, has_extras, is_consistent })
+        let has_extras = fronts.is_some();
+        Ok(Self {
+            table,
+            fronts,
+            closest: None,
+            keeps_notes: false,
+            has_extras,
+            is_consistent: false,
+        })
     }
 
     /// Adds each of `roots` at no cost, and shows it to `visit` as [`expand`](Self::expand) would.

@@ -59,7 +59,7 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
             nodes.close(node);
         }
         let (problem, g) = (context.problem, nodes.g(node).value);
-        let needless = nodes.plain_state(nodes.needless_target(node));
+        let needless = nodes.table.registry.plain_state(nodes.needless_target(node));
         self.moves.clear();
         context.list::<Forward>(
             &*nodes.state(node)?,

@@ -48,13 +48,6 @@ impl<P: SearchProblem> Nodes<P> {
         self.parent(node).filter(|_| !self.is_consistent).unwrap_or(node) as usize
     }
 
-    /// The state of `node`, if it owns no memory. Comparing with any other costs more than a look-up.
-    #[inline(always)]
-    pub(super) fn plain_state(&self, node: usize) -> Option<&P::State> {
-        let registry = &self.table.registry;
-        (!needs_drop::<P::State>() && registry.packed().is_none()).then(|| &registry.states()[node])
-    }
-
     #[inline(always)]
     pub(super) fn expand_at_once<D: Direction<P>>(
         &mut self,
@@ -110,9 +103,7 @@ impl<P: SearchProblem> Nodes<P> {
         let NodeTable { ref registry, ref mut waiting, .. } = *self.table;
         let first = waiting.len();
         let packed_needless = registry.packed().map(|it| (it.records.get(needless), &it.packing));
-        // Comparing every state that owns memory would cost more than one look-up saves.
-        let is_compared = !IS_DENSE && !needs_drop::<P::State>() && packed_needless.is_none();
-        let needless = is_compared.then(|| &registry.states()[needless]);
+        let needless = if IS_DENSE { None } else { registry.plain_state(needless) };
         let mut listed = context.list::<D>(
             &*registry.state(node as usize)?,
             #[inline(always)]

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::hash::Hash;
+use std::mem::needs_drop;
 
 use prefetch_index::prefetch_index;
 
@@ -57,6 +58,13 @@ impl<S, D> Registry<S, D> {
     #[inline(always)]
     pub fn packed_mut(&mut self) -> Option<&mut PackedStates<S>> {
         self.packed.as_deref_mut().filter(|_| may_pack::<S>())
+    }
+
+    /// State `id`, unless it is packed or owns memory. Comparing every successor with such a state would
+    /// cost more than one look-up saves.
+    #[inline(always)]
+    pub fn plain_state(&self, id: usize) -> Option<&S> {
+        (!needs_drop::<S>() && self.packed().is_none()).then(|| &self.states[id])
     }
 
     pub fn len(&self) -> usize {

@@ -96,8 +96,10 @@ impl<S: Clone + Eq + Hash, C: Cost> Transpositions<S, C> {
             self.sets = Buffer::new(meter);
             // If the memory is refused, the search goes on with half as much.
             let mut lens = (0..=len.ilog2()).map(|halvings| len >> halvings);
-            let sets = lens.find_map(|len| Buffer::filled(len, Default::default, meter).ok());
-            self.sets = sets.unwrap_or_else(|| Buffer::new(meter));
+            let allocate = |len| Buffer::filled(len, Default::default, meter).ok();
+            if let Some(sets) = lens.find_map(allocate) {
+                self.sets = sets;
+            }
             if self.sets.len() == len {
                 self.until_growth = len * WAYS / 2;
             }

@@ -240,8 +240,8 @@ impl<P: SearchProblem> Yen<P> {
         }
         for (mut next, is_on_path) in [(old, false), (Some(path), true)] {
             while let Some(id) = next {
-                let Suffix { edge, depth, rest, .. } = self.suffixes[id as usize];
-                let vertex = self.graph.edges[edge].from as usize;
+                let Suffix { depth, rest, .. } = self.suffixes[id as usize];
+                let vertex = self.first_vertex(id) as usize;
                 (self.depths[vertex], next) = (if is_on_path { depth } else { OFF_PATH }, rest);
             }
         }

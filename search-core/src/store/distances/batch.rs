@@ -56,8 +56,9 @@ impl<S: Clone + Eq + std::hash::Hash, C: Cost> DistanceBatch<'_, S, C> {
             }
             Source::Ranks { ref ranks, number, is_beyond } => {
                 let (array, first) = (self.entries.numbers.rank_array(), ranks.start);
+                let unrank = context.settings.scanning().1.unrank;
                 for rank in beyond(array.bytes, is_beyond, first + part.start..first + part.end) {
-                    let state = (context.settings.scanning().1.unrank)(problem, rank);
+                    let state = unrank(problem, rank);
                     if let Some(edge) = context.look_back(&state, array, number)? {
                         found.push_state(problem, Successor { state, key: rank as u64, edge })?;
                     }

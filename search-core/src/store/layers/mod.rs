@@ -46,9 +46,16 @@ impl<P: SearchProblem> Layers<P> {
             let is_new = table.registry.add(context.problem, context.key(&root)?, root)?;
             *context.stored() += u64::from(is_new);
         }
-        let (roots, radius) = (table.registry.len(), Radius::new());
-        let (unexpanded, seeks_goal, [tested, batch_end, forgotten]) = (0..0, false, [0; 3]);
-        Ok(Self { table, unexpanded, radius, roots, tested, seeks_goal, batch_end, forgotten })
+        Ok(Self {
+            roots: table.registry.len(),
+            table,
+            unexpanded: 0..0,
+            radius: Radius::new(),
+            tested: 0,
+            seeks_goal: false,
+            batch_end: 0,
+            forgotten: 0,
+        })
     }
 
     /// How many states of the current layer are yet to be expanded.
