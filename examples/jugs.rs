@@ -2,6 +2,7 @@
 //!
 //! `cargo run --release --example jugs`
 
+use std::error::Error;
 use std::io::{self, Write};
 
 use search_core::{Search, SearchProblem};
@@ -36,10 +37,10 @@ impl SearchProblem for Jugs {
     }
 }
 
-fn main() -> io::Result<()> {
-    let report = Search::new(&Jugs { sizes: [3, 5], wanted: 4 }).bfs();
-    let steps = report.path().map_or("impossible".into(), |path| path.actions().join(", "));
-    writeln!(io::stdout(), "{steps}")
+fn main() -> Result<(), Box<dyn Error>> {
+    let path = Search::new(&Jugs { sizes: [3, 5], wanted: 4 }).bfs().into_result()?;
+    let steps = path.map_or("impossible".into(), |path| path.actions().join(", "));
+    Ok(writeln!(io::stdout(), "{steps}")?)
 }
 
 #[test]

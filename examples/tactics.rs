@@ -1,6 +1,6 @@
 //! A start for a game or a fleet of robots: many units on one map. Each has a movement range, and
-//! finds its path a slice each frame, so that no frame takes long. Meanwhile a target moves, and
-//! walls rise and fall.
+//! finds its path a slice each frame, so that no frame takes long. Meanwhile targets move and doors
+//! shut, and each unit repairs its search.
 //!
 //! `cargo run --release --example tactics`
 
@@ -8,9 +8,10 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use search_core::algorithms::Astar;
-use search_core::{Advance, Outcome, Ranked, Reach, Report, Search, SearchProblem};
+use anyhow::Result;
+use search_core::{
+    Outcome, Ranked, Reach, Replanner, Reversible, Search, SearchProblem, StopReason,
+};
 use search_examples::shell;
 
 /// `.` is a road, `%` is forest, `~` is marsh and `#` is a wall.
@@ -32,7 +33,7 @@ const WIDTH: usize = MAP[0].len();
 
 /// What a unit may spend on moves in one turn.
 const MOVE_POINTS: u32 = 4;
-/// How many cells a unit may expand in one frame. `advance_for` would do too, but differs by machine.
+/// How many cells a unit may expand in one frame. A time limit would do too, but differs by machine.
 const THOUGHT: u64 = 40;
 
 type Cell = (usize, usize);
@@ -46,10 +47,13 @@ enum Event {
     Ground(Cell, u8),
 }
 
+/// A gap between two walls, through which several units plan to go.
+const DOOR: Cell = (22, 5);
+
 /// What happens, and in which frame. The early events meet units that are still searching.
 const SCRIPT: [(u32, Event); 5] = [
     (3, Event::Target(0, (0, 11))),
-    (5, Event::Ground((21, 5), b'#')),
+    (9, Event::Ground(DOOR, b'#')),
     (12, Event::Target(0, (39, 6))),
     (20, Event::Ground((35, 3), b'.')),
     (22, Event::Target(6, (38, 10))),
@@ -68,12 +72,18 @@ impl Map {
             _ => None,
         }
     }
+
+    /// The cells next to this one that can be entered, each with its toll.
+    fn beside(&self, (x, y): Cell) -> impl Iterator<Item = (Cell, u32)> {
+        let cells = [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
+        cells.into_iter().filter_map(|cell| Some((cell, self.toll(cell)?)))
+    }
 }
 
 /// One unit's errand. Units do not block each other; `halloween` plans for those that do.
 #[derive(Clone)]
 struct Trip {
-    /// A paused search owns its trip. With an `Arc`, it need neither copy the map nor borrow the game.
+    /// A replanner owns its trip. With an `Arc`, it need neither copy the map nor borrow the game.
     map: Arc<Map>,
     from: Cell,
     to: Cell,
@@ -92,9 +102,19 @@ impl SearchProblem for Trip {
         cell == self.to
     }
 
-    fn successors(&self, &(x, y): &Cell, mut emit: impl FnMut((), Cell, u32)) {
-        for next in [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))] {
-            self.map.toll(next).into_iter().for_each(|cost| emit((), next, cost));
+    fn successors(&self, &cell: &Cell, mut emit: impl FnMut((), Cell, u32)) {
+        self.map.beside(cell).for_each(|(next, toll)| emit((), next, toll));
+    }
+}
+
+impl Reversible for Trip {
+    fn goals(&self) -> impl IntoIterator<Item = Cell> {
+        [self.to]
+    }
+
+    fn predecessors(&self, &cell: &Cell, mut emit: impl FnMut(Cell, u32)) {
+        if let Some(toll) = self.map.toll(cell) {
+            self.map.beside(cell).for_each(|(before, _)| emit(before, toll));
         }
     }
 }
@@ -109,41 +129,50 @@ impl Ranked for Trip {
     }
 }
 
-fn steps_between(a: Cell, b: Cell) -> u32 {
+fn steps_between(a: &Cell, b: &Cell) -> u32 {
     (a.0.abs_diff(b.0) + a.1.abs_diff(b.1)) as u32
 }
 
+/// A function pointer has a type that can be named, which a closure has not.
+type Estimate = fn(&Cell, &Cell) -> u32;
+
 enum Orders {
-    /// Its paused search. The box hides the type of the heuristic, which is a closure.
-    Thinking(Box<dyn Advance<Report<Cell, (), u32>> + Send>),
+    Think,
     /// The cells from where it stands to its target.
     March(Vec<Cell>),
     CutOff,
 }
 
 struct Unit {
-    trip: Trip,
+    at: Cell,
+    planner: Replanner<'static, Trip, Estimate>,
     orders: Orders,
 }
 
 impl Unit {
-    /// A search cannot follow a change of its target or its map, so this is called again after one.
     fn new(trip: Trip) -> Self {
-        let astar = Astar::new(move |&cell: &Cell| steps_between(cell, trip.to));
-        let search = Search::new(trip.clone()).dense().begin(astar);
-        Self { trip, orders: Orders::Thinking(Box::new(search)) }
+        let (at, search) = (trip.from, Search::new(trip).dense().max_expansions(THOUGHT));
+        Self { at, planner: search.replanner(steps_between), orders: Orders::Think }
+    }
+
+    /// Changes its trip. `touched` has any cell whose ground is different afterwards.
+    fn learn(&mut self, touched: Option<Cell>, edit: impl FnOnce(&mut Trip)) {
+        self.planner.change(touched, edit);
+        if !self.has_arrived() {
+            self.orders = Orders::Think;
+        }
     }
 
     /// Where it can go this turn.
     fn range(&self) -> Reach<Cell, (), u32> {
-        Search::new(&self.trip).max_cost(MOVE_POINTS).reach()
+        Search::new(self.planner.problem()).starts([self.at]).max_cost(MOVE_POINTS).reach()
     }
 
     /// Plays one frame, and returns any news. A unit stands still while it searches.
     fn update(&mut self) -> Result<Option<String>> {
         let range = self.range();
         match &mut self.orders {
-            Orders::Thinking(search) => match search.advance(THOUGHT).outcome {
+            Orders::Think => match self.planner.path_from(&self.at).outcome {
                 Outcome::Solved(path) => {
                     let news = format!("sets out on {} steps", path.actions().len());
                     self.orders = Orders::March(path.into_parts().0);
@@ -153,13 +182,14 @@ impl Unit {
                     self.orders = Orders::CutOff;
                     Ok(Some("is cut off".into()))
                 }
-                Outcome::Stopped(_) if search.is_paused() => Ok(None),
-                Outcome::Stopped(stop) => bail!(stop.reason()),
+                // The next call goes on with the search.
+                Outcome::Stopped(stop) if stop.reason() == StopReason::ExpansionLimit => Ok(None),
+                Outcome::Stopped(stop) => Err(stop.into()),
             },
             Orders::March(cells) if cells.len() > 1 => {
                 let within = cells.iter().take_while(|cell| range.cost_to(cell).is_some()).count();
                 cells.drain(..within - 1);
-                self.trip.from = cells[0];
+                self.at = cells[0];
                 Ok((cells.len() == 1).then(|| "arrives".into()))
             }
             Orders::March(_) | Orders::CutOff => Ok(None),
@@ -167,7 +197,7 @@ impl Unit {
     }
 
     fn has_arrived(&self) -> bool {
-        self.trip.from == self.trip.to
+        self.at == self.planner.problem().to
     }
 }
 
@@ -187,24 +217,18 @@ impl Game {
         Self { map, units, frame: 0 }
     }
 
-    /// Makes the change, and begins a new search for each unit that it concerns. Returns the news.
+    /// Makes the change, and tells each unit that it concerns. Returns the news.
     fn apply(&mut self, event: Event) -> String {
         match event {
             Event::Target(index, to) => {
-                self.units[index] = Unit::new(Trip { to, ..self.units[index].trip.clone() });
+                self.units[index].learn(None, |trip| trip.to = to);
                 format!("the target of {} moves to {to:?}", name(index))
             }
             Event::Ground((x, y), ground) => {
-                // This copies the map, since the paused searches still hold the old one.
+                // This copies the map, since the units still hold the old one.
                 Arc::make_mut(&mut self.map).0[y][x] = ground;
                 for unit in &mut self.units {
-                    let (map, Trip { from, to, .. }) = (Arc::clone(&self.map), &unit.trip);
-                    let trip = Trip { map, from: *from, to: *to };
-                    if unit.has_arrived() {
-                        unit.trip = trip;
-                    } else {
-                        *unit = Unit::new(trip);
-                    }
+                    unit.learn(Some((x, y)), |trip| trip.map = Arc::clone(&self.map));
                 }
                 format!("the ground at {:?} becomes {}", (x, y), char::from(ground))
             }
@@ -238,7 +262,7 @@ impl Game {
             unit.range().iter().for_each(|((x, y), _)| rows[y][x] = b'+');
         }
         for (index, unit) in self.units.iter().enumerate() {
-            rows[unit.trip.from.1][unit.trip.from.0] = name(index) as u8;
+            rows[unit.at.1][unit.at.0] = name(index) as u8;
         }
         Ok(rows.iter().try_for_each(|row| writeln!(out, "{}", row.escape_ascii()))?)
     }
@@ -266,35 +290,43 @@ fn main() -> ExitCode {
 #[test]
 fn the_plugin_keeps_the_contract() {
     assert!(MAP.iter().all(|row| row.len() == WIDTH));
-    for Unit { trip, .. } in &Game::new().units {
-        let checker = search_core::Checker::new(trip).ranked();
-        assert!(checker.consistent(|&at| steps_between(at, trip.to)).run().unwrap().is_complete);
+    for unit in &Game::new().units {
+        let trip = unit.planner.problem();
+        let checker = search_core::Checker::new(trip).ranked().reversible();
+        assert!(checker.consistent(|at| steps_between(at, &trip.to)).run().unwrap().is_complete);
     }
 }
 
 #[test]
 fn every_plan_is_cheapest_for_the_map_and_the_target_of_its_frame() {
-    let (mut game, mut interrupted) = (Game::new(), 0);
+    let (mut game, mut interrupted, mut shut_out) = (Game::new(), 0, 0);
     while !game.is_over() {
-        if SCRIPT.iter().any(|&(frame, _)| frame == game.frame + 1) {
-            let is_thinking = |unit: &&Unit| matches!(unit.orders, Orders::Thinking(_));
-            interrupted += game.units.iter().filter(is_thinking).count();
+        if let Some((_, event)) = SCRIPT.iter().find(|&&(frame, _)| frame == game.frame + 1) {
+            for unit in &game.units {
+                match (&unit.orders, event) {
+                    (Orders::Think, _) => interrupted += 1,
+                    (Orders::March(cells), Event::Ground(DOOR, _)) if cells.contains(&DOOR) => {
+                        shut_out += 1
+                    }
+                    _ => {}
+                }
+            }
         }
         game.update().unwrap();
-        for Unit { trip, orders } in &game.units {
+        for Unit { at, planner, orders } in &game.units {
+            let now = Trip { map: Arc::clone(&game.map), from: *at, to: planner.problem().to };
             let cost = match orders {
-                Orders::Thinking(_) => continue,
+                Orders::Think => continue,
                 Orders::March(cells) => {
-                    assert_eq!((cells[0], cells[cells.len() - 1]), (trip.from, trip.to));
+                    assert_eq!((cells[0], cells[cells.len() - 1]), (now.from, now.to));
                     Some(cells[1..].iter().map(|&cell| game.map.toll(cell).unwrap()).sum())
                 }
                 Orders::CutOff => None,
             };
-            let now = Trip { map: Arc::clone(&game.map), ..trip.clone() };
-            assert_eq!(cost, Search::new(now).reach().cost_to(&trip.to), "frame {}", game.frame);
+            assert_eq!(cost, Search::new(&now).reach().cost_to(&now.to), "frame {}", game.frame);
         }
     }
-    assert!(interrupted > game.units.len());
+    assert!(interrupted > 0 && shut_out > 0, "{interrupted}, {shut_out}");
 }
 
 #[test]

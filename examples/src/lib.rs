@@ -6,6 +6,7 @@ pub mod pancakes;
 mod permutation;
 pub mod shell;
 pub mod text;
+pub mod two_phase_commit;
 pub mod words;
 
 // The parts of a large example lie in its folder, beside its `main.rs`.

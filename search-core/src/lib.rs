@@ -1,10 +1,10 @@
 //! Exact, fast search in any state space.
 //!
-//! Describe a problem by implementing [`SearchProblem`], or with [`from_fn`] for a first try.
+//! Describe a problem by implementing [`SearchProblem`], or with closures: [`from_fn`] or [`from_emit`].
 //! Then pick limits and an algorithm on the [`Search`] builder, and read its [`Report`].
 //!
 //! ```
-//! use search_core::{Outcome, Search, from_fn};
+//! use search_core::{Search, from_fn};
 //!
 //! // How many moves does a knight need from one corner of a chessboard to the other?
 //! let jumps = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
@@ -15,11 +15,10 @@
 //!     |&square| square == (7, 7),
 //! );
 //!
-//! match Search::new(&knight).memory_limit(1 << 20).bfs().outcome {
-//!     Outcome::Solved(path) => assert_eq!(path.cost(), 6),
-//!     Outcome::Unsolvable => unreachable!("a knight reaches every square"),
-//!     Outcome::Stopped(stop) => eprintln!("{}", stop.reason()),
-//! }
+//! // A search that a limit stops gives an error. `None` is a proof that there is no path.
+//! let path = Search::new(&knight).memory_limit(1 << 20).bfs().into_result()?;
+//! assert_eq!(path.map(|path| path.cost()), Some(6));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! | To find | Use |
@@ -28,12 +27,14 @@
 //! | a cheapest path | [`dijkstra`](Search::dijkstra), [`astar`](Search::astar), [`ida_star`](Search::ida_star), [`branch_and_bound`](Search::branch_and_bound), [`bidirectional_astar`](Search::bidirectional_astar) |
 //! | a good path, sooner | [`anytime_astar`](Search::anytime_astar), [`weighted_astar`](Search::weighted_astar), [`greedy`](Search::greedy), [`beam`](Search::beam), [`best_first`](Search::best_first) |
 //! | any path | [`dfs`](Search::dfs) |
-//! | several paths | [`all_cheapest_paths`](Search::all_cheapest_paths), [`k_cheapest_paths`](Search::k_cheapest_paths) |
+//! | the greatest reward | [`maximize`](Search::maximize) |
+//! | cheapest paths while the problem changes | [`replanner`](Search::replanner) |
+//! | several paths | [`cheapest_paths`](Search::cheapest_paths), [`all_cheapest_paths`](Search::all_cheapest_paths), [`k_cheapest_paths`](Search::k_cheapest_paths) |
 //! | every state in range | [`reach`](Search::reach), [`distances`](Search::distances), [`explore`](Search::explore) |
 //! | a fault in your plugin | [`Checker`] |
 //!
 //! States are hashed, unless you choose [`dense`](Search::dense) or [`scan`](Search::scan) storage, or
-//! pack them. A search can be [run a slice at a time](Running), and several can share one [`Budget`].
+//! pack them. [Symmetric](Search::symmetric) ones can count as one. A search can be [run a slice at a time](Running), and several can share one [`Budget`].
 //! The [`engine`] is open, so an algorithm of your own gets all of this too.
 //!
 //! # Features
@@ -83,6 +84,8 @@ mod cluster;
 mod search;
 
 pub use adapters::closures::{FromFn, TryFromFn, from_fn, from_fn_mut, try_from_fn};
+pub use adapters::emit::{FromEmit, from_emit};
+pub use adapters::unlocked::Unlocked;
 pub use check::checker::{Checker, Coverage};
 pub use check::fault::Fault;
 #[cfg(feature = "cluster")]
@@ -94,13 +97,14 @@ pub use context::Workspace;
 pub use distance_table::{DistanceTable, TableError};
 pub use limits::{Budget, Reservation};
 pub use problem::{
-    Cost, Dominance, Estimate, Ranked, Reversible, ScalableCost, SearchProblem, Unranked,
+    Cost, Dominance, Estimate, IntoEstimate, Ranked, Reversible, ScalableCost, SearchProblem,
+    Symmetric, Unranked,
 };
 pub use report::{
     AllPaths, Exploration, Outcome, Path, PathCount, Progress, Report, Setting, Stats, Stop,
     StopReason,
 };
-pub use search::{Advance, Running, Search};
+pub use search::{Advance, Replanner, Running, Search};
 pub use store::Reach;
 #[cfg(feature = "petgraph")]
 pub use {

@@ -1,6 +1,6 @@
 //! A problem whose states own memory, so that `.packed()` does not leave them as they are.
 
-use search_core::{Reversible, SearchProblem};
+use search_core::{Reversible, SearchProblem, Symmetric};
 
 /// The same problem, with each state in a `Box`.
 #[derive(Debug)]
@@ -35,5 +35,11 @@ impl<P: Reversible> Reversible for Boxed<P> {
 
     fn predecessors(&self, state: &Self::State, mut emit: impl FnMut(Self::State, P::Cost)) {
         self.0.predecessors(state, |before, cost| emit(Box::new(before), cost));
+    }
+}
+
+impl<P: Symmetric> Symmetric for Boxed<P> {
+    fn canonical(&self, state: &Self::State) -> Self::State {
+        Box::new(self.0.canonical(state))
     }
 }

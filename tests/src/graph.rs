@@ -1,7 +1,7 @@
 //! A search problem given as a list of edges, and random ones.
 
 use fastrand::Rng;
-use search_core::{Path, Ranked, Reversible, ScalableCost, SearchProblem, Unranked};
+use search_core::{Path, Ranked, Reversible, ScalableCost, SearchProblem, Symmetric, Unranked};
 
 /// A cost that the oracle can read as an `f64`.
 pub trait Weight: ScalableCost + Send + Sync + 'static {
@@ -50,6 +50,8 @@ pub struct Graph<C> {
     pub starts: Vec<usize>,
     /// May be empty.
     pub goals: Vec<usize>,
+    /// The canonical form of each node. At first it is the node itself.
+    pub canonical: Vec<usize>,
     outward: Vec<Vec<usize>>,
     inward: Vec<Vec<usize>>,
 }
@@ -97,7 +99,40 @@ impl<C: Weight> Graph<C> {
     pub fn undirected(self) -> Self {
         let edges =
             self.edges.iter().flat_map(|&(from, to, cost)| [(from, to, cost), (to, from, cost)]);
-        Self::with_nodes(self.nodes(), edges.collect(), self.starts, self.goals)
+        self.with_edges(edges.collect())
+    }
+
+    /// The same nodes, starts and goals, with other edges.
+    #[must_use]
+    pub fn with_edges(&self, edges: Vec<(usize, usize, C)>) -> Self {
+        Self::with_nodes(self.nodes(), edges, self.starts.clone(), self.goals.clone())
+    }
+
+    /// The placements of `count` tokens on this graph, of which one moves at a time until all are on goals. Tokens
+    /// are alike, so placements that differ only in their order are symmetric.
+    pub fn with_tokens(&self, rng: &mut Rng, count: u32) -> Self {
+        let (base, nodes) = (self.nodes(), self.nodes().pow(count));
+        let places = |node: usize| (0..count).map(move |token| node / base.pow(token) % base);
+        let mut edges = Vec::new();
+        for node in 0..nodes {
+            for (token, place) in (0..).zip(places(node)) {
+                let moved = |to| node - place * base.pow(token) + to * base.pow(token);
+                let own = self.edges.iter().filter(|edge| edge.0 == place);
+                edges.extend(own.map(|&(_, to, cost)| (node, moved(to), cost)));
+            }
+        }
+        let goals =
+            (0..nodes).filter(|&node| places(node).all(|it| self.goals.contains(&it))).collect();
+        let starts = self.starts.iter().map(|_| rng.usize(..nodes)).collect();
+        let sorted = |node| {
+            let mut places = Vec::from_iter(places(node));
+            places.sort();
+            places.iter().fold(0, |node, place| node * base + place)
+        };
+        Self {
+            canonical: (0..nodes).map(sorted).collect(),
+            ..Self::with_nodes(nodes, edges, starts, goals)
+        }
     }
 
     fn with_nodes(
@@ -111,7 +146,7 @@ impl<C: Weight> Graph<C> {
             outward[from].push(edge);
             inward[to].push(edge);
         }
-        Self { edges, starts, goals, outward, inward }
+        Self { edges, starts, goals, canonical: (0..nodes).collect(), outward, inward }
     }
 
     /// How many nodes there are.
@@ -199,5 +234,11 @@ impl<C: Weight> Unranked for Graph<C> {
             self.outward[to].iter().any(|&back| self.edges[back].1 == from)
         };
         self.edges.iter().all(is_undone)
+    }
+}
+
+impl<C: Weight> Symmetric for Graph<C> {
+    fn canonical(&self, &node: &usize) -> usize {
+        self.canonical[node]
     }
 }

@@ -110,6 +110,20 @@ pub fn simple_path_costs<C: Weight>(graph: &Graph<C>) -> Vec<f64> {
     costs
 }
 
+/// For each node, the greatest reward of a path from it that repeats no node and ends at any goal, found by trying
+/// every path. It is `None` if there is no such path.
+#[must_use]
+pub fn greatest_rewards<C: Weight>(graph: &Graph<C>) -> Vec<Option<f64>> {
+    fn greatest<C: Weight>(graph: &Graph<C>, path: &[usize]) -> Option<f64> {
+        let at = path[path.len() - 1];
+        let onward = graph.edges.iter().filter(|it| it.0 == at && !path.contains(&it.1));
+        let rewards = onward
+            .filter_map(|it| Some(it.2.value() + greatest(graph, &[path, &[it.1]].concat())?));
+        rewards.chain(graph.goals.contains(&at).then_some(0.0)).reduce(f64::max)
+    }
+    (0..graph.nodes()).map(|node| greatest(graph, &[node])).collect()
+}
+
 /// An admissible heuristic that is seldom consistent, with dead ends and tie keys.
 pub fn estimates<C: Weight>(rng: &mut Rng, distances: &[f64]) -> Vec<Estimate<C>> {
     let (least_share, has_ties) = ([0.0, 0.0, 0.8, 1.0][rng.usize(..4)], rng.bool());

@@ -1,14 +1,17 @@
-//! search-core beside the `pathfinding` crate, and beside itself at ten times the size.
+//! search-core beside other crates and hand-written code, and beside itself at ten times the size.
 //!
 //! `cargo bench -p search-examples --bench versus [-- WORD]` runs the rows whose name has WORD.
 //! Each run is a process of its own. Time is the least CPU time of seven runs, without set-up.
 //! Memory is the peak resident size of the whole process, the problem included.
 
 mod owned;
+mod protocol;
 mod races;
+mod replanning;
 mod scaling;
 mod side;
 mod terrain;
+mod tour;
 mod wide_costs;
 
 use std::io::read_to_string;
@@ -53,17 +56,19 @@ fn time(job: Job) {
 }
 
 fn compare(word: &str) -> Result<()> {
-    println!("| Search | pathfinding | search-core | Speed | Memory |\n|---|---|---|---|---|");
+    println!(
+        "| Search | Peer | Its time | search-core | Speed | Memory |\n|---|---|---|---|---|---|"
+    );
     for (row, race) in RACES.iter().enumerate().filter(|(_, race)| race.name.contains(word)) {
-        let sides = [Side::Pathfinding].iter().chain(race.sides).map(Side::to_string);
+        let sides = race.sides.iter().map(Side::to_string);
         let measures = best_runs("--race", row, &sides.collect::<Vec<_>>())?;
-        let theirs = &measures[0];
-        for (side, ours) in race.sides.iter().zip(&measures[1..]) {
+        let (peer, theirs) = (race.sides[0], &measures[0]);
+        for (side, ours) in race.sides.iter().zip(&measures).skip(1) {
             ensure!(ours.answers == theirs.answers, "{}, {side}: the answers differ", race.name);
             let [a, b] = [theirs, ours]
                 .map(|it| format!("{:.0} ms, {:.0} MiB", it.seconds * 1e3, it.bytes / MIB));
             let (speed, memory) = (theirs.seconds / ours.seconds, ours.bytes / theirs.bytes);
-            println!("| {}, {side} | {a} | {b} | {speed:.2}x | {memory:.2}x |", race.name);
+            println!("| {}, {side} | {peer} | {a} | {b} | {speed:.2}x | {memory:.2}x |", race.name);
         }
     }
     println!(

@@ -1,5 +1,5 @@
-//! The searches that both libraries run. Both get the same iterators and heuristics, and both
-//! build the path.
+//! The list of races, and those on small states beside `pathfinding`. Both libraries get the same iterators and
+//! heuristics, and both build the path.
 
 use anyhow::Result;
 use fastrand::Rng;
@@ -8,36 +8,78 @@ use search_core::{Path, Ranked, Search, SearchProblem, Workspace, from_fn};
 use search_examples::tiles::{Board, Tiles};
 
 use crate::terrain::{Terrain, Trek};
-use crate::{Job, owned, wide_costs};
+use crate::{Job, owned, protocol, replanning, tour, wide_costs};
 
-use crate::side::Side::{self, Dense, Hashed, Packed, Pathfinding, Reused};
+use crate::side::Side::{self, *};
 use crate::side::{NO_PATH, ours, their_moves, theirs};
 
 pub struct Race {
     pub name: &'static str,
+    /// The first is the peer, with which each of the others is compared.
     pub sides: &'static [Side],
     pub job: fn(Side) -> Result<Job>,
 }
 
-pub const RACES: [Race; 18] = [
-    Race { name: "15-puzzle A*", sides: &[Hashed], job: fifteen_astar },
-    Race { name: "15-puzzle IDA*", sides: &[Hashed], job: fifteen_ida_star },
-    Race { name: "5x2 tiles BFS", sides: &[Hashed, Dense], job: tiles_bfs },
-    Race { name: "5x2 tiles bidirectional", sides: &[Hashed, Dense], job: tiles_bidirectional },
-    Race { name: "1500x1500 grid Dijkstra", sides: &[Hashed, Dense], job: grid_dijkstra },
-    Race { name: "1500x1500 grid reach", sides: &[Hashed, Dense], job: grid_reach },
-    Race { name: "16x16 grid reach", sides: &[Hashed, Dense], job: small_reach },
-    Race { name: "5x2 tiles DFS", sides: &[Hashed, Dense], job: tiles_dfs },
-    Race { name: "60x60 grid 20 paths", sides: &[Hashed], job: grid_paths },
-    Race { name: "words A*", sides: &[Hashed, Packed], job: owned::words },
-    Race { name: "tiny A*", sides: &[Hashed, Dense, Reused], job: tiny_astar },
-    Race { name: "tiny BFS", sides: &[Hashed, Dense, Reused], job: tiny_bfs },
-    Race { name: "Vec<u8> tiles BFS", sides: &[Hashed, Packed], job: owned::tiles_bfs },
-    Race { name: "Vec<u8> tiles A*", sides: &[Hashed, Packed], job: owned::tiles_astar },
-    Race { name: "Vec<(i32, i32)> tokens BFS", sides: &[Hashed, Packed], job: owned::tokens },
-    Race { name: "Vec<Vec<u8>> Hanoi BFS", sides: &[Hashed, Packed], job: owned::hanoi },
-    Race { name: "f64 octile A*", sides: &[Hashed, Reused], job: wide_costs::octile },
-    Race { name: "costs to 10^9 Dijkstra", sides: &[Hashed, Dense], job: wide_costs::large },
+pub const RACES: [Race; 23] = [
+    Race { name: "15-puzzle A*", sides: &[Pathfinding, Hashed], job: fifteen_astar },
+    Race { name: "15-puzzle IDA*", sides: &[Pathfinding, Hashed], job: fifteen_ida_star },
+    Race { name: "5x2 tiles BFS", sides: &[Pathfinding, Hashed, Dense], job: tiles_bfs },
+    Race {
+        name: "5x2 tiles bidirectional",
+        sides: &[Pathfinding, Hashed, Dense],
+        job: tiles_bidirectional,
+    },
+    Race {
+        name: "1500x1500 grid Dijkstra",
+        sides: &[Pathfinding, Hashed, Dense],
+        job: grid_dijkstra,
+    },
+    Race { name: "1500x1500 grid reach", sides: &[Pathfinding, Hashed, Dense], job: grid_reach },
+    Race { name: "16x16 grid reach", sides: &[Pathfinding, Hashed, Dense], job: small_reach },
+    Race { name: "5x2 tiles DFS", sides: &[Pathfinding, Hashed, Dense], job: tiles_dfs },
+    Race { name: "60x60 grid 20 paths", sides: &[Pathfinding, Hashed], job: grid_paths },
+    Race { name: "words A*", sides: &[Pathfinding, Hashed, Packed], job: owned::words },
+    Race { name: "tiny A*", sides: &[Pathfinding, Hashed, Dense, Reused], job: tiny_astar },
+    Race { name: "tiny BFS", sides: &[Pathfinding, Hashed, Dense, Reused], job: tiny_bfs },
+    Race {
+        name: "Vec<u8> tiles BFS",
+        sides: &[Pathfinding, Hashed, Packed],
+        job: owned::tiles_bfs,
+    },
+    Race {
+        name: "Vec<u8> tiles A*",
+        sides: &[Pathfinding, Hashed, Packed],
+        job: owned::tiles_astar,
+    },
+    Race {
+        name: "Vec<(i32, i32)> tokens BFS",
+        sides: &[Pathfinding, Hashed, Packed],
+        job: owned::tokens,
+    },
+    Race {
+        name: "Vec<Vec<u8>> Hanoi BFS",
+        sides: &[Pathfinding, Hashed, Packed],
+        job: owned::hanoi,
+    },
+    Race { name: "f64 octile A*", sides: &[Pathfinding, Hashed, Reused], job: wide_costs::octile },
+    Race {
+        name: "costs to 10^9 Dijkstra",
+        sides: &[Pathfinding, Hashed, Dense],
+        job: wide_costs::large,
+    },
+    Race {
+        name: "two-phase commit of 8",
+        sides: &[Stateright, Hashed, Packed],
+        job: protocol::whole,
+    },
+    Race {
+        name: "symmetric commit of 24",
+        sides: &[Stateright, Hashed, Packed],
+        job: protocol::symmetric,
+    },
+    Race { name: "replanner", sides: &[HashedAstar, Hashed], job: replanning::walks },
+    Race { name: "replanner", sides: &[DenseAstar, Dense], job: replanning::walks },
+    Race { name: "30-city tours", sides: &[ByHand, Hashed], job: tour::shortest },
 ];
 
 fn search<'a, P: Ranked>(problem: P, side: Side) -> Search<'a, P> {

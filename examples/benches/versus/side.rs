@@ -6,6 +6,14 @@ use search_core::Report;
 #[strum(serialize_all = "lowercase")]
 pub enum Side {
     Pathfinding,
+    Stateright,
+    #[strum(serialize = "by hand")]
+    ByHand,
+    /// Our own A*, from scratch for each path but in a workspace that is kept.
+    #[strum(serialize = "hashed A*")]
+    HashedAstar,
+    #[strum(serialize = "dense A*")]
+    DenseAstar,
     Hashed,
     Packed,
     Dense,

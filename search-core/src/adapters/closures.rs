@@ -9,7 +9,9 @@ use crate::prelude::*;
 
 /// A problem from a start, a closure that lists `(next state, cost)` pairs, and a goal test.
 ///
-/// Its actions are `()`. Implement [`SearchProblem`] to label moves or to unlock more searches.
+/// The list may not borrow the state. If the compiler says that a lifetime may not live long enough, end the list
+/// with `.collect::<Vec<_>>()`, or use [`from_emit`]. That also labels the moves, whose actions here are `()`.
+/// To unlock more searches, add [`ranked`](FromFn::ranked) or [`undirected`](FromFn::undirected).
 ///
 /// ```
 /// use search_core::{Search, from_fn};
@@ -20,11 +22,21 @@ use crate::prelude::*;
 pub fn from_fn<S, C, I, F, G>(start: S, successors: F, is_goal: G) -> FromFn<S, F, G>
 where
     F: Fn(&S) -> I,
-    I: IntoIterator<Item = (S, C)>,
+    I: IntoIterator<Item: Move<S, C>>,
     G: Fn(&S) -> bool,
 {
     FromFn { start, successors, is_goal }
 }
+
+/// A `(next state, cost)` pair. It is a trait only so that anything else gets a clear error.
+#[diagnostic::on_unimplemented(
+    message = "a move must be a `(next state, cost)` pair: if all moves cost the same, list `(next, 1)`",
+    label = "this lists `{Self}`, and the state is `{S}`"
+)]
+pub trait Move<S, C> {}
+
+#[diagnostic::do_not_recommend]
+impl<S, C> Move<S, C> for (S, C) {}
 
 /// Like [`from_fn`], for closures that keep a cache or a counter.
 ///
@@ -49,7 +61,7 @@ pub fn from_fn_mut<S, C, I, F, G>(
 ) -> FromFn<S, impl Fn(&S) -> I, impl Fn(&S) -> bool>
 where
     F: FnMut(&S) -> I,
-    I: IntoIterator<Item = (S, C)>,
+    I: IntoIterator<Item: Move<S, C>>,
     G: FnMut(&S) -> bool,
 {
     // Each borrow ends before the moves are emitted, so a heuristic may use the problem too.
@@ -112,7 +124,7 @@ impl<S: fmt::Debug, F, G> fmt::Debug for FromFn<S, F, G> {
 pub fn try_from_fn<S, C, I, E, F, G>(start: S, successors: F, is_goal: G) -> TryFromFn<S, F, G, E>
 where
     F: Fn(&S) -> Result<I, E>,
-    I: IntoIterator<Item = (S, C)>,
+    I: IntoIterator<Item: Move<S, C>>,
     G: Fn(&S) -> bool,
 {
     TryFromFn { closures: FromFn { start, successors, is_goal }, error: OnceLock::new() }

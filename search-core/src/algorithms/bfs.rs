@@ -13,6 +13,10 @@ impl<P: SearchProblem> Algorithm<P> for Bfs {
     type Output = ReportOf<P>;
     const CAN_RETRY_STEP: bool = true;
 
+    fn supports(setting: Setting) -> bool {
+        setting != Setting::PruneDominated
+    }
+
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         Layers::new(context, context.starts())
     }

@@ -38,6 +38,10 @@ impl<P: Reversible, H: Heuristic<P>, B: Heuristic<P>> Algorithm<P> for Bidirecti
     type Output = ReportOf<P>;
     const CAN_RETRY_STEP: bool = true;
 
+    fn supports(setting: Setting) -> bool {
+        setting != Setting::PruneDominated
+    }
+
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         let [mut forward, mut backward] = [Nodes::new(context)?, Nodes::new(context)?];
         let mut open = [OpenList::new(context), OpenList::new(context)];
@@ -45,9 +49,9 @@ impl<P: Reversible, H: Heuristic<P>, B: Heuristic<P>> Algorithm<P> for Bidirecti
         let (starts, push) = ((&mut forward, context.starts()), meeting.pusher(FORWARD, &backward));
         open[FORWARD].add_roots(context, starts, &mut self.to_goal, push)?;
         let forward_drop = context.evaluator.dropped.take();
-        let (goals, push) =
-            ((&mut backward, context.problem().goals()), meeting.pusher(BACKWARD, &forward));
-        open[BACKWARD].add_roots(context, goals, &mut self.from_start, push)?;
+        let (goals, push) = ((&mut backward, context.goals()), meeting.pusher(BACKWARD, &forward));
+        let from_start = &mut backward_heuristic(context, &mut self.from_start);
+        open[BACKWARD].add_roots(context, goals, from_start, push)?;
         let dropped = [forward_drop, context.evaluator.dropped.take()];
         Ok(Sides { nodes: [forward, backward], open, dropped, turns: [0; 2], meeting })
     }
@@ -86,18 +90,26 @@ impl<P: Reversible, H: Heuristic<P>, B: Heuristic<P>> Algorithm<P> for Bidirecti
             open[side].expand_best(context, forward, &mut self.to_goal, push)
         } else {
             let push = meeting.pusher(side, forward);
-            open[side].expand_best_in::<Backward>(context, backward, &mut self.from_start, push)
+            let from_start = &mut backward_heuristic(context, &mut self.from_start);
+            open[side].expand_best_in::<Backward>(context, backward, from_start, push)
         };
         dropped[side] = context.evaluator.dropped.take().or(dropped[side]);
         turns[side] += u64::from(expanded.is_ok());
         expanded.map(|()| Step::Continue)
     }
 
-    fn output(&mut self, ending: Ending<P, Self::Tables>) -> Self::Output {
+    fn output(&mut self, mut ending: Ending<P, Self::Tables>) -> Self::Output {
+        // If the backward side runs out first, the forward one may not yet have come as near as it can.
+        let is_cut_short = ending.finding == Ok(None)
+            && ending
+                .tables
+                .as_mut()
+                .is_some_and(|it| it.open[FORWARD].peek(&it.nodes[FORWARD]).is_some());
         ending.report_closest(&mut self.to_goal, |sides, context| match sides.meeting.best {
             Some((_, middle)) => {
                 sides.nodes[FORWARD].path_through(context, &sides.nodes[BACKWARD], middle).ok()
             }
+            None if is_cut_short => None,
             None => sides.nodes[FORWARD].closest_path(context),
         })
     }
@@ -131,6 +143,16 @@ impl<P: SearchProblem> Meeting<P> {
             Ok(())
         }
     }
+}
+
+/// Under symmetry it is zero. Symmetric states are equally far from a goal but not from the start, so the
+/// estimate for a canonical form may be too high for the state that it stands for.
+fn backward_heuristic<'h, P: SearchProblem, B: Heuristic<P>>(
+    context: &Context<P>,
+    from_start: &'h mut B,
+) -> impl Heuristic<P> + use<'h, P, B> {
+    let is_symmetric = context.settings.is_symmetric();
+    move |state: &P::State| if is_symmetric { blind(state) } else { from_start.estimate(state) }
 }
 
 /// The side with the lower priority. The side that has done less gets ties, and one turn in 64

@@ -22,9 +22,13 @@ impl<P: Reversible> Algorithm<P> for BidirectionalBfs {
     type Output = ReportOf<P>;
     const CAN_RETRY_STEP: bool = true;
 
+    fn supports(setting: Setting) -> bool {
+        setting != Setting::PruneDominated
+    }
+
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         let forward = Layers::new(context, context.starts())?;
-        let mut backward = Layers::new(context, context.problem().goals())?;
+        let mut backward = Layers::new(context, context.goals())?;
         // The first step does this for the forward tree, once it has tested its roots.
         backward.next_layer();
         Ok(Trees { forward, backward, is_forward: true })

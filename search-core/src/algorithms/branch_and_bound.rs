@@ -115,7 +115,7 @@ impl<P: SearchProblem> Branching<P> {
             && stack.enter(problem, branch)?
         {
             let (best, children) = (stack.best, &mut self.children);
-            stack.expand(context, g, heuristic, |_, state, costs| {
+            stack.expand::<false>(context, g, heuristic, |_, state, costs| {
                 let may_be_better = best.is_none_or(|(best, _)| costs.f < best);
                 children.push_state_if(may_be_better, problem, Sibling(state, costs))
             })?;
@@ -137,8 +137,8 @@ impl<P: SearchProblem> Branching<P> {
 
     /// A path that is cheaper than the best must go through a waiting branch.
     fn prove_bound(&self, context: &mut Context<P>) {
-        if let Some(least) = self.stack.waiting.least_f() {
-            context.prove(self.stack.best.map_or(least, |(best, _)| smaller(best.value, least)));
+        if let Some(least) = self.stack.waiting.totals().flatten().min() {
+            context.prove(self.stack.best.map_or(least, |(best, _)| best.min(least)).value);
         }
     }
 }

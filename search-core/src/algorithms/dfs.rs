@@ -23,6 +23,10 @@ impl<P: SearchProblem> Algorithm<P> for Dfs {
     type Output = ReportOf<P>;
     const CAN_RETRY_STEP: bool = true;
 
+    fn supports(setting: Setting) -> bool {
+        setting != Setting::PruneDominated
+    }
+
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         let mut nodes = Nodes::new(context)?;
         nodes.add_roots(context, context.starts(), &mut blind, |_| Ok(()))?;

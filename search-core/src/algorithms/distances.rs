@@ -19,7 +19,7 @@ impl<P: Reversible> Algorithm<P> for Distances {
 
     /// A table has the distance from every state, so no start can change it.
     fn supports(setting: Setting) -> bool {
-        setting == Setting::MaxCost
+        matches!(setting, Setting::MaxCost | Setting::Symmetric)
     }
 
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {

@@ -20,6 +20,10 @@ impl<P: SearchProblem, V: FnMut(&P::State, usize)> Algorithm<P> for Explore<V> {
     type Output = Exploration;
     const CAN_RETRY_STEP: bool = true;
 
+    fn supports(setting: Setting) -> bool {
+        setting != Setting::PruneDominated
+    }
+
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         Ok(Survey { sweep: Sweep::new(context)?, sizes: context.buffer() })
     }

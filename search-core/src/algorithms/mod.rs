@@ -43,11 +43,13 @@ mod bfs;
 mod bidirectional_astar;
 mod bidirectional_bfs;
 mod branch_and_bound;
+pub(crate) mod d_star_lite;
 mod dfs;
 mod distances;
 mod explore;
 mod ida_star;
 mod k_cheapest_paths;
+mod maximize;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod past_goals;
@@ -68,6 +70,7 @@ pub use distances::Distances;
 pub use explore::Explore;
 pub use ida_star::IdaStar;
 pub use k_cheapest_paths::KCheapestPaths;
+pub use maximize::Maximize;
 pub use reach::Reach;
 #[cfg(feature = "petgraph")]
 pub use state_graph::StateGraph;

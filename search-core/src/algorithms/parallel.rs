@@ -21,6 +21,10 @@ impl<P: SearchProblem<State: Send + Sync, Cost: Send + Sync> + Sync> Algorithm<P
     type Output = ReportOf<P>;
     const CAN_RETRY_STEP: bool = true;
 
+    fn supports(setting: Setting) -> bool {
+        setting != Setting::PruneDominated
+    }
+
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         Ok(WithThreads(Bfs::new().start(context)?, Threads::new(self.threads)))
     }
@@ -51,6 +55,10 @@ where
     type Tables = WithThreads<Survey<P>>;
     type Output = Exploration;
     const CAN_RETRY_STEP: bool = true;
+
+    fn supports(setting: Setting) -> bool {
+        setting != Setting::PruneDominated
+    }
 
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         let survey = Explore::new(&mut self.visit).start(context)?;

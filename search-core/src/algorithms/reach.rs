@@ -28,8 +28,9 @@ impl<P: SearchProblem> Algorithm<P> for Reach {
     type Output = store::Reach<P::State, P::Action, P::Cost>;
     const CAN_RETRY_STEP: bool = true;
 
-    fn supports(_: Setting) -> bool {
-        true
+    /// Symmetric states are not equally far from the start.
+    fn supports(setting: Setting) -> bool {
+        setting != Setting::Symmetric
     }
 
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {

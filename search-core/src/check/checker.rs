@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::fault::Fault;
-use super::sample::{Checked, Sample};
-use super::{dominance, states};
+use super::sample::{Checked, Neighbours, Sample};
+use super::{dominance, states, symmetry};
 use crate::prelude::*;
 
 const DEFAULT_STATES: usize = 10_000;
@@ -28,11 +28,12 @@ const DEFAULT_STATES: usize = 10_000;
 pub struct Checker<'a, P: SearchProblem> {
     problem: P,
     max_states: usize,
-    spread_from_goals: Option<Spread<P>>,
+    /// For a reversible problem: how to sample from the goals, and how to list the moves into a state.
+    backwards: Option<(Spread<P>, Neighbours<P>)>,
     checks: Vec<Check<'a, P>>,
 }
 
-type Spread<P> = fn(&mut Sample<P>, usize) -> Checked<P>;
+type Spread<P> = fn(&mut Sample<P>, usize, Neighbours<P>) -> Checked<P>;
 type Check<'a, P> = Box<dyn FnMut(&Sample<P>) -> Checked<P> + 'a>;
 
 /// How much of the state space was examined by a check that found no fault.
@@ -48,7 +49,7 @@ pub struct Coverage {
 impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     /// A checker of `problem`, which is usually a reference.
     pub fn new(problem: P) -> Self {
-        Self { problem, max_states: DEFAULT_STATES, spread_from_goals: None, checks: Vec::new() }
+        Self { problem, max_states: DEFAULT_STATES, backwards: None, checks: Vec::new() }
     }
 
     /// Looks at the `count` states nearest the start, and with [`reversible`](Self::reversible) as
@@ -63,10 +64,11 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     where
         P: Reversible,
     {
-        self.spread_from_goals = Some(|sample, budget| {
-            let goals = sample.problem.goals();
-            sample.spread(goals, budget, |it, state| Ok(states::predecessors(it.problem, state)))
-        });
+        let predecessors: Neighbours<P> = |it, state| Ok(states::predecessors(it.problem, state));
+        let spread: Spread<P> = |sample, budget, predecessors| {
+            sample.spread(sample.problem.goals(), budget, predecessors)
+        };
+        self.backwards = Some((spread, predecessors));
         self.with(states::reversal)
     }
 
@@ -116,11 +118,22 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
         self.with(dominance::claims)
     }
 
+    /// Also checks that each state agrees with its [canonical form](Symmetric) on being a goal and on where
+    /// its moves lead. With [`reversible`](Self::reversible) it checks the moves into them too.
+    ///
+    /// [`symmetric`](crate::Search::symmetric) has an example.
+    pub fn symmetric(self) -> Self
+    where
+        P: Symmetric,
+    {
+        self.with(symmetry::claims)
+    }
+
     /// Also checks that `heuristic` never overestimates, on states from which the check sees a path
     /// to a goal. If there are none near the start, it follows the heuristic to take a second sample
     /// of the same size. If it still finds none, and has not seen the whole space, the fault is
     /// [`Untested`](Fault::Untested).
-    pub fn admissible<E: Into<Estimate<P::Cost>>>(
+    pub fn admissible<E: IntoEstimate<P::Cost>>(
         self,
         mut heuristic: impl FnMut(&P::State) -> E + 'a,
     ) -> Self {
@@ -129,7 +142,7 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
 
     /// Also checks that `heuristic` never falls by more than a move costs, and that it is
     /// [admissible](Self::admissible).
-    pub fn consistent<E: Into<Estimate<P::Cost>>>(
+    pub fn consistent<E: IntoEstimate<P::Cost>>(
         self,
         mut heuristic: impl FnMut(&P::State) -> E + 'a,
     ) -> Self {
@@ -143,9 +156,10 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     /// The first counterexample found, or [`Fault::Untested`] if a check had nothing to test.
     pub fn run(self) -> Result<Coverage, Fault<P::State, P::Cost>> {
         let mut sample = Sample::new(&self.problem);
-        sample.spread([self.problem.start()], self.max_states, Sample::successors)?;
-        if let Some(spread) = self.spread_from_goals {
-            spread(&mut sample, self.max_states)?;
+        sample.spread([self.problem.start()], self.max_states, |it, state| it.successors(state))?;
+        if let Some((spread, predecessors)) = self.backwards {
+            spread(&mut sample, self.max_states, predecessors)?;
+            sample.predecessors = Some(predecessors);
         }
         if sample.states.is_empty() {
             return Err(Fault::Untested { states: 0 });

@@ -53,6 +53,13 @@ pub enum Fault<S, C> {
     /// path through `second` is cheaper than any through `first`, or as cheap with fewer moves left.
     #[non_exhaustive]
     FalseDominance { first: S, second: S },
+    /// `state` is a [canonical form](crate::Symmetric), and yet has another.
+    #[non_exhaustive]
+    NotCanonical { state: S },
+    /// `state` and its `canonical` form are not alike. Only one is a goal, or one has a move that the other cannot
+    /// copy: at the same cost, and with the same canonical form at its other end.
+    #[non_exhaustive]
+    FalseSymmetry { state: S, canonical: S },
     /// `rank` and [`unrank`](crate::Unranked::unrank) disagree on whether `state` has `rank`.
     #[non_exhaustive]
     WrongUnrank { state: S, rank: usize },
@@ -109,6 +116,13 @@ impl<S: fmt::Debug, C: fmt::Debug> fmt::Display for Fault<S, C> {
             ProblemFailed { state } => {
                 write!(f, "the problem failed to list the moves of {state:?}")
             }
+            NotCanonical { state } => {
+                write!(f, "the canonical form {state:?} has another canonical form")
+            }
+            FalseSymmetry { state, canonical } => write!(
+                f,
+                "{state:?} and its canonical form {canonical:?} differ in their moves, or in being a goal"
+            ),
             WrongUnrank { state, rank } => {
                 write!(f, "rank and unrank disagree on whether {state:?} has rank {rank}")
             }

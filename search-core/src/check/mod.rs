@@ -7,3 +7,4 @@ mod graph;
 mod heuristics;
 mod sample;
 mod states;
+mod symmetry;

@@ -10,6 +10,8 @@ use crate::prelude::*;
 pub(super) type Checked<P, T = ()> =
     Result<T, Fault<<P as SearchProblem>::State, <P as SearchProblem>::Cost>>;
 pub(super) type Moves<P> = Vec<(<P as SearchProblem>::State, <P as SearchProblem>::Cost)>;
+pub(super) type Neighbours<P> =
+    fn(&Sample<P>, &<P as SearchProblem>::State) -> Checked<P, Moves<P>>;
 
 /// A set of states. It avoids the engine's tables, since they rely on the properties being checked.
 pub(super) struct Sample<'a, P: SearchProblem> {
@@ -19,11 +21,19 @@ pub(super) struct Sample<'a, P: SearchProblem> {
     ids: HashMap<P::State, usize, BuildHasherDefault<DefaultHasher>>,
     /// False if a state was left out because the sample was full.
     pub is_complete: bool,
+    /// `None` unless the problem is checked as reversible.
+    pub predecessors: Option<Neighbours<P>>,
 }
 
 impl<'a, P: SearchProblem> Sample<'a, P> {
     pub fn new(problem: &'a P) -> Self {
-        Self { problem, states: Vec::new(), ids: HashMap::default(), is_complete: true }
+        Self {
+            problem,
+            states: Vec::new(),
+            ids: HashMap::default(),
+            is_complete: true,
+            predecessors: None,
+        }
     }
 
     pub fn id(&self, state: &P::State) -> Option<usize> {
@@ -35,7 +45,7 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         &mut self,
         roots: impl IntoIterator<Item = P::State>,
         budget: usize,
-        neighbours: fn(&Self, &P::State) -> Checked<P, Moves<P>>,
+        neighbours: Neighbours<P>,
     ) -> Checked<P> {
         let mut walk = Self::new(self.problem);
         roots.into_iter().take(budget.saturating_add(1)).for_each(|root| walk.add(root, budget));

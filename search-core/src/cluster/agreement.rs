@@ -23,6 +23,7 @@ pub(super) fn compare_settings<P: SearchProblem>(
         ("byte orders", 1_u64.to_le()),
         ("problems: their jobs differ", job),
         ("problems: their states differ in type", digest_of(type_name::<P::State>())),
+        ("searches: only one is symmetric", context.settings.is_symmetric().into()),
         ("problems: their starts differ", digest_of(starts)),
         ("searches: one seeks a goal and one explores", seeks_goal.into()),
         ("storage: dense and hashed, or unequal ranks", digest_of(&context.settings.rank_count())),

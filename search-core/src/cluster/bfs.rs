@@ -303,6 +303,7 @@ impl<P: SearchProblem<State: Serialize + DeserializeOwned>> Bfs<'_, '_, P> {
         let key_and_goal = (self.context.key(state)?, self.seeks_goal && problem.is_goal(state));
         let (mut digest, mut cheapest) = (digest_of(&key_and_goal), None);
         Forward::moves(problem, state, |_, next, cost| {
+            let next = self.context.settings.canonical(problem, next);
             digest = digest_of(&(digest, next, format!("{cost:?}")));
             lower(&mut cheapest, cost);
         });
@@ -322,11 +323,11 @@ impl<P: SearchProblem<State: Serialize + DeserializeOwned>> Bfs<'_, '_, P> {
             }
             (stretch, next) =
                 self.exchange.all_gather(self.context, &(stretch, next))?.swap_remove(owner);
-            let joined = path.last().into_iter().chain(&stretch).rev().cloned().collect();
+            let joined: Vec<_> = path.last().into_iter().chain(&stretch).collect();
             // The owner skips this check, since the whole path is retraced at the end.
             if owner != index
                 && (path.is_empty() && !problem.is_goal(&stretch[0])
-                    || matches!(retrace(problem, joined), Err(StopReason::MissingMove)))
+                    || joined.windows(2).any(|pair| self.lacks_move(pair[1], pair[0])))
             {
                 return Err(mismatch(owner, index, "problems: the path of one fails in the other"));
             }
@@ -334,6 +335,15 @@ impl<P: SearchProblem<State: Serialize + DeserializeOwned>> Bfs<'_, '_, P> {
         }
         path.reverse();
         Ok(path)
+    }
+
+    /// False if the problem fails, which the report then says.
+    fn lacks_move(&self, from: &P::State, to: &P::State) -> bool {
+        let (Context { problem, settings, .. }, mut is_found) = (&*self.context, false);
+        Forward::moves(*problem, from, |_, next, _| {
+            is_found |= settings.canonical(problem, next) == *to
+        });
+        !is_found && !problem.has_failed()
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod evaluator;
 mod settings;
+mod symmetry;
 mod workspace;
 
 pub(crate) use evaluator::{Evaluator, check_overflow, signed_f};
 pub(crate) use settings::Settings;
+pub(crate) use symmetry::{Canonical, Symmetry};
 pub(crate) use workspace::WorkspaceOf;
 
 pub use evaluator::Evaluation;
@@ -44,12 +46,11 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         self.problem
     }
 
-    /// The states to search from: those given to the builder, or else the problem's own.
+    /// The states to search from: those given to the builder, or else the problem's own. Under
+    /// [symmetry](crate::Search::symmetric) they are in canonical form, as is the end of each move.
     pub fn starts(&self) -> impl Iterator<Item = P::State> + use<'a, P> {
-        self.settings.were_starts_read.store(true, Relaxed);
-        let given = self.settings.starts.as_deref();
-        let own = given.is_none().then(|| self.problem.start());
-        given.unwrap_or_default().iter().cloned().chain(own)
+        let Self { problem, settings, .. } = *self;
+        self.real_starts().map(move |start| settings.canonical(problem, start))
     }
 
     /// An empty list whose memory counts against the limit.
@@ -75,7 +76,7 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         state: &P::State,
         accept: impl FnMut(&mut Self, P::Action, P::State, P::Cost) -> Result<()>,
     ) -> Result<()> {
-        self.list_moves::<Forward, true>(state, accept)
+        self.list_moves::<Forward, true>(state, in_canonical_form(accept))
     }
 
     /// [`expand`](Self::expand) in direction `D`, for a caller that discards all of a failed expansion.
@@ -86,9 +87,11 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         state: &P::State,
         accept: impl FnMut(&mut Self, D::Action, P::State, P::Cost) -> Result<()>,
     ) -> Result<()> {
-        self.list_moves::<D, false>(state, accept)
+        self.list_moves::<D, false>(state, in_canonical_form(accept))
     }
 
+    /// It passes on each move as the problem gives it. The tightest loops call it themselves, and so do not serve a
+    /// symmetric search: even a test for one would cost them up to a sixth of their time.
     #[inline(always)]
     pub(crate) fn list_moves<D: Direction<P>, const ENDS_AT_FAILURE: bool>(
         &mut self,
@@ -161,6 +164,30 @@ impl<'a, P: SearchProblem> Context<'a, P> {
     #[must_use]
     pub fn stats(&self) -> Stats {
         self.monitor.stats()
+    }
+
+    fn real_starts(&self) -> impl Iterator<Item = P::State> + use<'a, P> {
+        self.settings.were_starts_read.store(true, Relaxed);
+        let given = self.settings.starts.as_deref();
+        let own = given.is_none().then(|| self.problem.start());
+        given.unwrap_or_default().iter().cloned().chain(own)
+    }
+
+    /// The states to search backwards from.
+    pub(crate) fn goals(&self) -> impl Iterator<Item = P::State> + use<'a, P>
+    where
+        P: Reversible,
+    {
+        let Self { problem, settings, .. } = *self;
+        problem.goals().into_iter().map(move |goal| settings.canonical(problem, goal))
+    }
+
+    /// Finds the real states, the actions and the cost of a path that the search has found from a start.
+    pub(crate) fn retrace(&self, mut states: Vec<P::State>) -> Result<(PathOf<P>, Sum<P::Cost>)> {
+        if let Some(symmetry) = &self.settings.symmetry {
+            (symmetry.realize)(self.problem, &mut self.real_starts(), &mut states)?;
+        }
+        retrace(self.problem, states, |it| it.rival.is_none_or(|rival| it.cost < rival))
     }
 
     pub(crate) fn queue(&self) -> PriorityQueue<P::Cost> {
@@ -262,6 +289,18 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         append(&mut path, back)?;
         path.reverse();
         append(&mut path, onward).map(|()| path)
+    }
+}
+
+/// Puts the end of each move in canonical form before `accept` sees it.
+#[inline(always)]
+fn in_canonical_form<'a, P: SearchProblem, A>(
+    mut accept: impl FnMut(&mut Context<'a, P>, A, P::State, P::Cost) -> Result<()>,
+) -> impl FnMut(&mut Context<'a, P>, A, P::State, P::Cost) -> Result<()> {
+    #[inline(always)]
+    move |context, action, next, cost| {
+        let next = context.settings.canonical(context.problem, next);
+        accept(context, action, next, cost)
     }
 }
 

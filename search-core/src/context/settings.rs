@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::symmetry::Symmetry;
 use crate::prelude::*;
 use crate::tables::{Packing, Pruning, Ranking, Unranking, hash_of};
 
@@ -18,6 +19,7 @@ pub(crate) struct Settings<P: SearchProblem> {
     /// `None` if states are stored as they are.
     pub packing: Option<Packing<P::State>>,
     pub pruning: Option<Pruning<P>>,
+    pub symmetry: Option<Symmetry<P>>,
     /// The bytes for a transposition table.
     pub transpositions: usize,
     pub identity: Option<Identity>,
@@ -33,6 +35,7 @@ impl<P: SearchProblem> Settings<P> {
             unranking: None,
             packing: None,
             pruning: None,
+            symmetry: None,
             transpositions: 0,
             identity: None,
         }
@@ -42,7 +45,33 @@ impl<P: SearchProblem> Settings<P> {
     pub fn refusable(&self) -> impl Iterator<Item = Setting> {
         let starts = self.starts.as_ref().map(|_| Setting::Starts);
         let pruning = self.pruning.as_ref().map(|_| Setting::PruneDominated);
-        [starts, self.max_cost.map(|_| Setting::MaxCost), pruning].into_iter().flatten()
+        let symmetry = self.symmetry.as_ref().map(|_| Setting::Symmetric);
+        [starts, self.max_cost.map(|_| Setting::MaxCost), pruning, symmetry].into_iter().flatten()
+    }
+
+    pub fn is_symmetric(&self) -> bool {
+        self.symmetry.is_some()
+    }
+
+    /// The form in which the search sees `state`.
+    #[inline(always)]
+    pub fn canonical(&self, problem: &P, state: P::State) -> P::State {
+        match &self.symmetry {
+            Some(symmetry) => symmetry.apply(problem, state),
+            None => state,
+        }
+    }
+
+    /// What a saved table is known by. One that holds only canonical forms must not pass for a whole one.
+    pub fn table_identity(&self) -> Option<Identity> {
+        let key = self.identity?;
+        Some(self.symmetry.as_ref().map_or(key, |_| Identity::of((key.0, "symmetric"))))
+    }
+
+    /// Whether a scan may take any rank for that of a state which it could reach. Under symmetry it may not,
+    /// since most ranks are those of states that are not canonical.
+    pub fn uses_every_rank(&self) -> bool {
+        !self.is_symmetric() && self.unranking.as_ref().is_some_and(|it| it.uses_every_rank)
     }
 
     pub fn are_starts_unread(&self) -> bool {

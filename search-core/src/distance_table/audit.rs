@@ -26,7 +26,7 @@ pub(crate) fn compare<P: SearchProblem>(
         if rank % RANKS_PER_POLL == 0 {
             context.poll()?;
         }
-        match [saved, built].map(|entries| entries.distance(entries.numbers.get(rank))) {
+        match [saved, built].map(|entries| entries.distance_at(rank)) {
             [None, None] => {}
             [Some(saved), Some(built)] if is_same(saved, built) => {}
             [Some(_), None] => return Err(TableError::other_problem(SURPLUS)),
@@ -49,7 +49,7 @@ pub(crate) fn spot_check<P: Reversible>(
     context: &mut Context<P>,
     entries: &EntriesOf<P>,
 ) -> Result<(), TableError> {
-    let goals: Vec<_> = context.problem.goals().into_iter().take(MOST_GOALS).collect();
+    let goals: Vec<_> = context.goals().take(MOST_GOALS).collect();
     let mut before = Vec::new();
     goals.iter().try_for_each(|goal| check_state(context, entries, goal, &mut before))?;
     for step in 0..FEWEST_STEPS + entries.len / STATES_PER_STEP {
@@ -70,10 +70,13 @@ fn check_state<P: Reversible>(
     before: &mut Vec<P::State>,
 ) -> Result<(), TableError> {
     context.poll()?;
-    let distance = |state: &P::State| Some(entries.get(context.key(state).ok()?, state)?.value);
+    let distance = |state: P::State| {
+        let state = context.settings.canonical(context.problem, state);
+        Some(entries.get(context.key(&state).ok()?, &state)?.value)
+    };
     let mut least = context.problem.is_goal(state).then(P::Cost::zero);
     Forward::moves(context.problem, state, |_, next, cost| {
-        let through = distance(&next).and_then(|after| after.checked_add(cost));
+        let through = distance(next).and_then(|after| after.checked_add(cost));
         through.into_iter().for_each(|through| lower(&mut least, through));
     });
     before.clear();
@@ -81,7 +84,7 @@ fn check_state<P: Reversible>(
     if context.problem.has_failed() {
         return Err(StopReason::ProblemFailed.into());
     }
-    match (distance(state), least) {
+    match (distance(state.clone()), least) {
         (Some(a), Some(b)) if is_close(a, b) => Ok(()),
         _ => Err(TableError::other_problem(MISFIT)),
     }

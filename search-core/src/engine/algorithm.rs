@@ -38,13 +38,14 @@ pub trait Algorithm<P: SearchProblem> {
     const CAN_RETRY_STEP: bool = false;
 
     /// Whether the algorithm honours `setting`. If not, a search with it stops at once with
-    /// [`Unsupported`](StopReason::Unsupported). Only the starts, a cost limit and pruning are asked about.
+    /// [`Unsupported`](StopReason::Unsupported). Only the starts, a cost limit, pruning and symmetry are asked about.
     ///
-    /// By default it refuses only pruning, which is sound only if a node is expanded again whenever it gets
-    /// a cheaper path.
+    /// By default it refuses the last two. Pruning is sound only if a node is expanded again whenever it gets
+    /// a cheaper path. Symmetry is sound for a search for one path that takes all its states from the
+    /// [`Context`], which then gives their canonical forms.
     #[must_use]
     fn supports(setting: Setting) -> bool {
-        setting != Setting::PruneDominated
+        matches!(setting, Setting::Starts | Setting::MaxCost)
     }
 
     /// Makes the tables, and puts the starts in them.

@@ -45,7 +45,7 @@ impl<'e, 'a, P: SearchProblem, T> Ending<'e, 'a, P, T> {
 
     /// The report of a search for one path with a `heuristic`, which it uses to look into any
     /// [negative estimate](crate::Estimate::new). The function `nodes` picks out of the tables the
-    /// nodes that [`Stop::closest`] is taken from.
+    /// nodes that [`Stop::closest`] and [`Report::nearest`] are taken from.
     pub fn report_with(
         self,
         heuristic: &mut impl Heuristic<P>,
@@ -114,32 +114,45 @@ fn conclude<P: SearchProblem>(
     finding: Finding<P::State>,
     closest: Closest<P>,
 ) -> ReportOf<P> {
-    let (problem, mut lower_bound) = (context.problem, context.lower_bound());
-    if context.settings.are_starts_unread() {
-        // Whatever the algorithm has proved, it was for another start.
-        lower_bound = P::Cost::zero();
-    }
-    let stopped = |reason, closest| Outcome::Stopped(Stop { reason, lower_bound, closest });
-    let outcome = match finding.and_then(|found| check_claim(context, found)) {
-        Ok(Some(states)) => match retrace(problem, states) {
-            Ok((path, cost)) if context.evaluator.exceeds_max_cost(cost) => {
-                stopped(StopReason::CostLimit, Some(path))
-            }
-            Ok((path, cost)) => {
-                lower_bound = if cost.meets(lower_bound) { path.cost() } else { lower_bound };
-                Outcome::Solved(path)
-            }
-            Err(reason) => stopped(reason, None),
-        },
-        Ok(None) => Outcome::Unsolvable,
+    // If the starts were not read, whatever the algorithm has proved was for another start.
+    let is_proof = !context.settings.are_starts_unread();
+    let mut lower_bound = if is_proof { context.lower_bound() } else { P::Cost::zero() };
+    let closest = || {
+        let states = closest(context).filter(|_| !context.problem.has_failed())?;
+        context.retrace(states).ok()
+    };
+    let found = finding.and_then(|found| check_claim(context, found));
+    let mut nearest = None;
+    let outcome = match found.and_then(|found| found.map(|it| context.retrace(it)).transpose()) {
+        Ok(Some(found)) if context.evaluator.exceeds_max_cost(found.1) => {
+            stopped(context, Stop::new(StopReason::CostLimit, lower_bound), Some(found))
+        }
+        Ok(Some((path, cost))) => {
+            lower_bound = if cost.meets(lower_bound) { path.cost() } else { lower_bound };
+            Outcome::Solved(path)
+        }
+        Ok(None) => {
+            nearest = closest().map(|(path, _)| Box::new(path));
+            Outcome::Unsolvable
+        }
         Err(reason @ StopReason::FaultyAlgorithm) => {
             lower_bound = P::Cost::zero();
-            Outcome::Stopped(Stop { reason, lower_bound, closest: None })
+            Outcome::Stopped(Stop::new(reason, lower_bound))
         }
-        Err(reason) => {
-            let states = closest(context).filter(|_| !problem.has_failed());
-            stopped(reason, states.and_then(|it| Some(retrace(problem, it).ok()?.0)))
-        }
+        Err(reason) => stopped(context, Stop::new(reason, lower_bound), closest()),
     };
-    Report { outcome, lower_bound, stats: context.stats() }
+    Report { outcome, lower_bound, upper_bound: None, stats: context.stats(), nearest }
+}
+
+/// Gives `stop` its `closest` path, which comes with its exact cost.
+fn stopped<P: SearchProblem>(
+    context: &Context<P>,
+    stop: Stop<P::State, P::Action, P::Cost>,
+    closest: Option<(PathOf<P>, Sum<P::Cost>)>,
+) -> Outcome<P::State, P::Action, P::Cost> {
+    let is_solution = closest.as_ref().is_some_and(|(path, cost)| {
+        path.states().last().is_some_and(|end| context.problem.is_goal(end))
+            && !context.evaluator.exceeds_max_cost(*cost)
+    });
+    Outcome::Stopped(Stop { closest: closest.map(|(path, _)| path), is_solution, ..stop })
 }

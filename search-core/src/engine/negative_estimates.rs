@@ -48,7 +48,7 @@ pub(super) fn confirm_report<P: SearchProblem>(
     };
     report.stats = context.stats();
     if let Err(reason @ (StopReason::InvalidCost | StopReason::ProblemFailed)) = confirmed {
-        report.outcome = Outcome::Stopped(Stop { reason, lower_bound: below, closest: None });
+        report.outcome = Outcome::Stopped(Stop::new(reason, below));
     }
     if confirmed.is_err() {
         lower_bound_for_negative_estimates(context, report);

@@ -12,12 +12,24 @@ pub trait Heuristic<P: SearchProblem> {
     fn estimate(&mut self, state: &P::State) -> Estimate<P::Cost>;
 }
 
-impl<P: SearchProblem, E: Into<Estimate<P::Cost>>, F: FnMut(&P::State) -> E> Heuristic<P> for F {
+impl<P: SearchProblem, E: IntoEstimate<P::Cost>, F: FnMut(&P::State) -> E> Heuristic<P> for F {
     #[inline(always)]
     fn estimate(&mut self, state: &P::State) -> Estimate<P::Cost> {
         self(state).into()
     }
 }
+
+/// What a heuristic may return: a cost `C`, an `Option` of one, or an [`Estimate`].
+///
+/// It means the same as `Into<Estimate<C>>`, and is a trait of its own so that another type gets a clear error.
+#[diagnostic::on_unimplemented(
+    message = "an estimate must have the problem's cost type, `{C}`: convert this `{Self}` with `as {C}`",
+    label = "it must give `{C}`, `Option<{C}>` or `Estimate<{C}>`"
+)]
+pub trait IntoEstimate<C>: Into<Estimate<C>> {}
+
+#[diagnostic::do_not_recommend]
+impl<C, E: Into<Estimate<C>>> IntoEstimate<C> for E {}
 
 /// The heuristic that is always zero, for a search that has no other.
 pub fn blind<S, C: Cost>(_: &S) -> Estimate<C> {

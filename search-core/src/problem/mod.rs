@@ -18,10 +18,10 @@ pub(crate) use direction::{Backward, Direction, Forward};
 pub(crate) use identity::Identity;
 #[cfg(feature = "cluster")]
 pub(crate) use identity::digest_of;
-pub(crate) use sum::{Rounding, may_be_below, with_drift};
+pub(crate) use sum::{Rounding, just_below, may_be_below, with_drift};
 pub(crate) use traits::dominates;
 
 pub use cost::{Cost, ScalableCost};
-pub use estimate::{Estimate, Heuristic, blind};
+pub use estimate::{Estimate, Heuristic, IntoEstimate, blind};
 pub use sum::Sum;
-pub use traits::{Dominance, Ranked, Reversible, SearchProblem, Unranked};
+pub use traits::{Dominance, Ranked, Reversible, SearchProblem, Symmetric, Unranked};

@@ -43,6 +43,12 @@ pub(crate) fn with_drift<C: Cost>(estimate: C, terms: usize) -> C {
     from_f64(estimate + drift.min(precision.error_bound(estimate)))
 }
 
+/// A float `cost` less all that rounding may have added to it. Any other cost stays as it is.
+pub(crate) fn just_below<C: Cost>(cost: C) -> C {
+    as_float()
+        .map_or(cost, |(it, precision)| (it.from_f64)((it.to_f64)(cost) * (1.0 - precision.margin)))
+}
+
 impl<C: Cost> Sum<C> {
     /// The cost of the empty path.
     pub fn zero() -> Self {

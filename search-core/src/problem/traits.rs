@@ -12,7 +12,8 @@ use super::heap::estimate_heap_bytes;
 /// - [`successors`](Self::successors) is deterministic: equal states get the same moves in the
 ///   same order. Searches keep no actions, and find them again by expanding the path's states.
 /// - Equal states hash alike.
-/// - No cost is negative or NaN. A move of infinite cost is taken as no move.
+/// - No cost is negative or NaN. A move of infinite cost is taken as no move. For rewards, see
+///   [`maximize`](crate::Search::maximize).
 /// - `emit` cannot interrupt `successors`, so time limits act between calls. A problem with
 ///   millions of successors to a state should split its step into several smaller ones.
 ///
@@ -99,8 +100,8 @@ pub trait SearchProblem {
     }
 }
 
-/// A problem that can be searched from its goals. Unlocks the bidirectional searches and
-/// [distance tables](crate::Search::distances).
+/// A problem that can be searched from its goals. Unlocks the bidirectional searches,
+/// [distance tables](crate::Search::distances) and the [replanner](crate::Search::replanner).
 ///
 /// # Duties
 ///
@@ -183,6 +184,26 @@ pub trait Dominance: SearchProblem {
     fn dominates(&self, a: &Self::State, b: &Self::State) -> bool;
 }
 
+/// A problem in which some states are alike but for the names of their parts, such as processes that run the
+/// same code. Unlocks [`symmetric`](crate::Search::symmetric), which has an example.
+///
+/// # Duties
+///
+/// Symmetric states have one canonical form, and are equally far from a goal. More exactly:
+///
+/// - Either all of them are goals, or none is.
+/// - For each move out of one, each other has a move of the same cost to a symmetric state.
+/// - If the problem is [`Reversible`], the same holds for the moves into them.
+///
+/// So sort the parts whole. If a process has a phase in one list and a message in another, sort by both, and
+/// move both.
+///
+/// The [`Checker`](crate::Checker::symmetric) tests these duties.
+pub trait Symmetric: SearchProblem {
+    /// The one state that stands for `state` and for all that are symmetric to it.
+    fn canonical(&self, state: &Self::State) -> Self::State;
+}
+
 /// [`Dominance::dominates`], for states whose keys may differ.
 pub(crate) fn dominates<P: Dominance>(problem: &P, a: &P::State, b: &P::State) -> bool {
     problem.key(a) == problem.key(b) && problem.dominates(a, b)
@@ -260,6 +281,13 @@ macro_rules! forward_through_pointer {
             #[inline]
             fn dominates(&self, a: &P::State, b: &P::State) -> bool {
                 (**self).dominates(a, b)
+            }
+        }
+
+        impl<P: Symmetric + ?Sized> Symmetric for $pointer {
+            #[inline]
+            fn canonical(&self, state: &P::State) -> P::State {
+                (**self).canonical(state)
             }
         }
     };

@@ -10,7 +10,7 @@ mod stop_reason;
 
 pub(crate) use all_paths::{COUNTING_BYTES, PathNode, count_paths};
 pub(crate) use outcome::ReportOf;
-pub(crate) use path::{PathOf, retrace, retrace_by};
+pub(crate) use path::{ParallelMove, PathOf, retrace};
 #[cfg(feature = "petgraph")]
 pub use state_graph::{MoveEdge, StateGraph, StateNode, to_dot};
 pub(crate) use stop_reason::Result;

@@ -44,33 +44,34 @@ impl<S, A, C: Cost> Path<S, A, C> {
     }
 }
 
-/// Finds the actions and the cost along `states`, taking the cheapest of parallel moves.
+/// One of the moves from a state on a path to the next.
+pub(crate) struct ParallelMove<C> {
+    /// Its position in the path, and among all the moves of its state.
+    pub step: usize,
+    pub place: usize,
+    pub cost: C,
+    /// The cost of the move that has been chosen for this step so far.
+    pub rival: Option<C>,
+}
+
+/// Finds the actions and the cost along `states`. Each step takes the last move that `is_chosen` accepts.
 pub(crate) fn retrace<P: SearchProblem>(
     problem: &P,
     states: Vec<P::State>,
-) -> Result<(PathOf<P>, Sum<P::Cost>)> {
-    retrace_by(problem, states, |_, _| true)
-}
-
-/// [`retrace`], using only the moves for which `allowed(step, place)` is true. `step` is the move's
-/// position in the path, and `place` is its position among the state's successors.
-pub(crate) fn retrace_by<P: SearchProblem>(
-    problem: &P,
-    states: Vec<P::State>,
-    allowed: impl Fn(usize, usize) -> bool,
+    is_chosen: impl Fn(ParallelMove<P::Cost>) -> bool,
 ) -> Result<(PathOf<P>, Sum<P::Cost>)> {
     let mut actions = Vec::with_capacity(states.len().saturating_sub(1));
     let mut total = Sum::zero();
     for (step, pair) in states.windows(2).enumerate() {
-        let (mut place, mut cheapest) = (0, None);
+        let (mut place, mut chosen) = (0, None);
         Forward::moves(
             problem,
             &pair[0],
             #[inline(always)]
             |action, next, cost| {
-                let is_match = allowed(step, place) && next == pair[1];
-                if is_match && cheapest.as_ref().is_none_or(|(_, least)| cost < *least) {
-                    cheapest = Some((action, cost));
+                let rival = chosen.as_ref().map(|&(_, cost)| cost);
+                if next == pair[1] && is_chosen(ParallelMove { step, place, cost, rival }) {
+                    chosen = Some((action, cost));
                 }
                 place += 1;
             },
@@ -78,7 +79,7 @@ pub(crate) fn retrace_by<P: SearchProblem>(
         if problem.has_failed() {
             return Err(StopReason::ProblemFailed);
         }
-        let (action, cost) = cheapest.ok_or(StopReason::MissingMove)?;
+        let (action, cost) = chosen.ok_or(StopReason::MissingMove)?;
         if !is_valid(cost) {
             return Err(StopReason::InvalidCost);
         }

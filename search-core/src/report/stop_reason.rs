@@ -24,14 +24,18 @@ pub enum StopReason {
     OutOfResources,
     /// A [beam search](crate::Search::beam), or another that discards states, ran out of them.
     BeamExhausted,
-    /// A move's cost is negative or NaN, or an estimate or a priority was NaN.
+    /// A move's cost is negative or NaN, or an estimate or a priority was NaN. To seek rewards, make them
+    /// positive costs and use [`maximize`](crate::Search::maximize).
     InvalidCost,
+    /// [`maximize`](crate::Search::maximize) found a path that gains more than `most_to_gain` allowed.
+    BoundTooLow,
     /// The cost of a path did not fit the cost type.
     CostOverflow,
     /// A rank was not below [`rank_count`](crate::Ranked::rank_count).
     RankOutOfRange,
     /// A move on the path was missing when its state was expanded again: `successors` is not deterministic,
-    /// `predecessors` does not mirror it, or two states share a rank.
+    /// `predecessors` does not mirror it, two states share a rank, a [symmetry](crate::Symmetric) is false, or a
+    /// [`Replanner`](crate::Replanner) was not told of a state whose moves changed.
     MissingMove,
     /// The problem [reported a failure](crate::SearchProblem::has_failed) of its own.
     ProblemFailed,
@@ -62,6 +66,8 @@ pub enum Setting {
     MaxCost,
     /// [`prune_dominated`](crate::Search::prune_dominated)
     PruneDominated,
+    /// [`symmetric`](crate::Search::symmetric)
+    Symmetric,
     /// [`on_progress`](crate::Search::on_progress), if the search has since moved to another thread.
     OnProgress,
     /// [`within`](crate::Search::within), if the search has since moved to another thread.
@@ -85,7 +91,10 @@ impl fmt::Display for StopReason {
             Self::Cancelled => "the search was cancelled",
             Self::OutOfResources => "the search is too large for this machine",
             Self::BeamExhausted => "the beam ran out after dropping states",
-            Self::InvalidCost => "a cost was negative or not a number",
+            Self::InvalidCost => {
+                "a cost was negative or not a number; to seek rewards, use `maximize`"
+            }
+            Self::BoundTooLow => "a path gains more than `most_to_gain` allowed",
             Self::CostOverflow => "a path's cost overflowed its type",
             Self::RankOutOfRange => "a state's rank was out of range",
             Self::MissingMove => "a move on the path could not be made again",
@@ -98,6 +107,7 @@ impl fmt::Display for StopReason {
             Self::Unsupported(Setting::PruneDominated) => {
                 "this search does not support `prune_dominated`"
             }
+            Self::Unsupported(Setting::Symmetric) => "this search does not support `symmetric`",
             Self::Unsupported(Setting::OnProgress) => "`on_progress` was set on another thread",
             Self::Unsupported(Setting::Within) => "`within` was set on another thread",
             Self::FaultyAlgorithm => {

@@ -83,8 +83,9 @@ impl<'a, P: SearchProblem> Search<'a, P> {
         self
     }
 
-    /// Lets [`ida_star`](Self::ida_star) and [`branch_and_bound`](Self::branch_and_bound) remember states
-    /// in up to `bytes`, and skip the other paths to them. The other searches remember their states anyway.
+    /// Lets [`ida_star`](Self::ida_star), [`branch_and_bound`](Self::branch_and_bound) and
+    /// [`maximize`](Self::maximize) remember states in up to `bytes`, and skip the other paths to them. The other
+    /// searches remember their states anyway.
     ///
     /// Use it where many paths lead to one state, as on a grid. The path stays cheapest at any size: a
     /// full table forgets its deepest states, and the search only takes longer. The table grows as it is

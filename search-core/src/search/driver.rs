@@ -18,7 +18,7 @@ pub(super) struct Driver<'a, P: SearchProblem> {
     /// Whether the last call ended only because its slice did.
     pub is_paused: bool,
     /// How the search ended, if it cannot go on.
-    end: Option<Finding<P::State>>,
+    pub end: Option<Finding<P::State>>,
     /// What the earlier slices have left. `None` before the first.
     earlier: Option<Earlier<P::Cost>>,
 }
@@ -95,6 +95,13 @@ impl<P: SearchProblem> Driver<'_, P> {
             *progress = Progress { stats: context.stats(), ..context.monitor.progress };
             *evaluator = context.evaluator;
         }
+    }
+
+    /// Lets a job that keeps its tables answer another query. The statistics begin again, and so do the limits
+    /// on time and expansions.
+    pub fn begin_query(&mut self) {
+        self.end = None;
+        self.earlier.iter_mut().for_each(|(_, progress, _)| *progress = Progress::none());
     }
 
     /// Gives the tables back to the workspace, if there is one.

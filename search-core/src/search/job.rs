@@ -119,6 +119,10 @@ impl<P: SearchProblem, T, F: FnOnce(Ending<P, ()>) -> T> Algorithm<P> for InOneG
     type Tables = ();
     type Output = T;
 
+    fn supports(setting: Setting) -> bool {
+        setting != Setting::PruneDominated
+    }
+
     fn start(&mut self, _: &mut Context<P>) -> Result<()> {
         Ok(())
     }

@@ -9,6 +9,7 @@ mod on_cluster;
 mod on_threads;
 mod one_path;
 mod pruning;
+mod replanner;
 mod running;
 mod storage;
 mod tables;
@@ -16,4 +17,5 @@ mod watchers;
 mod whole_space;
 
 pub use builder::Search;
+pub use replanner::Replanner;
 pub use running::{Advance, Running};

@@ -71,7 +71,7 @@ impl<P: SearchProblem<State: Send + Sync, Cost: Send + Sync> + Sync> Search<'_, 
     #[doc = include_str!("line.md")]
     /// assert_eq!(Search::new(&Line).parallel_ida_star(2, |&at| 9 - at).path().unwrap().cost(), 9);
     /// ```
-    pub fn parallel_ida_star<E: Into<Estimate<P::Cost>>>(
+    pub fn parallel_ida_star<E: IntoEstimate<P::Cost>>(
         self,
         threads: usize,
         heuristic: impl Fn(&P::State) -> E + Sync,

@@ -3,7 +3,7 @@
 use super::builder::Search;
 use crate::algorithms::{
     AnytimeAstar, Astar, Beam, BestFirst, Bfs, BidirectionalAstar, BidirectionalBfs,
-    BranchAndBound, Dfs, Dijkstra, Greedy, IdaStar, WeightedAstar,
+    BranchAndBound, Dfs, Dijkstra, Greedy, IdaStar, Maximize, WeightedAstar,
 };
 use crate::prelude::*;
 
@@ -84,7 +84,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!(report.path().unwrap().cost(), 9);
     /// assert!(report.is_proved_cheapest());
     /// ```
-    pub fn astar<E: Into<Estimate<P::Cost>>>(
+    pub fn astar<E: IntoEstimate<P::Cost>>(
         self,
         heuristic: impl FnMut(&P::State) -> E,
     ) -> ReportOf<P> {
@@ -105,7 +105,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// let report = Search::new(&Line).weighted_astar(2.0, |&at| 9 - at);
     /// assert!(report.path().unwrap().cost() <= 2 * report.lower_bound);
     /// ```
-    pub fn weighted_astar<E: Into<Estimate<P::Cost>>>(
+    pub fn weighted_astar<E: IntoEstimate<P::Cost>>(
         self,
         weight: f64,
         heuristic: impl FnMut(&P::State) -> E,
@@ -119,8 +119,8 @@ impl<P: SearchProblem> Search<'_, P> {
     /// Anytime A* (ARA*): a first path as soon as [`weighted_astar`](Self::weighted_astar) sees one,
     /// then better ones under falling weights, and at last a path that is proved cheapest.
     ///
-    /// If a limit stops it, [`Stop::closest`](crate::Stop::closest) is its best path, which ends at a
-    /// goal once it has found one, and the lower bound says how good that is. As a
+    /// If a limit stops it, [`Stop::best`](crate::Stop::best) is its best path, once it
+    /// has found one, and the lower bound says how good that is. As a
     /// [`Running`](crate::Running) search it can go on. [`Progress::best_cost`](crate::Progress::best_cost) follows
     /// the best path. A weight of 1 or less, or NaN, makes it [`astar`](Self::astar).
     ///
@@ -132,10 +132,10 @@ impl<P: SearchProblem> Search<'_, P> {
     /// let anytime = search_core::algorithms::AnytimeAstar::new(5.0, |at: &u32| 9 - at);
     /// let mut running = Search::new(&Line).begin(anytime);
     /// let Outcome::Stopped(stop) = running.advance(3).outcome else { unreachable!("it is too soon for a proof") };
-    /// assert_eq!((stop.closest().unwrap().cost(), stop.lower_bound()), (15, 9));
+    /// assert_eq!((stop.best().unwrap().cost(), stop.lower_bound()), (15, 9));
     /// assert_eq!(running.advance(100).path().unwrap().cost(), 9);
     /// ```
-    pub fn anytime_astar<E: Into<Estimate<P::Cost>>>(
+    pub fn anytime_astar<E: IntoEstimate<P::Cost>>(
         self,
         weight: f64,
         heuristic: impl FnMut(&P::State) -> E,
@@ -155,7 +155,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// let report = Search::new(&Line).greedy(|&at| 9 - at);
     /// assert_eq!((report.path().unwrap().cost(), report.lower_bound), (15, 9));
     /// ```
-    pub fn greedy<E: Into<Estimate<P::Cost>>>(
+    pub fn greedy<E: IntoEstimate<P::Cost>>(
         self,
         heuristic: impl FnMut(&P::State) -> E,
     ) -> ReportOf<P> {
@@ -175,7 +175,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// let report = Search::new(&Line).best_first(|&at, cost| (cost + 9 - at <= 11).then_some(9 - at));
     /// assert_eq!(report.path().unwrap().cost(), 11);
     /// ```
-    pub fn best_first<E: Into<Estimate<P::Cost>>>(
+    pub fn best_first<E: IntoEstimate<P::Cost>>(
         self,
         priority: impl FnMut(&P::State, P::Cost) -> E,
     ) -> ReportOf<P> {
@@ -191,7 +191,7 @@ impl<P: SearchProblem> Search<'_, P> {
     #[doc = include_str!("line.md")]
     /// assert_eq!(Search::new(&Line).beam(1, |&at| 9 - at).path().unwrap().cost(), 9);
     /// ```
-    pub fn beam<E: Into<Estimate<P::Cost>>>(
+    pub fn beam<E: IntoEstimate<P::Cost>>(
         self,
         width: usize,
         heuristic: impl FnMut(&P::State) -> E,
@@ -206,14 +206,14 @@ impl<P: SearchProblem> Search<'_, P> {
     /// [`transpositions`](Self::transpositions). Tie keys are ignored.
     ///
     /// If integer or float costs have so many distinct totals that each iteration adds little, it takes
-    /// larger steps. It may then meet a dearer path first, which is [`Stop::closest`](crate::Stop::closest)
+    /// larger steps. It may then meet a dearer path first, which is [`Stop::best`](crate::Stop::best)
     /// until the cheapest is proved.
     ///
     /// ```
     #[doc = include_str!("line.md")]
     /// assert_eq!(Search::new(&Line).ida_star(|&at| 9 - at).path().unwrap().cost(), 9);
     /// ```
-    pub fn ida_star<E: Into<Estimate<P::Cost>>>(
+    pub fn ida_star<E: IntoEstimate<P::Cost>>(
         self,
         heuristic: impl FnMut(&P::State) -> E,
     ) -> ReportOf<P> {
@@ -224,7 +224,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// the path that it is on.
     ///
     /// It tries the successor of least cost plus estimate first, and turns back where that reaches the
-    /// cost of its best path. If a limit stops it, [`Stop::closest`](crate::Stop::closest) is that path.
+    /// cost of its best path. If a limit stops it, [`Stop::best`](crate::Stop::best) is that path.
     ///
     /// Like [`ida_star`](Self::ida_star), it follows no path that repeats a state, but visits a state
     /// again for every other path to it, unless it has [`transpositions`](Self::transpositions). It suits
@@ -237,17 +237,48 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!(report.path().unwrap().cost(), 9);
     /// assert!(report.is_proved_cheapest());
     /// ```
-    pub fn branch_and_bound<E: Into<Estimate<P::Cost>>>(
+    pub fn branch_and_bound<E: IntoEstimate<P::Cost>>(
         self,
         heuristic: impl FnMut(&P::State) -> E,
     ) -> ReportOf<P> {
         self.run(BranchAndBound::new(heuristic))
     }
 
+    /// The path of greatest reward that repeats no state, where a move's cost is its reward. It may pass through
+    /// a goal to a better one.
+    ///
+    /// `most_to_gain` must never be *below* what a path from the state to a goal can still gain. The nearer it is,
+    /// the fewer paths are tried. If you know no bound, return the largest cost, and not zero. `None` marks a
+    /// dead end, and tie keys are ignored. If the search finds a path that gains more than was allowed for, it
+    /// stops with [`BoundTooLow`](crate::StopReason::BoundTooLow).
+    ///
+    /// It is depth-first branch and bound, in memory that grows only with the length of a path. If a limit stops it,
+    /// [`Stop::best`](crate::Stop::best) is its best path, and no path gains more than
+    /// [`Report::upper_bound`](crate::Report::upper_bound). Where many paths lead to one state, add
+    /// [`transpositions`](Self::transpositions). That table serves only until the search meets a cycle.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// // No move gains more than 2 for each unit of its length.
+    /// let most_to_gain = |&at: &u32| 2 * (9 - at);
+    /// let report = Search::new(&Line).maximize(most_to_gain);
+    /// assert_eq!((report.path().unwrap().cost(), report.upper_bound), (15, Some(15)));
+    ///
+    /// let stop = Search::new(&Line).max_expansions(2).maximize(most_to_gain).into_result().unwrap_err();
+    /// assert_eq!((stop.best(), stop.upper_bound()), (None, Some(17)));
+    /// ```
+    pub fn maximize<E: IntoEstimate<P::Cost>>(
+        self,
+        most_to_gain: impl FnMut(&P::State) -> E,
+    ) -> ReportOf<P> {
+        self.run(Maximize::new(most_to_gain))
+    }
+
     /// A cheapest path, searched from both ends so that neither side passes the middle (MM).
     ///
     /// `to_goal` estimates the cost from a state to a goal, and `from_start` the cost from a start
     /// to a state. Both must be admissible. With `|_| 0` for both, this is bidirectional Dijkstra.
+    /// Under [`symmetric`](Self::symmetric), `from_start` is not used: symmetric states differ in that cost.
     ///
     /// ```
     #[doc = include_str!("line.md")]
@@ -255,7 +286,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// let blind = Search::new(&Line).bidirectional_astar(|_| 0, |_| 0);
     /// assert_eq!((guided.path().unwrap().cost(), blind.path().unwrap().cost()), (9, 9));
     /// ```
-    pub fn bidirectional_astar<E: Into<Estimate<P::Cost>>, F: Into<Estimate<P::Cost>>>(
+    pub fn bidirectional_astar<E: IntoEstimate<P::Cost>, F: IntoEstimate<P::Cost>>(
         self,
         to_goal: impl FnMut(&P::State) -> E,
         from_start: impl FnMut(&P::State) -> F,

@@ -1,6 +1,7 @@
-//! The builder's setting for dominance pruning.
+//! The builder's settings that leave needless states out.
 
 use super::builder::Search;
+use crate::context::Symmetry;
 use crate::prelude::*;
 use crate::tables::Pruning;
 
@@ -58,6 +59,63 @@ impl<P: Dominance> Search<'_, P> {
     /// ```
     pub fn prune_dominated(mut self) -> Self {
         self.driver.settings.pruning = Some(Pruning::new());
+        self
+    }
+}
+
+/// # Symmetry
+impl<P: Symmetric> Search<'_, P> {
+    /// Searches only the [canonical form](Symmetric) of each state. Paths are still in the real states, from
+    /// the real start, so their actions can be played.
+    ///
+    /// It serves every storage, distance tables, and the searches for one path but [`maximize`](Self::maximize).
+    /// [`explore`](Self::explore) then visits and counts canonical forms. Heuristics are asked about those too.
+    /// The searches that must tell symmetric states or paths apart refuse it, such as [`reach`](Self::reach).
+    ///
+    /// ```
+    /// use search_core::{Checker, Search, SearchProblem, Symmetric};
+    ///
+    /// /// Six counters, each of which must be raised to 2.
+    /// struct Counters;
+    ///
+    /// impl SearchProblem for Counters {
+    ///     type State = [u8; 6];
+    ///     type Action = usize; // the counter to raise
+    ///     type Cost = u32;
+    ///
+    ///     fn start(&self) -> [u8; 6] {
+    ///         [1, 0, 2, 0, 0, 1]
+    ///     }
+    ///     fn is_goal(&self, counts: &[u8; 6]) -> bool {
+    ///         *counts == [2; 6]
+    ///     }
+    ///     fn successors(&self, counts: &[u8; 6], mut emit: impl FnMut(usize, [u8; 6], u32)) {
+    ///         for counter in (0..6).filter(|&counter| counts[counter] < 2) {
+    ///             let mut next = *counts;
+    ///             next[counter] += 1;
+    ///             emit(counter, next, 1);
+    ///         }
+    ///     }
+    /// }
+    ///
+    /// impl Symmetric for Counters {
+    ///     fn canonical(&self, counts: &[u8; 6]) -> [u8; 6] {
+    ///         let mut sorted = *counts;
+    ///         sorted.sort();
+    ///         sorted
+    ///     }
+    /// }
+    ///
+    /// assert!(Checker::new(&Counters).symmetric().run().is_ok());
+    /// let (plain, reduced) = (Search::new(&Counters).bfs(), Search::new(&Counters).symmetric().bfs());
+    /// assert_eq!((plain.stats.stored, reduced.stats.stored), (108, 18));
+    ///
+    /// let mut counts = Counters.start();
+    /// reduced.path().unwrap().actions().iter().for_each(|&counter| counts[counter] += 1);
+    /// assert_eq!(counts, [2; 6]);
+    /// ```
+    pub fn symmetric(mut self) -> Self {
+        self.driver.settings.symmetry = Some(Symmetry::new());
         self
     }
 }

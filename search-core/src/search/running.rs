@@ -49,7 +49,7 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 /// running.advance(10);
 /// ```
 ///
-/// When the goal or the map changes, begin another search. Only a `Cell`, a lock or the like could change
+/// When the goal or the map changes, begin another search, or use a [`Replanner`](crate::Replanner). Only a `Cell`, a lock or the like could change
 /// a problem under its search, and that breaks the [duties](SearchProblem#duties) of a problem.
 ///
 /// It is `Send` if the problem, its parts and the algorithm are. But a progress callback or a budget works
@@ -95,6 +95,12 @@ impl<P: SearchProblem, A: Algorithm<P>> Running<'_, P, A> {
     /// tree, with the best path that it has. Those for several paths or a graph start again.
     pub fn set_memory_limit(&mut self, bytes: usize) {
         self.driver.limits.memory = bytes;
+    }
+
+    /// Takes more steps of an algorithm that has more to give after it was done, until it is done again.
+    pub(super) fn go_past_end(&mut self) -> A::Output {
+        self.driver.end = None;
+        self.advance(u64::MAX)
     }
 
     pub(super) fn drive(&mut self, slice: Option<Slice>) -> A::Output {

@@ -80,11 +80,31 @@ impl<P: Reversible> Search<'_, P> {
     }
 }
 
+impl<P: SearchProblem> DistanceTable<P> {
+    /// A cheapest path from `state` to a goal, or `None` if it can reach none. So one table serves as a flow
+    /// field, for any number of units.
+    ///
+    /// It lists the moves of the states on the path, and of others only where free moves tie. There is also no
+    /// path if the problem has failed, or its `predecessors` do not mirror its moves.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// let table = Search::new(&Line).distances()?;
+    /// assert_eq!(table.path_from(&6).unwrap().states(), [6, 7, 8, 9]);
+    /// # Ok::<(), StopReason>(())
+    /// ```
+    #[must_use]
+    pub fn path_from(&self, state: &P::State) -> Option<PathOf<P>> {
+        // With a perfect heuristic A* goes straight to a goal, and no cycle of free moves can trap it.
+        Search::new(self.problem()).starts([state.clone()]).astar(|it| self.get(it)).into_path()
+    }
+}
+
 fn load<P: Reversible + Ranked>(
     context: &mut Context<P>,
     reader: impl Read,
 ) -> Result<DistanceTable<P>, TableError> {
-    let (ranks, identity) = (context.problem.rank_count(), context.settings.identity);
+    let (ranks, identity) = (context.problem.rank_count(), context.settings.table_identity());
     let (saved, saved_identity) = file::read(context, ranks, reader)?;
     if identity.is_some() && identity == saved_identity {
         *context.stored() = saved.len as u64;

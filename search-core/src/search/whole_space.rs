@@ -66,24 +66,55 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert!(all.paths().take(3).all(|path| path.cost() == 20));
     /// # Ok::<(), search_core::StopReason>(())
     /// ```
-    pub fn all_cheapest_paths<E: Into<Estimate<P::Cost>>>(
+    pub fn all_cheapest_paths<E: IntoEstimate<P::Cost>>(
         self,
         heuristic: impl FnMut(&P::State) -> E,
     ) -> Result<AllPaths<P::State, P::Action, P::Cost>> {
         self.run(AllCheapestPaths::new(heuristic))
     }
 
-    /// The `k` cheapest paths that repeat no state, cheapest first. Pass an admissible heuristic, or
-    /// `|_| 0`.
+    /// The paths that repeat no state, cheapest first, each found only when it is asked for. Pass an admissible
+    /// heuristic, or `|_| 0`.
     ///
-    /// There are fewer if no more exist, or none within [`max_cost`](Self::max_cost). For a `k` of 0
-    /// there are none, and nothing is searched. Otherwise an empty list proves that no goal can be
-    /// reached. A path ends at its first goal, and paths that differ only in which of two parallel
-    /// moves they take are different paths.
+    /// The iterator ends when no more exist, or none within [`max_cost`](Self::max_cost). If it gives nothing at
+    /// all, no goal can be reached. A limit ends it with an error, after the paths that came before. The limits
+    /// count for all paths together, and the clock runs only while one is sought.
+    ///
+    /// A path ends at its first goal, and paths that differ only in which of two parallel moves they take are
+    /// different paths. Those whose float costs [tie](Cost#floats) may come in either order.
     ///
     /// It keeps the moves of each state whose cost plus estimate is at most the last path's cost, and of
-    /// up to as many more. So it ends in an infinite space too, if there are `k` paths. Each move that
+    /// up to as many more. So it works in an infinite space too, as long as there is another path. Each move that
     /// leaves a path may need a search among the kept moves, and those count as expansions.
+    ///
+    /// ```
+    #[doc = include_str!("line.md")]
+    /// // The cheapest path that stays off 4 and 5.
+    /// for path in Search::new(&Line).cheapest_paths(|&at| 9 - at) {
+    ///     let path = path?;
+    ///     if !path.states().iter().any(|at| [4, 5].contains(at)) {
+    ///         assert_eq!(path.states(), [0, 1, 2, 3, 6, 7, 8, 9]);
+    ///         break;
+    ///     }
+    /// }
+    /// # Ok::<(), StopReason>(())
+    /// ```
+    pub fn cheapest_paths<E: IntoEstimate<P::Cost>>(
+        self,
+        heuristic: impl FnMut(&P::State) -> E,
+    ) -> impl Iterator<Item = Result<PathOf<P>>> {
+        let mut running = Some(self.begin(KCheapestPaths::new(1, heuristic)));
+        std::iter::from_fn(move || {
+            let next = running.as_mut()?.go_past_end().map(|mut paths| paths.pop()).transpose();
+            running.take_if(|_| !matches!(next, Some(Ok(_))));
+            next
+        })
+    }
+
+    /// The first `k` of the [`cheapest_paths`](Self::cheapest_paths), or as many as there are.
+    ///
+    /// For a `k` of 0 there are none, and nothing is searched. Otherwise an empty list proves that no goal can
+    /// be reached. To keep the paths that were found before a limit, use `cheapest_paths` itself.
     ///
     /// # Errors
     ///
@@ -97,7 +128,7 @@ impl<P: SearchProblem> Search<'_, P> {
     /// assert_eq!(paths.iter().map(|path| path.cost()).collect::<Vec<_>>(), [4, 6, 6]);
     /// # Ok::<(), StopReason>(())
     /// ```
-    pub fn k_cheapest_paths<E: Into<Estimate<P::Cost>>>(
+    pub fn k_cheapest_paths<E: IntoEstimate<P::Cost>>(
         self,
         k: usize,
         heuristic: impl FnMut(&P::State) -> E,

@@ -8,10 +8,12 @@
 //! | follows costs | [`Nodes`], often with an [`OpenList`] |
 //! | goes layer by layer | [`Layers`], or a [`Sweep`](sweep::Sweep) if it needs no path |
 //! | keeps only the path that it is on | a [`Stack`](stack::Stack) |
+//! | is repaired when its problem changes | [`LifelongNodes`] |
 
 mod closest_path;
 mod distances;
 mod layers;
+mod lifelong;
 mod nodes;
 mod open_list;
 mod path_tree;
@@ -24,11 +26,12 @@ mod sweep;
 
 pub(crate) use distances::{DistanceLayers, Entries, EntriesOf, STATES_AT_ONCE};
 
+pub(crate) use lifelong::{Distance, LifelongNodes, Need};
 pub(crate) use path_tree::PathTree;
 #[cfg(any(feature = "cluster", feature = "parallel"))]
 pub(crate) use radius::Radius;
 pub(crate) use reach::SharedTree;
-pub(crate) use stack::{Branch, Stack};
+pub(crate) use stack::{Branch, BranchOf, Stack};
 pub(crate) use sweep::Sweep;
 
 pub use layers::Layers;

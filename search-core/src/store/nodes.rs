@@ -17,6 +17,8 @@ pub struct Nodes<P: SearchProblem> {
     pub(crate) fronts: Option<Box<Fronts>>,
     /// The node with the least estimate, and among those the least cost.
     pub(super) closest: Option<(Nearness<P::Cost>, NodeId)>,
+    /// Whether states are kept as the problem gives them: neither packed nor in canonical form.
+    pub(super) are_states_plain: bool,
     /// Whether to keep a [`Note`] for each node.
     pub(super) keeps_notes: bool,
     /// Whether there are notes or fronts to keep up.
@@ -78,6 +80,7 @@ impl<P: SearchProblem> Nodes<P> {
         }
         let has_extras = fronts.is_some();
         Ok(Self {
+            are_states_plain: table.registry.packed().is_none() && !settings.is_symmetric(),
             table,
             fronts,
             closest: None,

@@ -61,7 +61,7 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
         let (problem, g) = (context.problem, nodes.g(node).value);
         let needless = nodes.table.registry.plain_state(nodes.needless_target(node));
         self.moves.clear();
-        context.list::<Forward>(
+        context.list_moves::<Forward, false>(
             &*nodes.state(node)?,
             #[inline(always)]
             |context, action, state, cost| {

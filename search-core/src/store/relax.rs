@@ -33,12 +33,11 @@ impl<P: SearchProblem> Nodes<P> {
         self.look_up(context, successor, heuristic, &mut visit)
     }
 
-    /// Looking up at once needs a copy of the node's state, which is slow if that owns memory.
+    /// Looking up at once needs a copy of the node's state, which is slow if that owns memory. And it knows no
+    /// symmetry.
     #[inline(always)]
     pub(super) fn looks_up_at_once(&self) -> bool {
-        !needs_drop::<P::State>()
-            && self.table.fits_in_cache()
-            && self.table.registry.packed().is_none()
+        !needs_drop::<P::State>() && self.table.fits_in_cache() && self.are_states_plain
     }
 
     /// The parent of `node`: a move back to it cannot be cheaper, so it need not be looked up. While
@@ -85,15 +84,16 @@ impl<P: SearchProblem> Nodes<P> {
         node: NodeId,
     ) -> Result<()> {
         match context.settings.ranking {
-            Some(_) => self.list_as::<D, true>(context, node),
-            None => self.list_as::<D, false>(context, node),
+            _ if context.settings.is_symmetric() => self.list_as::<D, false, true>(context, node),
+            Some(_) => self.list_as::<D, true, false>(context, node),
+            None => self.list_as::<D, false, false>(context, node),
         }
     }
 
     /// With dense storage one indirect call ranks all the successors, and the move back is left for
-    /// `drop_needless`.
+    /// `drop_needless`. A symmetric search takes its keys one at a time, whatever its storage.
     #[inline(always)]
-    fn list_as<D: Direction<P>, const IS_DENSE: bool>(
+    fn list_as<D: Direction<P>, const IS_DENSE: bool, const IS_SYMMETRIC: bool>(
         &mut self,
         context: &mut Context<P>,
         node: NodeId,
@@ -104,10 +104,12 @@ impl<P: SearchProblem> Nodes<P> {
         let first = waiting.len();
         let packed_needless = registry.packed().map(|it| (it.records.get(needless), &it.packing));
         let needless = if IS_DENSE { None } else { registry.plain_state(needless) };
-        let mut listed = context.list::<D>(
+        let mut listed = context.list_moves::<D, false>(
             &*registry.state(node as usize)?,
             #[inline(always)]
             |context, _, state, cost| {
+                let state =
+                    if IS_SYMMETRIC { context.settings.canonical(problem, state) } else { state };
                 if needless == Some(&state) {
                     return Ok(());
                 }
@@ -116,7 +118,7 @@ impl<P: SearchProblem> Nodes<P> {
                 };
                 let mut key = 0;
                 if !IS_DENSE {
-                    key = hash_of(&state);
+                    key = if IS_SYMMETRIC { context.key(&state)? } else { hash_of(&state) };
                     if packed_needless.is_some_and(|(it, packing)| it.is_of(packing, key, &state)) {
                         return Ok(());
                     }

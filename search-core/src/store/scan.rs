@@ -63,7 +63,7 @@ impl<P: SearchProblem> Scan<P> {
             next,
             // A cost limit needs the cheapest move out of each layer, which looking back does not learn.
             may_look_back: context.settings.max_cost.is_none()
-                && unranking.uses_every_rank
+                && context.settings.uses_every_rank()
                 && (unranking.is_undirected)(problem),
             looks_back: false,
             cursor: 0,

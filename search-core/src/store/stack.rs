@@ -18,7 +18,7 @@ pub(crate) struct Stack<P: SearchProblem> {
     /// How many times the search has begun from its starts.
     pub pass: u64,
     pub most_stored: usize,
-    transpositions: Transpositions<P::State, P::Cost>,
+    pub transpositions: Transpositions<P::State, P::Cost>,
     /// `None` unless dominated states are pruned.
     undominated: Option<Box<Nodes<P>>>,
 }
@@ -70,9 +70,10 @@ impl<P: SearchProblem> Stack<P> {
         (self.pass, self.undominated) = (pass, None);
     }
 
-    /// Whether [`is_beaten`](Self::is_beaten) and [`is_repeat`](Self::is_repeat) are always false.
-    pub fn is_plain(&self) -> bool {
-        self.best.is_none() && !self.transpositions.is_in_use()
+    /// Whether there is no symmetry, and [`is_beaten`](Self::is_beaten) and [`is_repeat`](Self::is_repeat) are
+    /// always false.
+    pub fn is_plain(&self, context: &Context<P>) -> bool {
+        !context.settings.is_symmetric() && self.best.is_none() && !self.transpositions.is_in_use()
     }
 
     /// Whether no path through `branch` can be cheaper than the best.
@@ -88,8 +89,7 @@ impl<P: SearchProblem> Stack<P> {
     /// Whether the transposition table knows a path that makes `branch` needless. If not, it learns it.
     #[inline(always)]
     pub fn is_repeat(&mut self, problem: &P, branch: &BranchOf<P>) -> bool {
-        self.transpositions.is_in_use()
-            && !self.transpositions.visit(problem, &branch.state, branch.g, self.pass)
+        self.transpositions.has_paid_as_little(problem, &branch.state, branch.g, self.pass)
     }
 
     /// The same for dominance pruning, which remembers every state that it lets pass.
@@ -142,9 +142,9 @@ impl<P: SearchProblem> Stack<P> {
     }
 
     /// Expands the end of the path, which costs `g`. Each successor that `heuristic` and the cost limit
-    /// leave is passed to `visit`, with its costs.
+    /// leave is passed to `visit`, with its costs. `IS_PLAIN` promises that the search is not symmetric.
     #[inline(always)]
-    pub fn expand(
+    pub fn expand<const IS_PLAIN: bool>(
         &mut self,
         context: &mut Context<P>,
         g: Sum<P::Cost>,
@@ -152,14 +152,23 @@ impl<P: SearchProblem> Stack<P> {
         mut visit: impl FnMut(&mut Waiting<P>, P::State, Evaluation<P::Cost>) -> Result<()>,
     ) -> Result<()> {
         let parent = self.path.get(self.path.len().saturating_sub(2));
-        context.list::<Forward>(
+        context.list_moves::<Forward, false>(
             self.path.get(self.path.len() - 1),
             #[inline(always)]
             |context, _, state, cost| {
+                let state = if IS_PLAIN {
+                    state
+                } else {
+                    context.settings.canonical(context.problem, state)
+                };
                 if state == *parent {
                     return Ok(());
                 }
                 let Some(g) = g.plus(cost) else { return context.evaluator.note_overflow(false) };
+                // A look at the table is usually cheaper than an estimate.
+                if !IS_PLAIN && self.transpositions.knows_as_cheap(&state, g, self.pass) {
+                    return Ok(());
+                }
                 match context.evaluator.evaluate(g, heuristic.estimate(&state))? {
                     Some(costs) => visit(&mut self.waiting, state, costs),
                     None => Ok(()),
@@ -204,9 +213,8 @@ impl<P: SearchProblem> Waiting<P> {
         self.branches.reverse();
     }
 
-    /// The least g + h among the branches.
-    pub fn least_f(&self) -> Option<P::Cost> {
-        let f = |(at, it): (usize, &Branch<_, _, _>)| self.roundings.get(at, it.g).plus(it.h);
-        Some(self.branches.iter().enumerate().filter_map(f).min()?.value)
+    /// The g + h of each branch, which is `None` if it does not fit the type.
+    pub fn totals(&self) -> impl Iterator<Item = Option<Sum<P::Cost>>> {
+        self.branches.iter().enumerate().map(|(at, it)| self.roundings.get(at, it.g).plus(it.h))
     }
 }

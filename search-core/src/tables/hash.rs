@@ -18,7 +18,7 @@ pub(crate) fn quick_hash_of<T: Hash + ?Sized>(value: &T) -> u64 {
     hasher.finish()
 }
 
-#[cfg(feature = "petgraph")]
+/// A standard set under [`hash_of`].
 pub(crate) type Set<T> = fxhash::FxHashSet<Key<T>>;
 
 /// A standard map under [`hash_of`].
@@ -26,11 +26,9 @@ pub(crate) type Set<T> = fxhash::FxHashSet<Key<T>>;
 pub(crate) type Map<K, V> = fxhash::FxHashMap<Key<K>, V>;
 
 /// A key of a standard table, which picks slots by the low bits. This puts well-mixed ones there.
-#[cfg(feature = "petgraph")]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Key<T>(pub T);
 
-#[cfg(feature = "petgraph")]
 impl<T: Hash> Hash for Key<T> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_u64(hash_of(&self.0).rotate_left(32));

@@ -33,11 +33,11 @@ pub(crate) use bitmap::Bitmap;
 pub(crate) use bits::ones;
 pub(crate) use buffer::{grow_vec, reserve_in_heap};
 pub(crate) use fronts::{Fronts, Pruning};
-pub(crate) use hash::hash_of;
+#[cfg(feature = "petgraph")]
+pub(crate) use hash::Map;
 #[cfg(feature = "cluster")]
 pub(crate) use hash::quick_hash_of;
-#[cfg(feature = "petgraph")]
-pub(crate) use hash::{Key, Map, Set};
+pub(crate) use hash::{Key, Set, hash_of};
 pub(crate) use id_table::{IdTable, Vacancy};
 pub(crate) use marks::{Marks, UNSEEN, WAITING};
 pub(crate) use node_table::{NodeTable, NodeTableOf, Note};

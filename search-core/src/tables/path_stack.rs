@@ -49,6 +49,11 @@ impl<S: Eq + Hash> PathStack<S> {
         self.steps.iter().skip(depth).map(|step| &step.state)
     }
 
+    /// The path must not be empty.
+    pub fn contains(&self, state: &S) -> bool {
+        free_slot(&self.steps, &self.depths, state).is_none()
+    }
+
     /// Returns false, and drops `state`, if it is on the path already.
     #[inline(always)]
     pub fn push<P: SearchProblem<State = S>>(&mut self, problem: &P, state: S) -> Result<bool> {

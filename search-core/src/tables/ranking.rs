@@ -17,6 +17,7 @@ pub(crate) const RANKS_A_LISTED_STATE: usize = 2048;
 
 pub(crate) struct Ranking<P: SearchProblem> {
     pub count: usize,
+    rank_count: fn(&P) -> usize,
     pub rank: fn(&P, &P::State) -> usize,
     mark_new: MarkNew<P>,
     pub drop_needless: fn(&mut NodeTableOf<P>, &P),
@@ -43,6 +44,7 @@ impl<P: Ranked> Ranking<P> {
     pub fn of(problem: &P) -> Self {
         Self {
             count: problem.rank_count(),
+            rank_count: P::rank_count,
             rank: P::rank,
             mark_new,
             drop_needless: |nodes, problem| nodes.drop_needless(problem),
@@ -53,6 +55,11 @@ impl<P: Ranked> Ranking<P> {
 }
 
 impl<P: SearchProblem> Ranking<P> {
+    /// For a problem that has changed. Returns whether it has another number of ranks.
+    pub fn recount(&mut self, problem: &P) -> bool {
+        std::mem::replace(&mut self.count, (self.rank_count)(problem)) != self.count
+    }
+
     /// Lets `append` add states to a dense `registry` unchecked, then keeps those that are new.
     pub fn append_new(
         &self,

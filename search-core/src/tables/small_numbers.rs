@@ -40,6 +40,10 @@ impl SmallNumbers {
         }
     }
 
+    pub fn len(&self) -> usize {
+        at_any_width!(self, array => array.len())
+    }
+
     /// 0 past the end.
     #[inline]
     pub fn get(&self, index: usize) -> u32 {

@@ -1,4 +1,4 @@
-//! `k_cheapest_paths`, against a list of every path.
+//! `cheapest_paths` and `k_cheapest_paths`, against a list of every path.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -16,14 +16,23 @@ fn paths_match<C: Weight>(dearest: f64) {
         let heuristic = estimates::<C>(&mut rng, &Truth::of(&graph).to_goal);
         let k = [1, 2, 3, 7, 30, usize::MAX][rng.usize(..6)];
         let max_cost = (rng.u8(..3) == 0).then(|| C::of(dearest * f64::from(rng.u8(..30)) / 10.0));
-        let mut search = storage.search(&graph).starts(graph.starts.clone());
-        if let Some(cost) = max_cost {
-            search = search.max_cost(cost);
-        }
+        let search = || {
+            let search = storage.search(&graph).starts(graph.starts.clone());
+            max_cost.into_iter().fold(search, Search::max_cost)
+        };
         let every = simple_path_costs(&graph);
         let range = max_cost.map_or(f64::INFINITY, C::value);
         let expected: Vec<_> = every.iter().take(k).filter(|&&cost| at_most(cost, range)).collect();
-        let paths = match search.k_cheapest_paths(k, |&node| heuristic[node]) {
+        let lazily = search().cheapest_paths(|&node| heuristic[node]).take(k);
+        let mut lazily = lazily.collect::<Result<Vec<_>, _>>();
+        let listed = search().k_cheapest_paths(k, |&node| heuristic[node]);
+        if let Ok(paths) = &mut lazily {
+            // Costs that differ only by rounding may come in either order.
+            assert!(paths.is_sorted_by(|a, b| at_most(a.cost().value(), b.cost().value())));
+            paths.sort_by(|a, b| a.cost().value().total_cmp(&b.cost().value()));
+        }
+        assert_eq!(lazily, listed);
+        let paths = match listed {
             Ok(paths) => paths,
             Err(reason) => {
                 let fitting = every.iter().filter(|&&cost| cost <= C::LARGEST).count();
@@ -108,6 +117,21 @@ fn limits_end_a_listing_of_countless_paths() {
     ] {
         assert_eq!(search.k_cheapest_paths(usize::MAX, |_| 0), Err(reason));
     }
+}
+
+#[test]
+fn the_paths_before_a_limit_are_kept_and_none_is_sought_until_it_is_asked_for() {
+    let grid = Graph::<u32>::grid(&mut Rng::with_seed(1), 12, 1);
+    let mut found = Vec::from_iter(Search::new(&grid).max_expansions(3000).cheapest_paths(|_| 0));
+    assert_eq!(found.pop(), Some(Err(StopReason::ExpansionLimit)));
+    let found: Result<Vec<_>, _> = found.into_iter().collect();
+    let count = found.as_ref().unwrap().len();
+    assert!(count > 10, "{count}");
+    assert_eq!(found, Search::new(&grid).k_cheapest_paths(count, |_| 0));
+
+    // There is no second path, and a search for one would never end.
+    let line = from_fn(0_i64, |&n| [(n + 1, 1_u64), (n - 1, 1)], |&n| n == 3);
+    assert_eq!(Search::new(line).cheapest_paths(|_| 0).next().unwrap().unwrap().cost(), 3);
 }
 
 #[test]

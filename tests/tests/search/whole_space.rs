@@ -138,3 +138,29 @@ fn a_maze_of_free_moves_does_not_hang_the_listing() {
     let all = Search::new(&Graph::new(&edges, &[30])).all_cheapest_paths(|_| 0).unwrap();
     assert_eq!((all.count(), all.paths().count()), (PathCount::Infinite, 1));
 }
+
+fn tables_are_flow_fields<C: Weight>(dearest: f64) {
+    for (_, mut graph, storage) in cases::<C>(300, dearest) {
+        graph.starts = (0..graph.nodes()).collect();
+        let (truth, table) = (Truth::of(&graph), storage.search(&graph).distances().unwrap());
+        let mut listed = vec![None; graph.nodes()];
+        table.iter().for_each(|(node, cost)| assert!(listed[node].replace(cost).is_none()));
+        for (node, &distance) in truth.to_goal.iter().enumerate() {
+            let path = table.path_from(&node);
+            assert!(listed[node] == table.get(&node) && path.is_some() == distance.is_finite());
+            if let Some(path) = path {
+                assert!(path.states()[0] == node && graph.goals.contains(&graph.replay(&path)));
+                assert!(
+                    same(path.cost().value(), distance)
+                        && same(listed[node].unwrap().value(), distance)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_table_lists_its_states_and_gives_a_cheapest_path_from_each() {
+    tables_are_flow_fields::<u32>(10.0);
+    tables_are_flow_fields::<f64>(1.0);
+}

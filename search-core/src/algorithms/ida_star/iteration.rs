@@ -57,7 +57,7 @@ impl<P: SearchProblem> Iteration<P> {
         // Even if no expansion is allowed, the next branch may be a goal.
         let allowed = context.monitor.allow(count);
         // Most searches need none of the tests that the plain loop leaves out.
-        let pause = match self.stack.is_plain() {
+        let pause = match self.stack.is_plain(context) {
             true => self.search::<true>(context, heuristic, allowed.unwrap_or(0))?,
             false => self.search::<false>(context, heuristic, allowed.unwrap_or(0))?,
         };
@@ -86,7 +86,7 @@ impl<P: SearchProblem> Iteration<P> {
             {
                 continue;
             }
-            stack.expand(
+            stack.expand::<IS_PLAIN>(
                 context,
                 g,
                 heuristic,

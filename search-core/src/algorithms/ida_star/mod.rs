@@ -34,6 +34,10 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for IdaStar<H> {
     type Output = ReportOf<P>;
     const CAN_RETRY_STEP: bool = true;
 
+    fn supports(setting: Setting) -> bool {
+        setting != Setting::PruneDominated
+    }
+
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         Ok(Deepening::new(context, 1))
     }

@@ -61,7 +61,7 @@ struct Round<'a, P: SearchProblem> {
     horizon: AtomicUsize,
 }
 
-impl<P, H, E: Into<Estimate<P::Cost>>> Algorithm<P> for ParallelIdaStar<H>
+impl<P, H, E: IntoEstimate<P::Cost>> Algorithm<P> for ParallelIdaStar<H>
 where
     P: SearchProblem<State: Send + Sync, Cost: Send + Sync> + Sync,
     H: Fn(&P::State) -> E + Sync,
@@ -69,6 +69,10 @@ where
     type Tables = (Deepening<P>, Team<P>);
     type Output = ReportOf<P>;
     const CAN_RETRY_STEP: bool = true;
+
+    fn supports(setting: Setting) -> bool {
+        setting != Setting::PruneDominated
+    }
 
     fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
         let threads = Threads::new(self.threads);

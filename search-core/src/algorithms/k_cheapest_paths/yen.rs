@@ -6,7 +6,7 @@
 
 use std::iter;
 
-use super::subgraph::Subgraph;
+use super::subgraph::{GraphEdge, Subgraph};
 use crate::algorithms::past_goals::PastGoals;
 use crate::context::Evaluator;
 use crate::engine::*;
@@ -22,12 +22,19 @@ pub(super) struct Yen<P: SearchProblem> {
     /// A tree, with the sink at its root. A suffix that begins at the source is a whole path.
     suffixes: Buffer<Suffix<P::Cost>>,
     open: PriorityQueue<P::Cost>,
-    /// The whole paths, cheapest first.
-    pub found: Buffer<u32>,
     /// The depth of each vertex on the `marked` path, or else `OFF_PATH`.
     depths: Buffer<u32>,
     marked: Option<u32>,
     spur: Spur<P::Cost>,
+}
+
+/// What a step comes to.
+pub(super) enum Advance<C> {
+    Searching,
+    /// The next path: its edges from a start to the sink.
+    Found(Vec<GraphEdge<C>>),
+    /// No path is left within the limit.
+    RunOut,
 }
 
 /// An edge, and then the `rest` of the way to the sink.
@@ -67,8 +74,8 @@ impl<P: SearchProblem> Yen<P> {
         depths.fill(OFF_PATH);
         let spur =
             Spur { from: None, open: context.queue(), evaluator: context.evaluator, expanded_for };
-        let (suffixes, open, found) = (context.buffer(), context.queue(), context.buffer());
-        let mut yen = Self { graph, listed: 0, suffixes, open, found, depths, marked: None, spur };
+        let (suffixes, open) = (context.buffer(), context.queue());
+        let mut yen = Self { graph, listed: 0, suffixes, open, depths, marked: None, spur };
         for edge in Vec::from_iter(yen.graph.inward(yen.graph.sink)) {
             let id = yen.extend(edge, None, Origin::Deviation(None))?;
             yen.queue(context, &search.nodes, id)?;
@@ -76,13 +83,13 @@ impl<P: SearchProblem> Yen<P> {
         Ok(yen)
     }
 
-    /// Takes a step towards the next path. False if there is none that costs at most `limit`.
+    /// Takes a step towards the next path. It may cost at most `limit`.
     pub fn step(
         &mut self,
         context: &mut Context<P>,
         search: &PastGoals<P>,
         limit: Option<P::Cost>,
-    ) -> Result<bool> {
+    ) -> Result<Advance<P::Cost>> {
         if self.listed < self.graph.source {
             self.graph.add_edges(context, &search.nodes, self.listed)?;
             self.listed += 1;
@@ -90,10 +97,11 @@ impl<P: SearchProblem> Yen<P> {
             self.extend_spur(context, &search.nodes, from)?;
         } else {
             let next = self.open.pop().filter(|it| limit.is_none_or(|limit| it.priority <= limit));
-            let Some(next @ Entry { id, .. }) = next else { return Ok(false) };
+            let Some(next @ Entry { id, .. }) = next else { return Ok(Advance::RunOut) };
             if self.first_vertex(id) == self.graph.source {
-                self.found.push(id)?;
-                return self.branch(context, &search.nodes, id).map(|()| true);
+                self.branch(context, &search.nodes, id)?;
+                let edges = self.chain(Some(id)).skip(1).map(|it| self.graph.edges[it.edge]);
+                return Ok(Advance::Found(edges.collect()));
             }
             if let Origin::Deviation(Some(path)) = self.suffixes[id as usize].origin {
                 self.mark(path);
@@ -103,27 +111,7 @@ impl<P: SearchProblem> Yen<P> {
                 (Some((id, self.suffixes.len())), Evaluator::new(None));
             self.spur.open.push(next)?;
         }
-        Ok(true)
-    }
-
-    /// The paths that were found, cheapest first.
-    pub fn paths(&self, context: &mut Context<P>, nodes: &Nodes<P>) -> Result<Vec<PathOf<P>>> {
-        let (problem, mut paths, mut memory) =
-            (context.problem(), context.buffer(), context.reservation());
-        for &path in &*self.found {
-            context.poll()?;
-            let edges: Vec<_> =
-                self.chain(Some(path)).skip(1).map(|it| self.graph.edges[it.edge]).collect();
-            let states = edges.iter().map(|edge| Ok(nodes.state(edge.from)?.into_owned()));
-            let states = states.collect::<Result<Vec<_>>>()?;
-            let bytes =
-                |it| size_of::<P::State>() + size_of::<P::Action>() + problem.heap_bytes(it);
-            memory.grow(states.iter().map(bytes).sum())?;
-            paths.push(retrace_by(problem, states, |step, place| edges[step].place == place)?.0)?;
-        }
-        // Floats were added up from the other end, which can swap two paths that nearly tie.
-        paths.sort_by_key(|path| Ordered(path.cost()));
-        Ok(paths.into_vec())
+        Ok(Advance::Searching)
     }
 
     /// Expands one vertex in the search for the spur of suffix `from`, which has `first` suffixes before it.

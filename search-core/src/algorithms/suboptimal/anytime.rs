@@ -94,12 +94,13 @@ impl<P: SearchProblem<Cost: ScalableCost>> Anytime<P> {
     #[cold]
     fn keep_if_best(&mut self, context: &mut Context<P>, goal: NodeId) -> Result<Sum<P::Cost>> {
         // The goal's g is out of date if a node on its way has got a cheaper path since.
-        let (path, cost) = retrace(context.problem(), self.rounds.nodes.path_to(context, goal)?)?;
+        let path = self.rounds.nodes.path_to(context, goal)?;
+        let (_, cost) = context.retrace(path.clone())?;
         if let Some(best) = self.best_cost.filter(|&best| best <= cost) {
             return Ok(best);
         }
         let mut states = context.buffer();
-        for state in path.into_parts().0 {
+        for state in path {
             states.push_state(context.problem(), state)?;
         }
         (self.best, self.best_cost) = (states, Some(cost));

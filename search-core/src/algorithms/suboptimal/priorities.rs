@@ -48,7 +48,7 @@ impl<P: SearchProblem> Priority<P> for LeastH {
 #[derive(Clone, Copy, Debug)]
 pub struct Custom<F>(pub F);
 
-impl<P: SearchProblem, E: Into<Estimate<P::Cost>>, F: FnMut(&P::State, P::Cost) -> E> Priority<P>
+impl<P: SearchProblem, E: IntoEstimate<P::Cost>, F: FnMut(&P::State, P::Cost) -> E> Priority<P>
     for Custom<F>
 {
     const REOPENS: bool = true;

@@ -43,10 +43,20 @@ impl<S: Clone + Eq + Hash, C: Cost> Entries<S, C> {
 
     #[inline(always)]
     pub fn get(&self, key: u64, state: &S) -> Option<Sum<C>> {
-        let index = match &self.registry {
-            Some(registry) => registry.find(key, state).ok()? as usize,
-            None => key as usize,
-        };
+        self.distance_at(self.index(key, state)?)
+    }
+
+    /// Where the entry of `state` is. `None` if a hashed table has none.
+    #[inline(always)]
+    pub fn index(&self, key: u64, state: &S) -> Option<usize> {
+        match &self.registry {
+            Some(registry) => registry.find(key, state).ok().map(|id| id as usize),
+            None => Some(key as usize),
+        }
+    }
+
+    #[inline(always)]
+    pub fn distance_at(&self, index: usize) -> Option<Sum<C>> {
         self.distance(self.numbers.get(index))
     }
 

@@ -68,7 +68,7 @@ impl<P: Reversible> DistanceLayers<P> {
             dropped: context.buffer(),
             dropped_at: context.buffer(),
         };
-        for state in context.problem.goals() {
+        for state in context.goals() {
             let goal = Successor { key: context.key(&state)?, state, edge: P::Cost::zero() };
             layers.relax(context, goal)?;
         }
@@ -86,7 +86,7 @@ impl<P: Reversible> DistanceLayers<P> {
         let ranks = context.settings.rank_count().filter(|_| states.is_empty()).unwrap_or(0);
         self.settled += len;
         // Where distances have been improved, the counts include states that have moved on.
-        self.looks_back = context.settings.unranking.as_ref().is_some_and(|it| it.uses_every_rank)
+        self.looks_back = context.settings.uses_every_rank()
             && !self.may_be_stale
             && ranks.saturating_sub(self.settled) / LOOK_BACK_GAIN < len;
         (self.distance, self.number) = (self.entries.distances[number as usize - 1], number);

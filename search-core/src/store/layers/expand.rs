@@ -31,10 +31,12 @@ impl<P: SearchProblem> Layers<P> {
         // Only `list_then_add` skips the move back to the parent, which pays where moves are few.
         let Stats { expanded, generated, .. } = context.monitor.progress.stats;
         let has_few_moves = expanded > 256 && generated < 4 * expanded;
-        // The last two loops copy each parent, which is slow for a state that owns memory.
+        // The last two loops copy each parent, which is slow for a state that owns memory. And they know no symmetry.
+        let prefers_lists =
+            has_few_moves || !registry.fits_in_cache() || context.settings.is_symmetric();
         let done = if const { may_pack::<P::State>() } && registry.packed().is_some() {
             self.pack_then_add::<D>(context, end)
-        } else if const { needs_drop::<P::State>() } || !registry.fits_in_cache() || has_few_moves {
+        } else if const { needs_drop::<P::State>() } || prefers_lists {
             self.list_then_add::<D>(context, end)
         } else if let Some(ranking) = &context.settings.ranking {
             self.mark_in_bitmap::<D>(context, ranking, end)
@@ -77,7 +79,7 @@ impl<P: SearchProblem> Layers<P> {
             ranking.append_new(problem, registry, |states| {
                 // A local variable can stay in a register.
                 let mut cheapest_move = None;
-                context.list::<D>(
+                context.list_moves::<D, false>(
                     &state,
                     #[inline(always)]
                     |_, _, state, cost| {

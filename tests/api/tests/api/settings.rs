@@ -8,18 +8,18 @@ use std::time::Duration;
 
 use search_core::{
     Budget, Checker, Cluster, DistanceTable, Dominance, Exploration, Ranked, Report, Reversible,
-    Search, SearchProblem, Setting, Stats, StopReason, TableError, Unranked, Workspace,
+    Search, SearchProblem, Setting, Stats, StopReason, Symmetric, TableError, Unranked, Workspace,
 };
 use serde::{Deserialize, Serialize};
 
-const SETTINGS: &str = "starts max_cost max_expansions prune_dominated transpositions dense packed \
+const SETTINGS: &str = "starts max_cost max_expansions prune_dominated symmetric transpositions dense packed \
     scan reuse identified_by time_limit memory_limit cancel_on on_progress within";
 const CHEAPEST: &str = "dijkstra astar anytime_astar bidirectional_astar ida_star \
-    parallel_ida_star branch_and_bound";
+    parallel_ida_star branch_and_bound replanner";
 const OTHER_PATHS: &str = "bfs bidirectional_bfs parallel_bfs cluster_bfs dfs beam weighted_astar \
-    greedy best_first";
+    greedy best_first maximize";
 const WHOLE_SPACES: &str = "explore parallel_explore cluster_explore reach distances \
-    parallel_distances load_distances all_cheapest_paths k_cheapest_paths state_graph";
+    parallel_distances load_distances all_cheapest_paths cheapest_paths k_cheapest_paths state_graph";
 
 const LAST_PORT: u64 = 6;
 const DEADLINE: u64 = 13;
@@ -30,6 +30,7 @@ const PLENTY: usize = 1 << 26;
 static RANKED: AtomicU64 = AtomicU64::new(0);
 static UNRANKED: AtomicU64 = AtomicU64::new(0);
 static PACKED: AtomicU64 = AtomicU64::new(0);
+static CANONICAL: AtomicU64 = AtomicU64::new(0);
 
 /// It is padded because a state of up to 16 bytes is never packed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -124,6 +125,13 @@ impl Dominance for Voyage {
     }
 }
 
+impl Symmetric for Voyage {
+    fn canonical(&self, spot: &Spot) -> Spot {
+        CANONICAL.fetch_add(1, Relaxed);
+        *spot
+    }
+}
+
 /// The least fare from `spot` to the last port, by trying every path.
 fn least_fare(spot: Spot) -> Option<u32> {
     let mut fares = Vec::from_iter((spot.port == LAST_PORT).then_some(0));
@@ -145,6 +153,7 @@ struct Run {
     ranked: u64,
     unranked: u64,
     packed: u64,
+    canonical: u64,
 }
 
 impl Run {
@@ -196,7 +205,8 @@ fn run(method: &str, search: Search<&Voyage>) -> Run {
         let table = Search::new(&voyage).identified_by("voyage").dense().distances();
         table.unwrap().save(&mut file).unwrap();
     }
-    let take_counts = || [&RANKED, &UNRANKED, &PACKED].map(|count| count.swap(0, Relaxed));
+    let take_counts =
+        || [&RANKED, &UNRANKED, &PACKED, &CANONICAL].map(|count| count.swap(0, Relaxed));
     take_counts();
     let run = match method {
         "bfs" => Run::of_path(search.bfs()),
@@ -215,6 +225,8 @@ fn run(method: &str, search: Search<&Voyage>) -> Run {
         "ida_star" => Run::of_path(search.ida_star(h)),
         "parallel_ida_star" => Run::of_path(search.parallel_ida_star(2, h)),
         "branch_and_bound" => Run::of_path(search.branch_and_bound(h)),
+        "maximize" => Run::of_path(search.maximize(&(|spot: &Spot| 100 * h(spot)) as Heuristic)),
+        "replanner" => Run::of_path(search.replanner(|_, _| 0).path_from(&HOME)),
         "explore" => Run::of_layers(search.explore(visit)),
         "parallel_explore" => Run::of_layers(search.parallel_explore(2, visit)),
         "cluster_explore" => {
@@ -237,6 +249,11 @@ fn run(method: &str, search: Search<&Voyage>) -> Run {
         "k_cheapest_paths" => Run::or_stopped(
             search.k_cheapest_paths(30, h).map(|paths| Run::of(paths.iter().map(|it| it.cost()))),
         ),
+        "cheapest_paths" => Run::or_stopped(
+            (search.cheapest_paths(h).take(30).map(|path| Ok(path?.cost())))
+                .collect::<Result<Vec<_>, _>>()
+                .map(Run::of),
+        ),
         "state_graph" => Run::or_stopped(
             search
                 .state_graph(None)
@@ -244,8 +261,8 @@ fn run(method: &str, search: Search<&Voyage>) -> Run {
         ),
         _ => unreachable!("{method} is no search"),
     };
-    let [ranked, unranked, packed] = take_counts();
-    Run { ranked, unranked, packed, ..run }
+    let [ranked, unranked, packed, canonical] = take_counts();
+    Run { ranked, unranked, packed, canonical, ..run }
 }
 
 /// What `setting` does to `method`, in the table's words. It panics on a wrong answer.
@@ -307,6 +324,14 @@ fn observe(setting: &str, method: &str) -> &'static str {
             }
             assert_pruned_rightly(method, &pruned, &plain);
             pruned.stats.expanded < plain.stats.expanded || pruned.stats.stored < plain.stats.stored
+        }
+        "symmetric" => {
+            let reduced = run(method, search().symmetric());
+            if is_refused(&reduced, Setting::Symmetric) {
+                return "refused";
+            }
+            reduced.assert_same_answer(&plain);
+            reduced.canonical > 0
         }
         "transpositions" => {
             unchanged(search().transpositions(PLENTY)).stats.expanded < plain.stats.expanded
