@@ -9,7 +9,7 @@ use anyhow::Result;
 use clap::Parser;
 use search_core::Search;
 use search_examples::shell;
-use search_examples::two_phase_commit::{System, TwoPhaseCommit};
+use search_examples::two_phase_commit::TwoPhaseCommit;
 
 /// Checks that two-phase commit never lets one participant commit while another aborts.
 #[derive(Parser)]
@@ -26,7 +26,8 @@ struct Arguments {
 }
 
 fn check(arguments: &Arguments, is_faulty: bool, out: &mut dyn Write) -> Result<()> {
-    let protocol = TwoPhaseCommit { participants: arguments.participants.into(), is_faulty };
+    let protocol =
+        TwoPhaseCommit { participants: vec![0; arguments.participants.into()], is_faulty };
     let search =
         Search::new(protocol).packed().memory_limit(arguments.memory_limit.saturating_mul(1 << 20));
     let report = if arguments.no_symmetry { search } else { search.symmetric() }.bfs();
@@ -35,14 +36,8 @@ fn check(arguments: &Arguments, is_faulty: bool, out: &mut dyn Write) -> Result<
     let Some(run) = report.into_result()? else {
         return Ok(writeln!(out, "  safe in all {states} states")?);
     };
-    writeln!(out, "  fails after {} steps:", run.actions().len())?;
-    for action in run.actions() {
-        writeln!(out, "    {action:?}")?;
-    }
-    if let Some((committed, aborted)) = run.states().last().and_then(System::disagreement) {
-        writeln!(out, "  participant {committed} has committed, and {aborted} has aborted")?;
-    }
-    Ok(())
+    writeln!(out, "  one commits and another aborts, after {} steps:", run.actions().len())?;
+    Ok(run.actions().iter().try_for_each(|action| writeln!(out, "    {action:?}"))?)
 }
 
 fn check_both(arguments: &Arguments, out: &mut dyn Write) -> Result<()> {
@@ -68,7 +63,7 @@ mod tests {
     #[test]
     fn the_plugin_keeps_the_contract() {
         for is_faulty in [false, true] {
-            let checker = Checker::new(TwoPhaseCommit { participants: 4, is_faulty });
+            let checker = Checker::new(TwoPhaseCommit { participants: [0; 4], is_faulty });
             assert!(checker.symmetric().packed().run().unwrap().is_complete);
         }
     }
@@ -82,7 +77,7 @@ mod tests {
 
     #[test]
     fn the_run_that_shows_the_fault_can_be_played() {
-        let protocol = TwoPhaseCommit { participants: 8, is_faulty: true };
+        let protocol = TwoPhaseCommit { participants: [0; 8], is_faulty: true };
         let run = Search::new(protocol).symmetric().bfs().into_path().unwrap();
         let mut system = protocol.start();
         for &action in run.actions() {
@@ -93,7 +88,7 @@ mod tests {
         }
         // All vote and are counted. Then the coordinator commits, one learns that, and another gives up.
         assert!(protocol.is_goal(&system) && run.actions().len() == 2 * 8 + 3);
-        assert!(output("protocol").unwrap().contains("fails after 19 steps"));
+        assert!(output("protocol").unwrap().contains("aborts, after 19 steps"));
     }
 
     #[test]

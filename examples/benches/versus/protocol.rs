@@ -1,28 +1,32 @@
 //! Two-phase commit, beside the `stateright` model checker. Both get the same states and actions, and one thread.
 
+use std::fmt::Debug;
+
 use anyhow::Result;
 use search_core::{Outcome, Search, SearchProblem};
-use search_examples::two_phase_commit::{Action, System, TwoPhaseCommit};
+use search_examples::two_phase_commit::{Action, List, System, TwoPhaseCommit};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use stateright::{Checker, Model, Property};
 
 use crate::Job;
 use crate::side::Side::{self, Packed, Stateright};
 
-struct Peer(TwoPhaseCommit);
+struct Peer<L>(TwoPhaseCommit<L>);
 
-impl Model for Peer {
-    type State = System;
+impl<L: List> Model for Peer<L> {
+    type State = System<L>;
     type Action = Action;
 
-    fn init_states(&self) -> Vec<System> {
+    fn init_states(&self) -> Vec<System<L>> {
         vec![self.0.start()]
     }
 
-    fn actions(&self, system: &System, actions: &mut Vec<Action>) {
+    fn actions(&self, system: &System<L>, actions: &mut Vec<Action>) {
         self.0.actions(system, |action| actions.push(action));
     }
 
-    fn next_state(&self, system: &System, action: Action) -> Option<System> {
+    fn next_state(&self, system: &System<L>, action: Action) -> Option<System<L>> {
         Some(system.after(action))
     }
 
@@ -31,31 +35,27 @@ impl Model for Peer {
     }
 }
 
-pub fn whole(side: Side) -> Result<Job> {
-    let protocol = TwoPhaseCommit { participants: 8, is_faulty: false };
+/// The answers are whether the protocol is safe, and how many states it has.
+pub fn check<L>(participants: L, is_symmetric: bool, side: Side) -> Result<Job>
+where
+    L: List + Debug + Send + Sync + Serialize + DeserializeOwned + 'static,
+{
+    let protocol = TwoPhaseCommit { participants, is_faulty: false };
     Ok(Box::new(move || match side {
-        Stateright => theirs(Peer(protocol).checker().spawn_bfs().join()),
-        _ => ours(Search::new(protocol), side),
-    }))
-}
-
-/// Only `stateright`'s depth-first search uses a symmetry.
-pub fn symmetric(side: Side) -> Result<Job> {
-    let protocol = TwoPhaseCommit { participants: 24, is_faulty: false };
-    Ok(Box::new(move || match side {
-        Stateright => {
+        // Only its depth-first search uses a symmetry.
+        Stateright if is_symmetric => {
             theirs(Peer(protocol).checker().symmetry_fn(System::sorted).spawn_dfs().join())
         }
-        _ => ours(Search::new(protocol).symmetric(), side),
+        Stateright => theirs(Peer(protocol).checker().spawn_bfs().join()),
+        _ => {
+            let search =
+                if side == Packed { Search::new(protocol).packed() } else { Search::new(protocol) };
+            let report = if is_symmetric { search.symmetric() } else { search }.bfs();
+            vec![(report.outcome == Outcome::Unsolvable).into(), report.stats.stored]
+        }
     }))
 }
 
-/// The answers are whether the protocol is safe, and how many states it has.
-fn ours(search: Search<'_, TwoPhaseCommit>, side: Side) -> Vec<u64> {
-    let report = if side == Packed { search.packed() } else { search }.bfs();
-    vec![(report.outcome == Outcome::Unsolvable).into(), report.stats.stored]
-}
-
-fn theirs(checker: impl Checker<Peer>) -> Vec<u64> {
+fn theirs<L: List>(checker: impl Checker<Peer<L>>) -> Vec<u64> {
     vec![checker.discoveries().is_empty().into(), checker.unique_state_count() as u64]
 }

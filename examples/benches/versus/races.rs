@@ -20,7 +20,7 @@ pub struct Race {
     pub job: fn(Side) -> Result<Job>,
 }
 
-pub const RACES: [Race; 23] = [
+pub const RACES: [Race; 25] = [
     Race { name: "15-puzzle A*", sides: &[Pathfinding, Hashed], job: fifteen_astar },
     Race { name: "15-puzzle IDA*", sides: &[Pathfinding, Hashed], job: fifteen_ida_star },
     Race { name: "5x2 tiles BFS", sides: &[Pathfinding, Hashed, Dense], job: tiles_bfs },
@@ -68,14 +68,24 @@ pub const RACES: [Race; 23] = [
         job: wide_costs::large,
     },
     Race {
-        name: "two-phase commit of 8",
-        sides: &[Stateright, Hashed, Packed],
-        job: protocol::whole,
+        name: "commit of 8 in an array",
+        sides: &[Stateright, Hashed],
+        job: |side| protocol::check([0; 8], false, side),
     },
     Race {
-        name: "symmetric commit of 24",
+        name: "commit of 8 in a Vec",
         sides: &[Stateright, Hashed, Packed],
-        job: protocol::symmetric,
+        job: |side| protocol::check(vec![0; 8], false, side),
+    },
+    Race {
+        name: "symmetric commit of 24 in an array",
+        sides: &[Stateright, Hashed],
+        job: |side| protocol::check([0; 24], true, side),
+    },
+    Race {
+        name: "symmetric commit of 24 in a Vec",
+        sides: &[Stateright, Hashed],
+        job: |side| protocol::check(vec![0; 24], true, side),
     },
     Race { name: "replanner", sides: &[HashedAstar, Hashed], job: replanning::walks },
     Race { name: "replanner", sides: &[DenseAstar, Dense], job: replanning::walks },

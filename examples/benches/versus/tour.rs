@@ -10,7 +10,7 @@ use crate::Job;
 use crate::side::{Side, ours};
 
 const CITIES: usize = 30;
-const MAPS: usize = 1;
+const MAPS: usize = 4;
 
 struct Tour {
     distances: [[u32; CITIES]; CITIES],
@@ -100,7 +100,7 @@ impl SearchProblem for Tour {
 }
 
 pub fn shortest(side: Side) -> Result<Job> {
-    let mut rng = Rng::with_seed(1);
+    let mut rng = Rng::with_seed(4);
     let tours = [(); MAPS].map(|()| Tour::random(&mut rng));
     let solve = move |tour: &Tour| {
         if side == Side::Hashed {

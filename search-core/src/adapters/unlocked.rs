@@ -1,5 +1,6 @@
 //! Gives a problem that is made of closures the traits [`Ranked`] and [`Reversible`].
 
+use std::collections::{HashSet, VecDeque};
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
@@ -7,6 +8,12 @@ use std::sync::OnceLock;
 use super::closures::{FromFn, TryFromFn};
 use super::emit::FromEmit;
 use crate::prelude::*;
+
+/// A search from the goals cannot see a one-way move that leads towards them. So this many states near the start are
+/// checked first.
+const SURVEYED_STATES: usize = 64;
+/// The same if a goal has no neighbour that can enter it. It may be walled in, or a one-way move may lead there.
+const MOST_SURVEYED_STATES: usize = 1 << 20;
 
 /// A problem `P` that is made of closures, with [ranks](FromFn::ranked) `R`, [goals](FromFn::undirected) `G`, or
 /// both. The one that it lacks is `()`. It derefs to `P`.
@@ -16,8 +23,10 @@ pub struct Unlocked<P, R, G> {
     problem: P,
     ranks: R,
     goals: G,
-    /// Set once a move has been seen that no other undoes.
-    has_one_way_move: OnceLock<()>,
+    /// Set once the states near the start have been checked.
+    is_surveyed: OnceLock<()>,
+    /// Set once a one-way move or a wrong list of goals has been seen.
+    is_refuted: OnceLock<()>,
 }
 
 macro_rules! unlock {
@@ -41,8 +50,12 @@ macro_rules! unlock {
             ///
             /// The two moves may differ in cost, as when a step costs what the cell that it enters does. So the moves
             /// into a state are found by listing those of each neighbour. Where a state has many, an impl of
-            /// [`Reversible`] is much faster. If a neighbour has no move back, this search and every later one stop
-            /// with [`ProblemFailed`](crate::StopReason::ProblemFailed).
+            /// [`Reversible`] is much faster.
+            ///
+            /// A goal must have its moves too. If a search meets a one-way move or a wrong list of goals, it and every later
+            /// one stop with [`ProblemFailed`](crate::StopReason::ProblemFailed). So do they if no move is known to enter
+            /// some goal, and the start reaches over a million states. Not every such slip is met, so run the
+            /// [`Checker`](crate::Checker::reversible).
             ///
             /// ```
             /// use search_core::{Search, from_fn};
@@ -66,7 +79,7 @@ unlock!(FromEmit<S, A, C, F, G>);
 
 impl<P, R, G> Unlocked<P, R, G> {
     fn new(problem: P, ranks: R, goals: G) -> Self {
-        Self { problem, ranks, goals, has_one_way_move: OnceLock::new() }
+        Self { problem, ranks, goals, is_surveyed: OnceLock::new(), is_refuted: OnceLock::new() }
     }
 }
 
@@ -110,7 +123,7 @@ impl<P: SearchProblem, R, G> SearchProblem for Unlocked<P, R, G> {
     }
 
     fn has_failed(&self) -> bool {
-        self.problem.has_failed() || self.has_one_way_move.get().is_some()
+        self.problem.has_failed() || self.is_refuted.get().is_some()
     }
 }
 
@@ -126,10 +139,32 @@ impl<P: SearchProblem, R: Fn(&P::State) -> usize, G> Ranked for Unlocked<P, (usi
 
 impl<P: SearchProblem, R> Reversible for Unlocked<P, R, Vec<P::State>> {
     fn goals(&self) -> impl IntoIterator<Item = P::State> {
+        if self.is_surveyed.set(()).is_ok()
+            && !(self.goals.iter().all(|it| self.is_goal(it)) && self.passes_survey())
+        {
+            self.refute();
+        }
         self.goals.iter().cloned()
     }
 
-    fn predecessors(&self, state: &P::State, mut emit: impl FnMut(P::State, P::Cost)) {
+    fn predecessors(&self, state: &P::State, emit: impl FnMut(P::State, P::Cost)) {
+        // A state that no neighbour can enter is a wall, which a replanner may ask about.
+        if let Returns { some: true, all: false } = self.moves_back(state, emit) {
+            self.refute();
+        }
+    }
+}
+
+/// Whether some, and whether all, of a state's neighbours have a move back to it.
+struct Returns {
+    some: bool,
+    all: bool,
+}
+
+impl<P: SearchProblem, R> Unlocked<P, R, Vec<P::State>> {
+    /// Emits the origin and the cost of each move from a neighbour to `state`.
+    fn moves_back(&self, state: &P::State, mut emit: impl FnMut(P::State, P::Cost)) -> Returns {
+        let mut returns = Returns { some: false, all: true };
         self.successors(state, |_, neighbour, _| {
             let mut can_return = false;
             self.successors(&neighbour, |_, back, cost| {
@@ -138,10 +173,34 @@ impl<P: SearchProblem, R> Reversible for Unlocked<P, R, Vec<P::State>> {
                     emit(neighbour.clone(), cost);
                 }
             });
-            if !can_return && !self.problem.has_failed() {
-                self.has_one_way_move.get_or_init(|| ());
-            }
+            returns = Returns { some: returns.some || can_return, all: returns.all && can_return };
         });
+        returns
+    }
+
+    /// Looks for a one-way move or an unlisted goal, breadth-first from the start.
+    fn passes_survey(&self) -> bool {
+        let are_goals_open = self.goals.iter().all(|goal| self.moves_back(goal, |_, _| ()).some);
+        let most = if are_goals_open { SURVEYED_STATES } else { MOST_SURVEYED_STATES };
+        let listed: HashSet<&P::State> = self.goals.iter().collect();
+        let (mut seen, mut queue) = (HashSet::from([self.start()]), VecDeque::from([self.start()]));
+        for _ in 0..most {
+            let Some(state) = queue.pop_front() else { return true };
+            let meet = |next: P::State, _| queue.extend(seen.insert(next.clone()).then_some(next));
+            if !self.moves_back(&state, meet).all
+                || (self.is_goal(&state) && !listed.contains(&state))
+            {
+                return false;
+            }
+        }
+        are_goals_open
+    }
+
+    /// A closure that has failed lists no moves, which refutes nothing.
+    fn refute(&self) {
+        if !self.problem.has_failed() {
+            self.is_refuted.get_or_init(|| ());
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 //!
 //! When the start moves, the queued keys stay, and an offset is added to the new ones. The paper adds the estimate
 //! between the two starts, which is right only if estimates obey the triangle inequality. A rounded distance does
-//! not. So here it is the cost of the way that the unit has walked, and any admissible estimate will do.
+//! not. So here it is the cost of the way that the unit has walked, and an estimate need only be admissible.
 
 use std::{iter, mem};
 
@@ -22,12 +22,14 @@ const RAISING: u32 = 0;
 /// repairs short. On open ground they may be countless, so only this many are lowered for each node that is raised.
 const SPARE_WORK_A_RAISE: u64 = 4;
 
-/// It holds the estimate of the cost from the start to a state. The search's one start is where the unit stands.
+/// The algorithm, with its estimate of the cost from the start to a state. The start is where the unit stands.
 pub(crate) struct DStarLite<H>(pub H);
 
-/// They are fit to go on with only if the last step ended well, or was refused an expansion.
+/// The tables that are kept from one path to the next. A step that fails may leave them half changed, unless it was
+/// only refused an expansion.
 pub(crate) struct Repairs<P: SearchProblem> {
     nodes: LifelongNodes<P>,
+    /// The node of the start. `None` while every inconsistent node waits to be queued with no offset.
     start: Option<NodeId>,
     /// Whether the start or the problem has changed since the last step.
     pub has_news: bool,
@@ -122,22 +124,22 @@ impl<P: Reversible> Repairs<P> {
             return Ok(Step::Continue);
         }
         let start_key = self.nodes.rhs(start).cost().and_then(|rhs| rhs.join(self.offset));
+        let is_past_start = start_key.is_some_and(|it| it.value < entry.priority);
         let is_tie = need == Need::Lowering && start_key.is_some_and(|it| it.meets(entry.priority));
-        if start_key.is_some_and(|it| it.value < entry.priority) || (is_tie && self.spare_work == 0)
-        {
+        if is_past_start || (is_tie && self.spare_work == 0) {
             self.open.push(entry)?;
             return self.finish(context, h, start);
-        } else if self.entry(id, f, 0, need).is_none_or(|now| now.priority != entry.priority) {
+        }
+        if self.entry(id, f, 0, need).is_none_or(|now| now.priority != entry.priority) {
             // The offset has grown since, so its f is from an earlier start.
             return self.queue(context, h, id).map(|()| Step::Continue);
-        } else if need == Need::Raising {
-            self.spare_work += SPARE_WORK_A_RAISE;
-        } else if is_tie {
-            self.spare_work -= 1;
-        } else {
-            context.prove(context.evaluator.least_dropped.map_or(f, |it| smaller(it, f)));
+        }
+        if need == Need::Lowering && !is_tie {
+            prove(context, f);
         }
         context.monitor.allow(1).or_else(|reason| self.open.push(entry).and(Err(reason)))?;
+        self.spare_work += if need == Need::Raising { SPARE_WORK_A_RAISE } else { 0 };
+        self.spare_work -= u64::from(is_tie);
         self.expand(context, h, id).map(|()| Step::Continue)
     }
 
@@ -149,12 +151,11 @@ impl<P: Reversible> Repairs<P> {
         let start = self.doubt(context.problem, context.settings, &start)?;
         let offset = self.start.replace(start).and_then(|old| self.offset_at(old, start));
         (self.has_news, self.is_start_fresh) = (false, false);
-        // What the evaluator has noted was for another start or problem. And void entries must not pile up.
+        // A node that was dropped for its f, or had a negative estimate, must be judged again from the new start.
         let Evaluator { dropped, least_with_negative_h, .. } = context.evaluator;
-        let is_tidy = dropped.is_none()
-            && least_with_negative_h.is_none()
-            && self.pushes < 4 * self.nodes.count();
-        match offset.filter(|_| is_tidy) {
+        let must_judge_again = dropped.is_some() || least_with_negative_h.is_some();
+        let has_many_void_entries = self.pushes > 4 * self.nodes.count();
+        match offset.filter(|_| !must_judge_again && !has_many_void_entries) {
             Some(offset) => self.offset = offset,
             None => self.requeue(context, h)?,
         }
@@ -279,7 +280,7 @@ impl<P: Reversible> Repairs<P> {
         }
         self.nodes.set_g(id, rhs)?;
         let may_be_wall = self.nodes.node(id).may_be_wall;
-        context.list_moves::<Backward, false>(
+        context.list_moves::<Backward, true>(
             &state,
             #[inline(always)]
             |context, (), state, cost| {
@@ -316,9 +317,7 @@ impl<P: Reversible> Repairs<P> {
                 Ok(Step::Exhausted)
             };
         };
-        context.prove(
-            context.evaluator.least_dropped.map_or(cost.value, |it| smaller(it, cost.value)),
-        );
+        prove(context, cost.value);
         if context.evaluator.exceeds_max_cost(cost) {
             return Err(StopReason::CostLimit);
         }
@@ -338,4 +337,9 @@ impl<P: Reversible> Repairs<P> {
         let mut states = path.iter().map(|&id| self.nodes.state(id));
         context.copy_path(&mut iter::empty(), &mut states).map(Step::Found)
     }
+}
+
+/// Proves `bound`, or less if the cost limit has dropped a node that might give a cheaper path.
+fn prove<P: SearchProblem>(context: &mut Context<P>, bound: P::Cost) {
+    context.prove(context.evaluator.least_dropped.map_or(bound, |f| smaller(f, bound)));
 }

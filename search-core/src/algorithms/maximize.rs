@@ -14,6 +14,10 @@ algorithm! {
     fn new<S, E>(most_to_gain: H) where H: FnMut(&S) -> E
 }
 
+/// A bound of zero at the start is most likely a slip, since zero is right for the other searches. If the start is a
+/// goal, it would end the search at once. So this many states are expanded all the same, to find a reward.
+const PROBED_STATES: u64 = 4096;
+
 /// It is infinite where g + h does not fit the type.
 type Bound<C> = Extended<Sum<C>>;
 
@@ -106,7 +110,9 @@ impl<P: SearchProblem> Climb<P> {
         }
         let Some(branch) = self.stack.waiting.pop(problem) else { return Ok(Step::Done) };
         let (f, g, depth) = (f_of(&branch), branch.g, branch.depth);
-        if !self.may_beat_best(f) {
+        let is_probing =
+            self.upper_bound == Finite(Sum::zero()) && context.expanded() < PROBED_STATES;
+        if !self.may_beat_best(f) && !is_probing {
             return Ok(Step::Continue);
         } else if let Err(reason) = context.monitor.allow(1) {
             return self.stack.waiting.push(problem, branch).and(Err(reason));
@@ -174,7 +180,9 @@ impl<P: SearchProblem> Climb<P> {
 
     /// Of parallel moves, it takes the one with the greatest reward.
     fn best_path(&self, context: &Context<P>) -> Result<Option<PathOf<P>>> {
-        let Some(_) = self.stack.best else { return Ok(None) };
+        if self.stack.best.is_none() {
+            return Ok(None);
+        }
         let states = context.copy_states(&self.stack.closest.states)?;
         let is_richer = |it: ParallelMove<_>| it.rival.is_none_or(|rival| it.cost > rival);
         Ok(Some(retrace(context.problem(), states, is_richer)?.0))

@@ -90,8 +90,8 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         self.list_moves::<D, false>(state, in_canonical_form(accept))
     }
 
-    /// It passes on each move as the problem gives it. The tightest loops call it themselves, and so do not serve a
-    /// symmetric search: even a test for one would cost them up to a sixth of their time.
+    /// Passes on each move as the problem gives it, and not in canonical form. The tightest loops call this when the
+    /// search is not symmetric, since asking that for each move adds up to a sixth to their instructions.
     #[inline(always)]
     pub(crate) fn list_moves<D: Direction<P>, const ENDS_AT_FAILURE: bool>(
         &mut self,

@@ -86,9 +86,13 @@ impl<S, A, C: Cost> Report<S, A, C> {
     /// The way to a goal, or else as near to one as the search came: the cheapest way to a state with the least
     /// estimate. Use it to walk up to a goal that is walled off.
     ///
-    /// A state that the heuristic calls a dead end is never the nearest. After a stop this is [`Stop::closest`],
-    /// and after an inexact search such as `greedy` it is the cheapest way that was seen. It is `None` after
-    /// `Unsolvable` unless the search has seen all that the start can reach, and keeps estimates or costs.
+    /// It needs a search with a heuristic, such as `astar`. After an inexact one, such as `greedy`, it is the cheapest
+    /// way that was seen. After a stop it is [`Stop::closest`]. A state that is a dead end, or whose cost plus estimate
+    /// passes `max_cost`, is never the nearest: for the best state within so many moves, use
+    /// [`reach`](crate::Search::reach).
+    ///
+    /// Where there is no path, `dijkstra` gives the start. `bfs`, `dfs`, `maximize` and the replanner give `None`. So
+    /// does `bidirectional_astar` if its backward side ran out first.
     ///
     /// ```
     /// use search_core::{Outcome, Search, from_fn};

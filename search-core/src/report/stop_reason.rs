@@ -37,7 +37,8 @@ pub enum StopReason {
     /// `predecessors` does not mirror it, two states share a rank, a [symmetry](crate::Symmetric) is false, or a
     /// [`Replanner`](crate::Replanner) was not told of a state whose moves changed.
     MissingMove,
-    /// The problem [reported a failure](crate::SearchProblem::has_failed) of its own.
+    /// The problem [reported a failure](crate::SearchProblem::has_failed) of its own. Closures that were said to be
+    /// [`undirected`](crate::FromFn::undirected) do so on a one-way move or a wrong list of goals.
     ProblemFailed,
     /// There is a time limit, but no clock: on `wasm32-unknown-unknown`, without the feature
     /// `web-time`.
@@ -98,7 +99,9 @@ impl fmt::Display for StopReason {
             Self::CostOverflow => "a path's cost overflowed its type",
             Self::RankOutOfRange => "a state's rank was out of range",
             Self::MissingMove => "a move on the path could not be made again",
-            Self::ProblemFailed => "the problem failed to list its moves",
+            Self::ProblemFailed => {
+                "the problem failed to list its moves, or is not `undirected` as claimed"
+            }
             Self::NoClock => "there is no clock to keep the time limit by",
             Self::GoodEnough => "the answer so far was good enough",
             Self::PackingFailed => "a state could not be packed into bytes and back",

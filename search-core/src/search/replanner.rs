@@ -12,8 +12,8 @@ use crate::prelude::*;
 impl<'a, P: Reversible> Search<'a, P> {
     /// D* Lite: cheapest paths for a unit that walks while its map changes. See [`Replanner`].
     ///
-    /// `estimate(from, to)` must never exceed the least cost from one state to the other, whatever the changes.
-    /// It need not be consistent. With `|_, _| 0` the search is blind.
+    /// `estimate(from, to)` must never exceed the least cost from one state to the other, even if every move that
+    /// any change allows were open at once. A distance as the crow flies will do. It need not be consistent. With `|_, _| 0` the search is blind.
     pub fn replanner<E: IntoEstimate<P::Cost>, H: FnMut(&P::State, &P::State) -> E>(
         mut self,
         estimate: H,
@@ -110,11 +110,11 @@ impl<P: Reversible, E: IntoEstimate<P::Cost>, H: FnMut(&P::State, &P::State) -> 
         );
         let report = job.1.expect("every call makes an output");
         // Any other stop may have come in the middle of a step.
-        let is_whole = report.stop_reason().is_none_or(|reason| {
+        let is_sound = report.stop_reason().is_none_or(|reason| {
             use StopReason::*;
             matches!(reason, TimeLimit | ExpansionLimit | Cancelled | CostLimit)
         });
-        self.repairs = job.0.tables.take().filter(|_| is_whole);
+        self.repairs = job.0.tables.take().filter(|_| is_sound);
         report
     }
 
@@ -122,7 +122,9 @@ impl<P: Reversible, E: IntoEstimate<P::Cost>, H: FnMut(&P::State, &P::State) -> 
     ///
     /// Every move that appears, goes or changes its cost must begin or end at one of the `touched` states. So for a
     /// cell that becomes a wall it is enough to name the cell. The goals may change too, and need not be named.
-    /// With [dense](Search::dense) storage, ranks may change only if their count does.
+    ///
+    /// With [dense](Search::dense) storage, a new number of ranks begins a new search. Otherwise each state must keep
+    /// its rank.
     pub fn change<R>(
         &mut self,
         touched: impl IntoIterator<Item = P::State>,

@@ -84,8 +84,8 @@ impl<P: SearchProblem> DistanceTable<P> {
     /// A cheapest path from `state` to a goal, or `None` if it can reach none. So one table serves as a flow
     /// field, for any number of units.
     ///
-    /// It lists the moves of the states on the path, and of others only where free moves tie. There is also no
-    /// path if the problem has failed, or its `predecessors` do not mirror its moves.
+    /// It usually lists only the moves of the states on the path. There is also no path
+    /// if the problem has failed, or its `predecessors` do not mirror its moves.
     ///
     /// ```
     #[doc = include_str!("line.md")]

@@ -82,8 +82,8 @@ pub(crate) struct Node<C> {
     pub key: C,
     pub f: C,
     pub need: Need,
-    /// Whether it may have become a wall: a state that lists moves into it as its predecessors, though
-    /// none leads there. Such a list is only taken as a hint.
+    /// Whether a change may have made it a wall. On a grid whose `predecessors` are its `successors`, a wall lists
+    /// its open neighbours, though they have no move into it. So each of them is asked for its own moves.
     pub may_be_wall: bool,
     is_listed: bool,
     is_stale: bool,
@@ -120,7 +120,8 @@ impl<P: SearchProblem> LifelongNodes<P> {
         Ok(self.registry.find(context.key(state)?, state).ok())
     }
 
-    /// The node of `state`. If it has none, it gets one that is infinitely far from a goal.
+    /// The node of `state`. If it has none, it gets one that is infinitely far from a goal. After a
+    /// failure the nodes are of no more use.
     #[inline(always)]
     pub fn intern(
         &mut self,

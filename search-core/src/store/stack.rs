@@ -1,6 +1,7 @@
 //! The store of the depth-first searches that keep no table of all their states.
 
 use std::borrow::Borrow;
+use std::convert::identity;
 
 use super::closest_path::ClosestPath;
 use super::nodes::Nodes;
@@ -151,9 +152,23 @@ impl<P: SearchProblem> Stack<P> {
         heuristic: &mut impl Heuristic<P>,
         mut visit: impl FnMut(&mut Waiting<P>, P::State, Evaluation<P::Cost>) -> Result<()>,
     ) -> Result<()> {
-        let parent = self.path.get(self.path.len().saturating_sub(2));
+        let Self { path, waiting, transpositions, pass, .. } = self;
+        let mut consider = identity(
+            #[inline(always)]
+            |context: &mut Context<P>, (state, g): (P::State, Sum<P::Cost>)| {
+                // A look at the table is usually cheaper than an estimate.
+                if !IS_PLAIN && transpositions.knows_as_cheap(&state, g, *pass) {
+                    return Ok(());
+                }
+                match context.evaluator.evaluate(g, heuristic.estimate(&state))? {
+                    Some(costs) => visit(waiting, state, costs),
+                    None => Ok(()),
+                }
+            },
+        );
+        let (parent, mut last) = (path.get(path.len().saturating_sub(2)), None);
         context.list_moves::<Forward, false>(
-            self.path.get(self.path.len() - 1),
+            path.get(path.len() - 1),
             #[inline(always)]
             |context, _, state, cost| {
                 let state = if IS_PLAIN {
@@ -165,16 +180,15 @@ impl<P: SearchProblem> Stack<P> {
                     return Ok(());
                 }
                 let Some(g) = g.plus(cost) else { return context.evaluator.note_overflow(false) };
-                // A look at the table is usually cheaper than an estimate.
-                if !IS_PLAIN && self.transpositions.knows_as_cheap(&state, g, self.pass) {
-                    return Ok(());
+                if IS_PLAIN {
+                    return consider(context, (state, g));
                 }
-                match context.evaluator.evaluate(g, heuristic.estimate(&state))? {
-                    Some(costs) => visit(&mut self.waiting, state, costs),
-                    None => Ok(()),
-                }
+                // Its place in the table is fetched while the successor before it is estimated.
+                transpositions.prefetch(&state);
+                last.replace((state, g)).map_or(Ok(()), |it| consider(context, it))
             },
-        )
+        )?;
+        last.map_or(Ok(()), |it| consider(context, it))
     }
 
     /// Keeps the path, which ends at a goal and costs `g`, as the best. Only a cheaper one replaces it.

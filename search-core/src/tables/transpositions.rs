@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::hash::Hash;
 use std::num::NonZeroU32;
 
+use prefetch_index::prefetch_index;
+
 use super::buffer::Buffer;
 use super::hash::hash_of;
 use super::id_table::home;
@@ -46,7 +48,8 @@ impl<C: Cost> Visit<C> {
     }
 
     fn is_as_cheap(self, new: Self) -> bool {
-        // Only with plain numbers is a cheaper path sure to be followed at its old cost again.
+        // A cheaper path from an earlier iteration counts only if the search is sure to follow it again, which
+        // rounding could prevent with any cost but a plain number.
         (C::PRIMITIVE.is_some() && self.g.is_clearly_below(new.g))
             || (self.total() <= new.total()
                 && self.iteration == new.iteration
@@ -137,6 +140,14 @@ impl<S: Clone + Eq + Hash, C: Cost> Transpositions<S, C> {
             *way = Some((state, new));
         }
         false
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, state: &S) {
+        if let Some(set) = self.is_in_use().then(|| self.sets.get(self.index(state))).flatten() {
+            // A set may lie in two cache lines.
+            [0, WAYS - 1].into_iter().for_each(|way| prefetch_index(&set[..], way));
+        }
     }
 
     fn index(&self, state: &S) -> usize {

@@ -122,7 +122,7 @@ fn a_table_spares_the_other_ways_to_a_state() {
 
 #[test]
 fn a_bound_of_zero_is_caught() {
-    let edges = [(0, 1, 3_u32), (1, 3, 0), (0, 2, 2), (2, 3, 9)];
+    let edges = [(0, 1, 0_u32), (1, 3, 3), (0, 2, 0), (2, 3, 9)];
     // In the second case the start is a goal, so the empty path seems to meet the bound.
     for goals in [&[3][..], &[0, 1, 2, 3]] {
         let report = Search::new(&Graph::new(&edges, goals)).maximize(|_| 0);

@@ -247,3 +247,13 @@ fn memory_keeps_to_its_limit_and_does_not_grow_with_the_number_of_changes() {
         assert_eq!(planner.path_from(&250).stop_reason(), None);
     }
 }
+
+#[test]
+fn memory_may_be_refused_between_parallel_moves() {
+    let edges = Vec::from_iter((0..2000).flat_map(|at| [(at, at + 1, 2_u32), (at, at + 1, 1)]));
+    let graph = Graph::new(&edges, &[2000]);
+    for bytes in (0..50_000).step_by(500) {
+        let report = Search::new(&graph).memory_limit(bytes).replanner(|_, _| 0).path_from(&0);
+        assert_eq!(report.stop_reason(), Some(StopReason::MemoryLimit));
+    }
+}

@@ -31,9 +31,10 @@ pub struct Listing<P: SearchProblem> {
     /// Every path so far, as the node and the place of each move. Yen finds them again each time it begins.
     known: Set<Vec<(NodeId, usize)>>,
     known_memory: Reservation,
-    /// The cost of the last path. No negative move is hidden on a cheaper one.
+    /// The cost of the last path. The look for moves of negative cost has been made up to there.
     last_cost: Option<P::Cost>,
-    /// The paths that have not been handed over yet. If more steps follow that, they find the next `k`.
+    /// The paths since the last output. If the search is stepped on after that, it finds the next `k`, which is how
+    /// `cheapest_paths` gets them one at a time.
     found: Option<(Buffer<PathOf<P>>, Reservation)>,
 }
 
@@ -46,6 +47,7 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for KCheapestPaths<H> {
         (self.k > 0).then(|| Listing::new(context, &mut self.heuristic)).transpose()
     }
 
+    #[inline(always)]
     fn step(&mut self, tables: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
         let Some(listing) = tables else { return Ok(Step::Done) };
         let (paths, _) =
@@ -82,6 +84,7 @@ impl<P: SearchProblem> Listing<P> {
         })
     }
 
+    #[inline(always)]
     fn step(
         &mut self,
         context: &mut Context<P>,
@@ -113,6 +116,7 @@ impl<P: SearchProblem> Listing<P> {
     }
 
     /// The `edges` lead from a start, through a goal, to the sink.
+    #[inline(never)]
     fn keep_if_new(
         &mut self,
         context: &mut Context<P>,

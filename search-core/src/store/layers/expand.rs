@@ -1,7 +1,7 @@
 //! The inner loops of [`Layers`], on the caller's thread.
 //!
-//! All four add the same states in the same order. Which is fastest depends on the storage, and on
-//! whether that fits in the cache.
+//! All add the same states in the same order. Only the first knows symmetry. Which of the others is fastest
+//! depends on the storage, and on whether that fits in the cache.
 
 use std::mem::needs_drop;
 
@@ -31,12 +31,12 @@ impl<P: SearchProblem> Layers<P> {
         // Only `list_then_add` skips the move back to the parent, which pays where moves are few.
         let Stats { expanded, generated, .. } = context.monitor.progress.stats;
         let has_few_moves = expanded > 256 && generated < 4 * expanded;
-        // The last two loops copy each parent, which is slow for a state that owns memory. And they know no symmetry.
-        let prefers_lists =
-            has_few_moves || !registry.fits_in_cache() || context.settings.is_symmetric();
-        let done = if const { may_pack::<P::State>() } && registry.packed().is_some() {
+        // The last two loops copy each parent, which is slow for a state that owns memory.
+        let done = if context.settings.is_symmetric() {
+            self.add_canonical::<D>(context, end)
+        } else if const { may_pack::<P::State>() } && registry.packed().is_some() {
             self.pack_then_add::<D>(context, end)
-        } else if const { needs_drop::<P::State>() } || prefers_lists {
+        } else if const { needs_drop::<P::State>() } || !registry.fits_in_cache() || has_few_moves {
             self.list_then_add::<D>(context, end)
         } else if let Some(ranking) = &context.settings.ranking {
             self.mark_in_bitmap::<D>(context, ranking, end)
@@ -45,6 +45,29 @@ impl<P: SearchProblem> Layers<P> {
         };
         *context.stored() += (self.table.registry.len() - before) as u64;
         done
+    }
+
+    /// Serves a symmetric search, in any storage. It needs no batches: like parts give the same successor again and
+    /// again, so most look-ups hit the cache.
+    #[inline(never)]
+    fn add_canonical<D: Direction<P>>(
+        &mut self,
+        context: &mut Context<P>,
+        end: usize,
+    ) -> Result<()> {
+        for parent in self.unexpanded.start..end {
+            let state = self.table.registry.state(parent)?.into_owned();
+            context.list_moves::<D, true>(&state, |context, _, state, cost| {
+                lower(&mut self.radius.cheapest_move, cost);
+                let state = context.settings.canonical(context.problem, state);
+                self.table.add(
+                    context.problem,
+                    Successor { key: context.key(&state)?, state, edge: parent },
+                )
+            })?;
+            self.unexpanded.start = parent + 1;
+        }
+        Ok(())
     }
 
     /// Looks each successor up as it is generated.
@@ -111,7 +134,7 @@ impl<P: SearchProblem> Layers<P> {
             let grandparent = self.parent_or_self(parent);
             let TreeTable { registry, waiting, .. } = &mut *self.table;
             let (grandparent, len) = (&registry.states()[grandparent], waiting.len());
-            listed = context.list::<D>(
+            listed = context.list_moves::<D, false>(
                 &registry.states()[parent],
                 #[inline(always)]
                 |_, _, state, cost| {
@@ -164,7 +187,7 @@ impl<P: SearchProblem> Layers<P> {
             let grandparent = links.map_or(parent, |(links, child)| links.parent_of(child));
             states.load(parent)?;
             let (grandparent, len) = (states.records.get(grandparent), edges.len());
-            listed = context.list::<D>(
+            listed = context.list_moves::<D, false>(
                 &*states.state(parent)?,
                 #[inline(always)]
                 |context, _, state, cost| {

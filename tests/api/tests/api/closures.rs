@@ -1,5 +1,7 @@
 //! `from_emit`, and closures with ranks and undirected moves.
 
+use std::cell::Cell;
+
 use fastrand::Rng;
 use search_core::{
     Checker, Search, SearchProblem, StopReason, from_emit, from_fn, from_fn_mut, try_from_fn,
@@ -30,7 +32,7 @@ fn the_way_back_may_have_another_cost_and_a_one_way_move_stops_the_search() {
         let mut edges = graph.edges.clone();
         edges.extend(graph.edges.iter().map(|&(from, to, _)| (to, from, rng.u32(..5))));
         let is_undirected = seed % 4 > 0;
-        // This move leaves a goal, so the search from the goals sees it.
+        // Nothing undoes this move.
         edges.extend(graph.goals.first().filter(|_| !is_undirected).map(|&goal| (goal, 10, 1)));
         let whole = Graph::new(&[&edges[..], &[(10, 10, 0)]].concat(), &graph.goals);
         let closures = from_emit(0, |at, emit| whole.successors(at, emit), |at| whole.is_goal(at));
@@ -40,8 +42,7 @@ fn the_way_back_may_have_another_cost_and_a_one_way_move_stops_the_search() {
             stopped += 1;
             continue;
         };
-        assert!(is_undirected || whole.goals.is_empty());
-        assert!(Checker::new(&closures).reversible().ranked().run().is_ok());
+        assert!(!is_undirected || Checker::new(&closures).reversible().ranked().run().is_ok());
         let truth = Truth::of(&whole);
         let distances =
             Vec::from_iter((0..11).map(|at| table.get(&at).map_or(f64::INFINITY, f64::from)));
@@ -67,4 +68,45 @@ fn every_kind_of_closure_takes_both_in_either_order() {
     assert_eq!(Search::new(&failing).distances().err(), Some(StopReason::ProblemFailed));
     assert_eq!(failing.take_error(), Some("nine"));
     assert!(!failing.has_failed());
+}
+
+#[test]
+fn slips_that_no_search_from_the_goals_would_meet_stop_it_too() {
+    let is_stopped = |can_move: fn(i32, i32) -> bool, goals: &[i32]| {
+        let steps = |&at: &i32| {
+            [at - 1, at + 1]
+                .into_iter()
+                .filter(move |&to| to >= 0 && can_move(at, to))
+                .map(|to| (to, 1))
+        };
+        let line = from_fn(0, steps, |at| goals.contains(at)).undirected([500]);
+        match Search::new(&line).bidirectional_astar(|_| 0, |_| 0).into_result() {
+            Ok(_) => false,
+            Err(stop) => stop.reason() == StopReason::ProblemFailed,
+        }
+    };
+    assert!(!is_stopped(|_, _| true, &[500]));
+    // The game is over at the goal; the start cannot be entered again; the list of goals is wrong.
+    assert!(is_stopped(|at, _| at != 500, &[500]));
+    assert!(is_stopped(|_, to| to != 0, &[500]));
+    assert!(is_stopped(|_, _| true, &[2, 500]) && is_stopped(|_, _| true, &[]));
+    // A goal that is walled in is no slip.
+    assert!(!is_stopped(|at, to| at != 500 && to != 500, &[500]));
+}
+
+#[test]
+fn a_replanner_takes_closures_whose_walls_come_and_go() {
+    let wall = Cell::new(None);
+    let doors = |&room: &u32| {
+        [(room + 1) % 10, (room + 9) % 10]
+            .into_iter()
+            .filter(|&it| Some(it) != wall.get())
+            .map(|it| (it, 1))
+    };
+    let mut planner =
+        Search::new(from_fn(0, doors, |&room| room == 3).undirected([3])).replanner(|_, _| 0);
+    for (shut, cost) in [(None, Some(2)), (Some(2), Some(8)), (Some(3), None), (None, Some(2))] {
+        planner.change([2, 3], |_| wall.set(shut));
+        assert_eq!(planner.path_from(&1).into_result().unwrap().map(|path| path.cost()), cost);
+    }
 }
