@@ -109,7 +109,7 @@ impl<'a, P: SearchProblem> Pipeline<'a, P> {
         }
         drop(layers);
         for (parent, state) in parents.zip(&*states) {
-            context.list::<Forward>(
+            context.list_moves::<Forward, false>(
                 state,
                 #[inline(always)]
                 |_, _, state, cost| {
@@ -117,6 +117,9 @@ impl<'a, P: SearchProblem> Pipeline<'a, P> {
                     new.push_state(problem, Successor { state, key: 0, edge: parent })
                 },
             )?;
+        }
+        if let Some(symmetry) = &context.settings.symmetry {
+            new.iter_mut().for_each(|it| it.state = (symmetry.canonical)(problem, &it.state));
         }
         for successor in &mut *new {
             successor.key = context.key(&successor.state)?;
