@@ -34,7 +34,8 @@
 //! | a fault in your plugin | [`Checker`] |
 //!
 //! States are hashed, unless you choose [`dense`](Search::dense) or [`scan`](Search::scan) storage, or
-//! pack them. [Symmetric](Search::symmetric) ones can count as one. A search can be [run a slice at a time](Running), and several can share one [`Budget`].
+//! pack them. [Symmetric](Search::symmetric) ones can count as one. A search can be
+//! [run a slice at a time](Running), and several can share one [`Budget`].
 //! The [`engine`] is open, so an algorithm of your own gets all of this too.
 //!
 //! # Features

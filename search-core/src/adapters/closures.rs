@@ -10,7 +10,8 @@ use crate::prelude::*;
 /// A problem from a start, a closure that lists `(next state, cost)` pairs, and a goal test.
 ///
 /// The list may not borrow the state. If the compiler says that a lifetime may not live long enough, end the list
-/// with `.collect::<Vec<_>>()`, or use [`from_emit`]. That also labels the moves, whose actions here are `()`.
+/// with `.collect::<Vec<_>>()`, or use [`from_emit`](crate::from_emit).
+/// That also labels the moves, whose actions here are `()`.
 /// To unlock more searches, add [`ranked`](FromFn::ranked) or [`undirected`](FromFn::undirected).
 ///
 /// ```

@@ -52,10 +52,12 @@ macro_rules! unlock {
             /// into a state are found by listing those of each neighbour. Where a state has many, an impl of
             /// [`Reversible`] is much faster.
             ///
-            /// A goal must have its moves too. If a search meets a one-way move or a wrong list of goals, it and every later
-            /// one stop with [`ProblemFailed`](crate::StopReason::ProblemFailed). So do they if no move is known to enter
-            /// some goal, and the start reaches over a million states. Not every such slip is met, so run the
-            /// [`Checker`](crate::Checker::reversible).
+            /// A goal must have its moves too. A search that meets a one-way move or a wrong list of goals stops with
+            /// [`ProblemFailed`](crate::StopReason::ProblemFailed), as does every later one. Not every such slip is
+            /// met, so run the [`Checker`](crate::Checker::reversible).
+            ///
+            /// If no neighbour of some goal can enter it, up to a million states are checked from the start, once and
+            /// outside the limits. Unless those are all that there are, the search stops in the same way.
             ///
             /// ```
             /// use search_core::{Search, from_fn};
@@ -139,11 +141,11 @@ impl<P: SearchProblem, R: Fn(&P::State) -> usize, G> Ranked for Unlocked<P, (usi
 
 impl<P: SearchProblem, R> Reversible for Unlocked<P, R, Vec<P::State>> {
     fn goals(&self) -> impl IntoIterator<Item = P::State> {
-        if self.is_surveyed.set(()).is_ok()
-            && !(self.goals.iter().all(|it| self.is_goal(it)) && self.passes_survey())
-        {
-            self.refute();
-        }
+        self.is_surveyed.get_or_init(|| {
+            if !self.goals.iter().all(|goal| self.is_goal(goal)) || !self.passes_survey() {
+                self.refute();
+            }
+        });
         self.goals.iter().cloned()
     }
 

@@ -13,7 +13,8 @@ impl<'a, P: Reversible> Search<'a, P> {
     /// D* Lite: cheapest paths for a unit that walks while its map changes. See [`Replanner`].
     ///
     /// `estimate(from, to)` must never exceed the least cost from one state to the other, even if every move that
-    /// any change allows were open at once. A distance as the crow flies will do. It need not be consistent. With `|_, _| 0` the search is blind.
+    /// any change allows were open at once. A distance as the crow flies will do. It need not be consistent.
+    /// With `|_, _| 0` the search is blind.
     pub fn replanner<E: IntoEstimate<P::Cost>, H: FnMut(&P::State, &P::State) -> E>(
         mut self,
         estimate: H,

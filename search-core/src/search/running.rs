@@ -49,8 +49,9 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 /// running.advance(10);
 /// ```
 ///
-/// When the goal or the map changes, begin another search, or use a [`Replanner`](crate::Replanner). Only a `Cell`, a lock or the like could change
-/// a problem under its search, and that breaks the [duties](SearchProblem#duties) of a problem.
+/// When the goal or the map changes, begin another search, or use a [`Replanner`](crate::Replanner).
+/// Only a `Cell`, a lock or the like could change a problem under its search, and that breaks the
+/// [duties](SearchProblem#duties) of a problem.
 ///
 /// It is `Send` if the problem, its parts and the algorithm are. But a progress callback or a budget works
 /// only on the thread that set it: elsewhere a slice stops with [`Unsupported`](StopReason::Unsupported).
@@ -91,8 +92,8 @@ impl<P: SearchProblem, A: Algorithm<P>> Running<'_, P, A> {
     /// Changes the [memory limit](Search::memory_limit), so that a search that it stopped can go on. A
     /// search also goes on once its budget has room again, or its cancel flag is cleared.
     ///
-    /// The searches that store their states keep them. IDA* repeats its iteration, and branch and bound its
-    /// tree, with the best path that it has. Those for several paths or a graph start again.
+    /// The searches that store their states keep them. IDA* repeats its iteration, and branch and bound or
+    /// `maximize` its tree, with the best path so far. Those for several paths or a graph start again.
     pub fn set_memory_limit(&mut self, bytes: usize) {
         self.driver.limits.memory = bytes;
     }
