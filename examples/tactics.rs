@@ -51,8 +51,9 @@ enum Event {
 const DOOR: Cell = (22, 5);
 
 /// What happens, and in which frame. The early events meet units that are still searching.
-const SCRIPT: [(u32, Event); 5] = [
+const SCRIPT: [(u32, Event); 6] = [
     (3, Event::Target(0, (0, 11))),
+    (5, Event::Ground((10, 4), b'#')),
     (9, Event::Ground(DOOR, b'#')),
     (12, Event::Target(0, (39, 6))),
     (20, Event::Ground((35, 3), b'.')),
@@ -326,7 +327,7 @@ fn every_plan_is_cheapest_for_the_map_and_the_target_of_its_frame() {
             assert_eq!(cost, Search::new(&now).reach().cost_to(&now.to), "frame {}", game.frame);
         }
     }
-    assert!(interrupted > 0 && shut_out > 0, "{interrupted}, {shut_out}");
+    assert!(interrupted > game.units.len() && shut_out > 0, "{interrupted}, {shut_out}");
 }
 
 #[test]
