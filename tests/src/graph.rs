@@ -102,10 +102,11 @@ impl<C: Weight> Graph<C> {
         self.with_edges(edges.collect())
     }
 
-    /// The same nodes, starts and goals, with other edges.
+    /// The same nodes, starts, goals and canonical forms, with other edges.
     #[must_use]
     pub fn with_edges(&self, edges: Vec<(usize, usize, C)>) -> Self {
-        Self::with_nodes(self.nodes(), edges, self.starts.clone(), self.goals.clone())
+        let graph = Self::with_nodes(self.nodes(), edges, self.starts.clone(), self.goals.clone());
+        Self { canonical: self.canonical.clone(), ..graph }
     }
 
     /// The placements of `count` tokens on this graph, of which one moves at a time until all are on goals. Tokens

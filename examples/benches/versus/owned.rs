@@ -5,21 +5,14 @@ use std::hash::Hash;
 use anyhow::Result;
 use fastrand::Rng;
 use pathfinding::prelude as peer;
-use search_core::{Search, SearchProblem};
+use search_core::SearchProblem;
 use search_examples::tiles::Tiles;
 use search_examples::words::{Dictionary, Ladder};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Job;
-use crate::side::{Side, ours, their_moves, theirs};
-
-fn search<'a, P>(problem: P, side: Side) -> Search<'a, P>
-where
-    P: SearchProblem<State: Serialize + DeserializeOwned>,
-{
-    if side == Side::Packed { Search::new(problem).packed() } else { Search::new(problem) }
-}
+use crate::side::{Side, hashed_or_packed, ours, their_moves, theirs};
 
 /// A state whose moves cost 1 each.
 trait Position: Clone + Eq + Hash + Serialize + DeserializeOwned {
@@ -59,7 +52,7 @@ fn fewest_moves<S: Position>(puzzle: Puzzle<S>, side: Side) -> u64 {
         Side::Pathfinding => {
             their_moves(peer::bfs(&puzzle.start, S::listed, |it| puzzle.is_goal(it)))
         }
-        _ => ours(&search(puzzle, side).bfs()),
+        _ => ours(&hashed_or_packed(puzzle, side).bfs()),
     }
 }
 
@@ -110,7 +103,7 @@ pub fn tiles_astar(side: Side) -> Result<Job> {
     };
     let solve = move |puzzle: Puzzle<Vec<u8>>| {
         if side != Side::Pathfinding {
-            return ours(&search(puzzle, side).astar(manhattan));
+            return ours(&hashed_or_packed(puzzle, side).astar(manhattan));
         }
         let moves = |board: &Vec<u8>| board.listed().into_iter().map(|next| (next, 1));
         theirs(peer::astar(&puzzle.start, moves, manhattan, |it| puzzle.is_goal(it)))
@@ -172,7 +165,7 @@ pub fn words(side: Side) -> Result<Job> {
             let ladder = Ladder { dictionary: &dictionary, from: &ends[0], to: &ends[1] };
             let heuristic = |word: &String| ladder.wrong_letters(word);
             if side != Side::Pathfinding {
-                return ours(&search(&ladder, side).astar(heuristic));
+                return ours(&hashed_or_packed(&ladder, side).astar(heuristic));
             }
             let moves =
                 |word: &String| dictionary.neighbours(word).map(|next| (next.to_owned(), 1));

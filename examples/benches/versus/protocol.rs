@@ -3,14 +3,15 @@
 use std::fmt::Debug;
 
 use anyhow::Result;
-use search_core::{Outcome, Search, SearchProblem};
+use search_core::{Outcome, SearchProblem};
 use search_examples::two_phase_commit::{Action, List, System, TwoPhaseCommit};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use stateright::{Checker, Model, Property};
 
 use crate::Job;
-use crate::side::Side::{self, Packed, Stateright};
+use crate::side::Side::{self, Stateright};
+use crate::side::hashed_or_packed;
 
 struct Peer<L>(TwoPhaseCommit<L>);
 
@@ -48,8 +49,7 @@ where
         }
         Stateright => theirs(Peer(protocol).checker().spawn_bfs().join()),
         _ => {
-            let search =
-                if side == Packed { Search::new(protocol).packed() } else { Search::new(protocol) };
+            let search = hashed_or_packed(protocol, side);
             let report = if is_symmetric { search.symmetric() } else { search }.bfs();
             vec![(report.outcome == Outcome::Unsolvable).into(), report.stats.stored]
         }

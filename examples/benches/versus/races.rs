@@ -11,7 +11,7 @@ use crate::terrain::{Terrain, Trek};
 use crate::{Job, owned, protocol, replanning, tour, wide_costs};
 
 use crate::side::Side::{self, *};
-use crate::side::{NO_PATH, ours, their_moves, theirs};
+use crate::side::{NO_PATH, hashed_or_dense, ours, their_moves, theirs};
 
 pub struct Race {
     pub name: &'static str,
@@ -92,10 +92,6 @@ pub const RACES: [Race; 25] = [
     Race { name: "30-city tours", sides: &[ByHand, Hashed], job: tour::shortest },
 ];
 
-fn search<'a, P: Ranked>(problem: P, side: Side) -> Search<'a, P> {
-    if side == Hashed { Search::new(problem) } else { Search::new(problem).dense() }
-}
-
 /// Many boards to a row, so that luck in breaking ties evens out.
 fn each_board(
     (tiles, count, moves): (Tiles, usize, usize),
@@ -136,7 +132,7 @@ fn tiles_bfs(side: Side) -> Result<Job> {
             let moves = |&board: &Board| tiles.slides(board).map(|(_, next)| next);
             their_moves(peer::bfs(&board, moves, |board| tiles.is_goal(board)))
         }
-        _ => ours(&search(tiles.starting_at(board), side).bfs()),
+        _ => ours(&hashed_or_dense(tiles.starting_at(board), side).bfs()),
     })
 }
 
@@ -146,7 +142,7 @@ fn tiles_bidirectional(side: Side) -> Result<Job> {
             let moves = |&board: &Board| tiles.slides(board).map(|(_, next)| next);
             their_moves(peer::bfs_bidirectional(&board, &tiles.start(), moves, moves))
         }
-        _ => ours(&search(tiles.starting_at(board), side).bidirectional_bfs()),
+        _ => ours(&hashed_or_dense(tiles.starting_at(board), side).bidirectional_bfs()),
     })
 }
 
@@ -158,7 +154,7 @@ fn grid_dijkstra(side: Side) -> Result<Job> {
             Pathfinding => {
                 theirs(peer::dijkstra(&trek.start, |&at| terrain.steps(at), |at| trek.is_goal(at)))
             }
-            _ => ours(&search(&trek, side).dijkstra()),
+            _ => ours(&hashed_or_dense(&trek, side).dijkstra()),
         }]
     }))
 }
@@ -178,7 +174,7 @@ fn grid_reach(side: Side) -> Result<Job> {
     let terrain = Terrain::random(1500);
     Ok(Box::new(move || match side {
         Pathfinding => their_range(terrain.crossing().start, &terrain).into(),
-        _ => our_range(search(terrain.crossing(), side)).into(),
+        _ => our_range(hashed_or_dense(terrain.crossing(), side)).into(),
     }))
 }
 
@@ -188,7 +184,7 @@ fn small_reach(side: Side) -> Result<Job> {
     Ok(Box::new(move || {
         let range = |_| match (terrain.random_trek(&mut rng), side) {
             (trek, Pathfinding) => their_range(trek.start, &terrain),
-            (trek, _) => our_range(search(trek, side)),
+            (trek, _) => our_range(hashed_or_dense(trek, side)),
         };
         (0..10_000).flat_map(range).collect()
     }))
@@ -201,7 +197,7 @@ fn tiles_dfs(side: Side) -> Result<Job> {
     let board = tiles.board(&[0, 2, 1, 3, 4, 5, 6, 7, 8, 9])?;
     Ok(Box::new(move || {
         if side != Pathfinding {
-            let report = search(tiles.starting_at(board), side).dfs();
+            let report = hashed_or_dense(tiles.starting_at(board), side).dfs();
             return vec![ours(&report), report.stats.expanded];
         }
         let mut expanded = 0;
@@ -250,8 +246,10 @@ fn tiny_astar(side: Side) -> Result<Job> {
                     let moves = |&at: &u32| terrain.steps(at);
                     theirs(peer::astar(&trek.start, moves, heuristic, |at| trek.is_goal(at)))
                 }
-                Reused => ours(&search(&trek, side).reuse(&mut workspace).astar(heuristic)),
-                _ => ours(&search(&trek, side).astar(heuristic)),
+                Reused => {
+                    ours(&hashed_or_dense(&trek, side).reuse(&mut workspace).astar(heuristic))
+                }
+                _ => ours(&hashed_or_dense(&trek, side).astar(heuristic)),
             }
         };
         (0..50_000).map(cross).collect()
@@ -269,8 +267,8 @@ fn tiny_bfs(side: Side) -> Result<Job> {
                     let moves = |&at: &u32| terrain.steps(at).map(|(next, _)| next);
                     return their_moves(peer::bfs(&trek.start, moves, |at| trek.is_goal(at)));
                 }
-                Reused => search(&trek, side).reuse(&mut workspace).bfs(),
-                _ => search(&trek, side).bfs(),
+                Reused => hashed_or_dense(&trek, side).reuse(&mut workspace).bfs(),
+                _ => hashed_or_dense(&trek, side).bfs(),
             };
             report.path().map_or(NO_PATH, |path| path.actions().len() as u64)
         };

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use fastrand::Rng;
-use search_core::{Ranked, Replanner, Reversible, Search, SearchProblem, Workspace};
+use search_core::{Ranked, Reversible, Search, SearchProblem, Workspace};
 
 use crate::Job;
-use crate::side::Side::{self, Dense, DenseAstar, Hashed};
-use crate::side::ours;
+use crate::side::Side::{self, Dense, Hashed};
+use crate::side::{hashed_or_dense, ours};
 
 const SIDE: u32 = 512;
 const UNITS: usize = 8;
@@ -91,18 +91,13 @@ struct Walk {
     plans: Vec<(u32, u32)>,
 }
 
-fn replanner(town: Town, side: Side) -> Replanner<'static, Town, impl Fn(&u32, &u32) -> u32> {
-    let search = if side == Dense { Search::new(town).dense() } else { Search::new(town) };
-    search.replanner(manhattan)
-}
-
 /// A walk between two random cells. Each wall falls anywhere on the path that the replanner itself gave.
 fn rehearse(town: &Town, rng: &mut Rng) -> Walk {
     let mut cells =
         std::iter::repeat_with(|| rng.u32(..SIDE * SIDE)).filter(|&it| town.is_open[it as usize]);
     let [mut at, goal] = [(); 2].map(|()| cells.next().expect("they never end"));
     let mut walk = Walk { town: Town { goal, ..town.clone() }, plans: Vec::new() };
-    let mut planner = replanner(walk.town.clone(), Dense);
+    let mut planner = Search::new(walk.town.clone()).dense().replanner(manhattan);
     while let Some(path) = planner.path_from(&at).into_path()
         && let Some([_, between @ .., _]) = path.states().get(STRIDE..)
         && let Some(&wall) = rng.choice(between)
@@ -117,7 +112,7 @@ fn rehearse(town: &Town, rng: &mut Rng) -> Walk {
 fn replay(Walk { mut town, plans }: Walk, side: Side) -> Vec<u64> {
     let mut costs = Vec::new();
     if let Dense | Hashed = side {
-        let mut planner = replanner(town, side);
+        let mut planner = hashed_or_dense(town, side).replanner(manhattan);
         for (at, wall) in plans {
             costs.push(ours(&planner.path_from(&at)));
             planner.change([wall], |town| town.is_open[wall as usize] = false);
@@ -126,8 +121,7 @@ fn replay(Walk { mut town, plans }: Walk, side: Side) -> Vec<u64> {
     }
     let mut workspace = Workspace::new();
     for (at, wall) in plans {
-        let search = Search::new(&town).starts([at]).reuse(&mut workspace);
-        let search = if side == DenseAstar { search.dense() } else { search };
+        let search = hashed_or_dense(&town, side).starts([at]).reuse(&mut workspace);
         costs.push(ours(&search.astar(|cell| manhattan(cell, &town.goal))));
         town.is_open[wall as usize] = false;
     }

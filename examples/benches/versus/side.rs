@@ -1,6 +1,8 @@
-//! Who runs a race, and their answers as numbers.
+//! Who runs a race, in which storage, and their answers as numbers.
 
-use search_core::Report;
+use search_core::{Ranked, Report, Search, SearchProblem};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 #[derive(Clone, Copy, PartialEq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
@@ -19,6 +21,18 @@ pub enum Side {
     Dense,
     /// Dense, in a workspace that is kept.
     Reused,
+}
+
+pub fn hashed_or_dense<'a, P: Ranked>(problem: P, side: Side) -> Search<'a, P> {
+    let is_hashed = matches!(side, Side::Hashed | Side::HashedAstar);
+    if is_hashed { Search::new(problem) } else { Search::new(problem).dense() }
+}
+
+pub fn hashed_or_packed<'a, P>(problem: P, side: Side) -> Search<'a, P>
+where
+    P: SearchProblem<State: Serialize + DeserializeOwned>,
+{
+    if side == Side::Packed { Search::new(problem).packed() } else { Search::new(problem) }
 }
 
 // An answer is a path's cost, or this.

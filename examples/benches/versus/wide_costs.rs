@@ -9,7 +9,7 @@ use pathfinding::prelude as peer;
 use search_core::{Ranked, Search, SearchProblem, Workspace};
 
 use crate::Job;
-use crate::side::{NO_PATH, Side};
+use crate::side::{NO_PATH, Side, hashed_or_dense};
 use crate::terrain::Terrain;
 
 const SIDE: u32 = 512;
@@ -127,8 +127,7 @@ pub fn large(side: Side) -> Result<Job> {
         let cost = if side == Side::Pathfinding {
             peer::dijkstra(&start, |&at| moves(at), |&at| at == goal).map(|found| found.1)
         } else {
-            let search = Search::new(Trip { moves, cells, ends });
-            let search = if side == Side::Hashed { search } else { search.dense() };
+            let search = hashed_or_dense(Trip { moves, cells, ends }, side);
             search.dijkstra().path().map(|path| path.cost())
         };
         vec![cost.unwrap_or(NO_PATH)]

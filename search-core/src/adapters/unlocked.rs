@@ -1,6 +1,6 @@
 //! Gives a problem that is made of closures the traits [`Ranked`] and [`Reversible`].
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use super::closures::{FromFn, TryFromFn};
 use super::emit::FromEmit;
 use crate::prelude::*;
+use crate::tables::{Key, Set};
 
 /// A search from the goals cannot see a one-way move that leads towards them. So this many states near the start are
 /// checked first.
@@ -184,13 +185,15 @@ impl<P: SearchProblem, R> Unlocked<P, R, Vec<P::State>> {
     fn passes_survey(&self) -> bool {
         let are_goals_open = self.goals.iter().all(|goal| self.moves_back(goal, |_, _| ()).some);
         let most = if are_goals_open { SURVEYED_STATES } else { MOST_SURVEYED_STATES };
-        let listed: HashSet<&P::State> = self.goals.iter().collect();
-        let (mut seen, mut queue) = (HashSet::from([self.start()]), VecDeque::from([self.start()]));
+        let listed: Set<&P::State> = self.goals.iter().map(Key).collect();
+        let mut seen = Set::from_iter([Key(self.start())]);
+        let mut queue = VecDeque::from([self.start()]);
         for _ in 0..most {
             let Some(state) = queue.pop_front() else { return true };
-            let meet = |next: P::State, _| queue.extend(seen.insert(next.clone()).then_some(next));
+            let meet =
+                |next: P::State, _| queue.extend(seen.insert(Key(next.clone())).then_some(next));
             if !self.moves_back(&state, meet).all
-                || (self.is_goal(&state) && !listed.contains(&state))
+                || (self.is_goal(&state) && !listed.contains(&Key(&state)))
             {
                 return false;
             }

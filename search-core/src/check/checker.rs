@@ -28,12 +28,11 @@ const DEFAULT_STATES: usize = 10_000;
 pub struct Checker<'a, P: SearchProblem> {
     problem: P,
     max_states: usize,
-    /// For a reversible problem: how to sample from the goals, and how to list the moves into a state.
-    backwards: Option<(Spread<P>, Neighbours<P>)>,
+    spread_from_goals: Option<Spread<P>>,
     checks: Vec<Check<'a, P>>,
 }
 
-type Spread<P> = fn(&mut Sample<P>, usize, Neighbours<P>) -> Checked<P>;
+type Spread<P> = fn(&mut Sample<P>, usize) -> Checked<P>;
 type Check<'a, P> = Box<dyn FnMut(&Sample<P>) -> Checked<P> + 'a>;
 
 /// How much of the state space was examined by a check that found no fault.
@@ -49,7 +48,7 @@ pub struct Coverage {
 impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     /// A checker of `problem`, which is usually a reference.
     pub fn new(problem: P) -> Self {
-        Self { problem, max_states: DEFAULT_STATES, backwards: None, checks: Vec::new() }
+        Self { problem, max_states: DEFAULT_STATES, spread_from_goals: None, checks: Vec::new() }
     }
 
     /// Looks at the `count` states nearest the start, and with [`reversible`](Self::reversible) as
@@ -64,11 +63,12 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     where
         P: Reversible,
     {
-        let predecessors: Neighbours<P> = |it, state| Ok(states::predecessors(it.problem, state));
-        let spread: Spread<P> = |sample, budget, predecessors| {
+        self.spread_from_goals = Some(|sample, budget| {
+            let predecessors: Neighbours<P> =
+                |it, state| Ok(states::predecessors(it.problem, state));
+            sample.predecessors = Some(predecessors);
             sample.spread(sample.problem.goals(), budget, predecessors)
-        };
-        self.backwards = Some((spread, predecessors));
+        });
         self.with(states::reversal)
     }
 
@@ -157,9 +157,8 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
     pub fn run(self) -> Result<Coverage, Fault<P::State, P::Cost>> {
         let mut sample = Sample::new(&self.problem);
         sample.spread([self.problem.start()], self.max_states, |it, state| it.successors(state))?;
-        if let Some((spread, predecessors)) = self.backwards {
-            spread(&mut sample, self.max_states, predecessors)?;
-            sample.predecessors = Some(predecessors);
+        if let Some(spread) = self.spread_from_goals {
+            spread(&mut sample, self.max_states)?;
         }
         if sample.states.is_empty() {
             return Err(Fault::Untested { states: 0 });

@@ -153,6 +153,7 @@ impl<P: SearchProblem> Stack<P> {
         mut visit: impl FnMut(&mut Waiting<P>, P::State, Evaluation<P::Cost>) -> Result<()>,
     ) -> Result<()> {
         let Self { path, waiting, transpositions, pass, .. } = self;
+        // A closure takes an attribute only as an argument, hence `identity`.
         let mut consider = identity(
             #[inline(always)]
             |context: &mut Context<P>, (state, g): (P::State, Sum<P::Cost>)| {

@@ -93,9 +93,7 @@ fn a_large_space_gives_the_same_in_batches_and_on_threads() {
 #[test]
 fn exploring_visits_each_class_once_at_its_least_depth() {
     for (mut rng, graph, storage) in cases::<u32>(1000, 10.0) {
-        let canonical = graph.canonical.clone();
-        let mut graph = if rng.bool() { graph.undirected() } else { graph };
-        graph.canonical = canonical;
+        let graph = if rng.bool() { graph.undirected() } else { graph };
         let mut expected = vec![f64::INFINITY; graph.nodes()];
         for (&class, depth) in graph.canonical.iter().zip(Truth::of(&graph).depth) {
             expected[class] = expected[class].min(depth);

@@ -9,7 +9,7 @@ mod subgraph;
 mod yen;
 
 use self::subgraph::GraphEdge;
-use self::yen::{Advance, Yen};
+use self::yen::{Yen, YenStep};
 use super::past_goals::PastGoals;
 use crate::engine::*;
 use crate::limits::Reservation;
@@ -102,13 +102,13 @@ impl<P: SearchProblem> Listing<P> {
             return Ok(Step::Continue);
         };
         match yen.step(context, search, frontier)? {
-            Advance::Searching => {}
-            Advance::Found(edges) => self.keep_if_new(context, heuristic, &edges)?,
-            Advance::RunOut if frontier.is_some() => {
+            YenStep::Searching => {}
+            YenStep::Found(edges) => self.keep_if_new(context, heuristic, &edges)?,
+            YenStep::RunOut if frontier.is_some() => {
                 (self.yen, self.quota) = (None, 2 * self.steps);
                 context.monitor.restart_pace();
             }
-            Advance::RunOut => {
+            YenStep::RunOut => {
                 return self.confirm_no_more(context, heuristic).map(|()| Step::Done);
             }
         }

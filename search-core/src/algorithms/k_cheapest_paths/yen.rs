@@ -29,7 +29,7 @@ pub(super) struct Yen<P: SearchProblem> {
 }
 
 /// What a step comes to.
-pub(super) enum Advance<C> {
+pub(super) enum YenStep<C> {
     Searching,
     /// The next path: its edges from a start to the sink.
     Found(Vec<GraphEdge<C>>),
@@ -89,7 +89,7 @@ impl<P: SearchProblem> Yen<P> {
         context: &mut Context<P>,
         search: &PastGoals<P>,
         limit: Option<P::Cost>,
-    ) -> Result<Advance<P::Cost>> {
+    ) -> Result<YenStep<P::Cost>> {
         if self.listed < self.graph.source {
             self.graph.add_edges(context, &search.nodes, self.listed)?;
             self.listed += 1;
@@ -97,11 +97,11 @@ impl<P: SearchProblem> Yen<P> {
             self.extend_spur(context, &search.nodes, from)?;
         } else {
             let next = self.open.pop().filter(|it| limit.is_none_or(|limit| it.priority <= limit));
-            let Some(next @ Entry { id, .. }) = next else { return Ok(Advance::RunOut) };
+            let Some(next @ Entry { id, .. }) = next else { return Ok(YenStep::RunOut) };
             if self.first_vertex(id) == self.graph.source {
                 self.branch(context, &search.nodes, id)?;
                 let edges = self.chain(Some(id)).skip(1).map(|it| self.graph.edges[it.edge]);
-                return Ok(Advance::Found(edges.collect()));
+                return Ok(YenStep::Found(edges.collect()));
             }
             if let Origin::Deviation(Some(path)) = self.suffixes[id as usize].origin {
                 self.mark(path);
@@ -111,7 +111,7 @@ impl<P: SearchProblem> Yen<P> {
                 (Some((id, self.suffixes.len())), Evaluator::new(None));
             self.spur.open.push(next)?;
         }
-        Ok(Advance::Searching)
+        Ok(YenStep::Searching)
     }
 
     /// Expands one vertex in the search for the spur of suffix `from`, which has `first` suffixes before it.
