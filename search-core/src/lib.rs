@@ -98,8 +98,8 @@ pub use context::Workspace;
 pub use distance_table::{DistanceTable, TableError};
 pub use limits::{Budget, Reservation};
 pub use problem::{
-    Cost, Dominance, Estimate, IntoEstimate, Ranked, Reversible, ScalableCost, SearchProblem,
-    Symmetric, Unranked,
+    Cost, Dominance, Estimate, IntoEstimate, Masked, Ranked, Reversible, ScalableCost,
+    SearchProblem, Symmetric, Unranked,
 };
 pub use report::{
     AllPaths, Exploration, Outcome, Path, PathCount, Progress, Report, Setting, Stats, Stop,

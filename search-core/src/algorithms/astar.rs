@@ -1,4 +1,4 @@
-//! A* (Hart, Nilsson and Raphael, 1968), and with h = 0 Dijkstra's algorithm (1959).
+//! A* (Hart, Nilsson and Raphael, 1968).
 //!
 //! It takes the open node with the least f = g + h. If that is a goal, its path is a cheapest one.
 //! If not, it closes the node and relaxes each edge out of it. A closed node that gets a cheaper
@@ -46,39 +46,6 @@ impl<P: SearchProblem, H: Heuristic<P>> Algorithm<P> for Astar<H> {
 
     fn output(&mut self, ending: Ending<P, Self::Tables>) -> Self::Output {
         ending.report_with(&mut self.heuristic, |(nodes, _)| nodes)
-    }
-
-    fn recycle((nodes, open): Self::Tables, context: &mut Context<P>) {
-        nodes.recycle(context);
-        open.recycle(context);
-    }
-}
-
-algorithm! {
-    struct Dijkstra for dijkstra;
-    fn new()
-}
-
-impl<P: SearchProblem> Algorithm<P> for Dijkstra {
-    type Tables = (Nodes<P>, OpenList<P>);
-    type Output = ReportOf<P>;
-    const CAN_RETRY_STEP: bool = true;
-
-    fn supports(_: Setting) -> bool {
-        true
-    }
-
-    fn start(&mut self, context: &mut Context<P>) -> Result<Self::Tables> {
-        Astar::new(blind).start(context)
-    }
-
-    #[inline(always)]
-    fn step(&mut self, tables: &mut Self::Tables, context: &mut Context<P>) -> Result<Step<P>> {
-        Astar::new(blind).step(tables, context)
-    }
-
-    fn output(&mut self, ending: Ending<P, Self::Tables>) -> Self::Output {
-        Astar::new(blind).output(ending)
     }
 
     fn recycle((nodes, open): Self::Tables, context: &mut Context<P>) {

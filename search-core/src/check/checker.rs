@@ -104,6 +104,15 @@ impl<'a, P: SearchProblem + 'a> Checker<'a, P> {
         self.ranked().with(states::unranking)
     }
 
+    /// Also checks what [`unranked`](Self::unranked) does, that the [masks](Masked) of each state stand for its moves,
+    /// and that all moves cost the same.
+    pub fn masked(self) -> Self
+    where
+        P: Masked,
+    {
+        self.unranked().with(states::masks)
+    }
+
     /// Also checks that no state dominates one that has a better path to a goal.
     ///
     /// Use a small instance: to find a fault, the check must see that path and rule out an equally good

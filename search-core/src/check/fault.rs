@@ -66,6 +66,10 @@ pub enum Fault<S, C> {
     /// The problem is said to be [undirected](crate::Unranked::is_undirected), but no move undoes this one.
     #[non_exhaustive]
     OneWayMove { from: S, to: S },
+    /// The [masks](crate::Masked) of `state` do not stand for its moves in their order, or one of those costs more
+    /// or less than other moves.
+    #[non_exhaustive]
+    WrongMasks { state: S },
     /// serde fails on `state`, or does not give it back unchanged.
     #[non_exhaustive]
     NotPackable { state: S },
@@ -127,6 +131,9 @@ impl<S: fmt::Debug, C: fmt::Debug> fmt::Display for Fault<S, C> {
                 write!(f, "rank and unrank disagree on whether {state:?} has rank {rank}")
             }
             OneWayMove { from, to } => write!(f, "no move undoes {from:?} -> {to:?}"),
+            WrongMasks { state } => {
+                write!(f, "the masks of {state:?} differ from its moves, or those differ in cost")
+            }
             NotPackable { state } => {
                 write!(f, "{state:?} does not come back unchanged from being packed")
             }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::fault::Fault;
 use super::sample::{Checked, Moves, Sample, ensure};
 use crate::prelude::*;
-use crate::tables::hash_of;
+use crate::tables::{for_each_masked, hash_of};
 
 /// Equal states with different hashes can only be found by comparing every pair, so few are compared.
 const PAIRWISE_STATES: usize = 2000;
@@ -103,6 +103,18 @@ pub(super) fn unranking<P: Unranked>(sample: &Sample<P>) -> Checked<P> {
     for rank in (0..count).step_by((count / sample.states.len().max(1)) | 1) {
         let state = problem.unrank(rank);
         ensure(problem.rank(&state) == rank, || Fault::WrongUnrank { state, rank })?;
+    }
+    Ok(())
+}
+
+pub(super) fn masks<P: Masked>(sample: &Sample<P>) -> Checked<P> {
+    let mut first_cost = None;
+    for state in &sample.states {
+        let (moves, mut masked) = (sample.successors(state)?, Vec::new());
+        for_each_masked(sample.problem, state, |next| masked.push(next));
+        let is_right = moves.iter().all(|&(_, cost)| cost == *first_cost.get_or_insert(cost))
+            && moves.into_iter().map(|(next, _)| Some(next)).eq(masked);
+        ensure(is_right, || Fault::WrongMasks { state: state.clone() })?;
     }
     Ok(())
 }

@@ -107,16 +107,56 @@ impl<'a, P: SearchProblem> Context<'a, P> {
             |action, next, cost| {
                 generated += 1;
                 if !is_valid(cost) {
-                    failure = Some(StopReason::InvalidCost);
+                    fail(&mut failure, StopReason::InvalidCost);
                 } else if !(ENDS_AT_FAILURE && failure.is_some())
                     && let Err(reason) = accept(self, action, next, cost)
                 {
-                    failure = Some(reason);
+                    fail(&mut failure, reason);
                 }
             },
         );
-        self.monitor.count(1, generated);
-        if problem.has_failed() {
+        self.count_listed(1, generated, failure)
+    }
+
+    /// [`list_moves`](Self::list_moves) for several `states`, whose expansion the monitor has allowed already.
+    #[inline(always)]
+    pub(crate) fn list_allowed<'s, D: Direction<P>>(
+        &mut self,
+        states: impl Iterator<Item = &'s P::State>,
+        mut accept: impl FnMut(P::State, P::Cost) -> Result<()>,
+    ) -> Result<()>
+    where
+        P::State: 's,
+    {
+        let (problem, mut expanded, mut generated, mut failure) = (self.problem, 0, 0, None);
+        for state in states.take_while(|_| !problem.has_failed()) {
+            expanded += 1;
+            D::moves(
+                problem,
+                state,
+                #[inline(always)]
+                |_, next, cost| {
+                    generated += 1;
+                    if !is_valid(cost) {
+                        fail(&mut failure, StopReason::InvalidCost);
+                    } else if let Err(reason) = accept(next, cost) {
+                        fail(&mut failure, reason);
+                    }
+                },
+            );
+        }
+        self.count_listed(expanded, generated, failure)
+    }
+
+    #[inline(always)]
+    fn count_listed(
+        &mut self,
+        expanded: u64,
+        generated: u64,
+        failure: Option<StopReason>,
+    ) -> Result<()> {
+        self.monitor.count(expanded, generated);
+        if self.problem.has_failed() {
             return Err(StopReason::ProblemFailed);
         }
         failure.map_or(Ok(()), Err)
@@ -290,6 +330,13 @@ impl<'a, P: SearchProblem> Context<'a, P> {
         path.reverse();
         append(&mut path, onward).map(|()| path)
     }
+}
+
+/// As a plain assignment, this becomes several instructions for every move.
+#[cold]
+#[inline(never)]
+fn fail(failure: &mut Option<StopReason>, reason: StopReason) {
+    *failure = Some(reason);
 }
 
 /// Puts the end of each move in canonical form before `accept` sees it.

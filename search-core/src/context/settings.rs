@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::symmetry::Symmetry;
 use crate::prelude::*;
+use crate::queue::PushSuccessors;
 use crate::tables::{Packing, Pruning, Ranking, Unranking, hash_of};
 
 pub(crate) struct Settings<P: SearchProblem> {
@@ -14,6 +15,8 @@ pub(crate) struct Settings<P: SearchProblem> {
     pub max_cost: Option<P::Cost>,
     /// `None` if states are hashed.
     pub ranking: Option<Ranking<P>>,
+    /// It comes with the ranking, but needs a queue, which that cannot name.
+    pub push_successors: Option<PushSuccessors<P, P::State, P::Cost>>,
     /// `None` unless whole spaces are scanned.
     pub unranking: Option<Unranking<P>>,
     /// `None` if states are stored as they are.
@@ -32,6 +35,7 @@ impl<P: SearchProblem> Settings<P> {
             were_starts_read: AtomicBool::new(false),
             max_cost: None,
             ranking: None,
+            push_successors: None,
             unranking: None,
             packing: None,
             pruning: None,

@@ -116,6 +116,10 @@ impl<'a> Budget<'a> {
         Stats { elapsed, ..self.work_with(Stats::default()) }
     }
 
+    pub(super) fn has_time_limit(&self) -> bool {
+        self.deadline.time.is_some()
+    }
+
     pub(super) fn needs_checking(&self) -> bool {
         self.deadline.is_set() || self.observer.is_some()
     }

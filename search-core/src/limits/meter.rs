@@ -1,6 +1,6 @@
 //! Counts memory against a limit.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::prelude::*;
@@ -18,8 +18,19 @@ struct Counts {
     /// Until threads share the meter, plain loads and stores will do, and they are much faster.
     is_shared: AtomicBool,
     has_parent: AtomicBool,
+    timing: AtomicU8,
     /// What this meter has drawn from the meter of a `Budget`.
     parent: Mutex<Option<Charge>>,
+}
+
+/// How much a pause matters to a search. Its containers may spend memory, so as to grow without a long one.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Timing {
+    Free,
+    /// It has a time limit.
+    Limited,
+    /// It runs a slice at a time.
+    Sliced,
 }
 
 impl Meter {
@@ -31,6 +42,7 @@ impl Meter {
             peak: 0.into(),
             is_shared: false.into(),
             has_parent: false.into(),
+            timing: 0.into(),
             parent: Mutex::new(None),
         }))
     }
@@ -77,6 +89,14 @@ impl Meter {
     #[inline]
     pub fn has_limit(&self) -> bool {
         self.0.limit.load(Relaxed) < usize::MAX || self.0.has_parent.load(Relaxed)
+    }
+
+    pub fn timing(&self) -> Timing {
+        [Timing::Free, Timing::Limited, Timing::Sliced][usize::from(self.0.timing.load(Relaxed))]
+    }
+
+    pub fn set_timing(&self, timing: Timing) {
+        self.0.timing.store(timing as u8, Relaxed);
     }
 
     pub fn peak(&self) -> usize {

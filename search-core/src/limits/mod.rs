@@ -8,7 +8,7 @@ mod monitor;
 
 pub(crate) use clock::Clock;
 pub(crate) use deadline::{Deadline, once_every};
-pub(crate) use meter::{Charge, Meter};
+pub(crate) use meter::{Charge, Meter, Timing};
 #[cfg(feature = "parallel")]
 pub(crate) use monitor::Pace;
 pub(crate) use monitor::{Limits, Monitor, Observer};

@@ -152,6 +152,10 @@ impl<'a, C: Cost> Monitor<'a, C> {
         }
     }
 
+    pub fn has_time_limit(&self) -> bool {
+        self.limits.deadline.time.is_some() || self.budget.is_some_and(Budget::has_time_limit)
+    }
+
     /// Whether the search's own time limit and that of its budget allow more work.
     pub fn has_time_left(&self) -> bool {
         self.limits.deadline.check(self.elapsed()).is_ok()

@@ -281,6 +281,16 @@ pub(crate) const fn is_float<C: Cost>() -> bool {
     as_float::<C>().is_some()
 }
 
+/// Whether `C` is an integer of up to 64 bits.
+pub(crate) const fn is_integer<C: Cost>() -> bool {
+    C::KEYS.is_some() && !is_float::<C>()
+}
+
+/// The greatest cost of its type, if that [is an integer](is_integer).
+pub(crate) fn greatest<C: Cost>() -> Option<C> {
+    C::KEYS.filter(|_| is_integer::<C>()).map(|keys| (keys.from_key)(u64::MAX))
+}
+
 /// Whether `C` is a float, or a tuple with one.
 pub(crate) const fn holds_float<C: Cost>() -> bool {
     is_float::<C>() || C::PARTS.is_some()

@@ -6,6 +6,7 @@ use super::traits::{Reversible, SearchProblem};
 /// Lets the same code search forward from the starts or backward from the goals.
 pub(crate) trait Direction<P: SearchProblem> {
     type Action;
+    const IS_FORWARD: bool;
 
     fn moves(problem: &P, state: &P::State, emit: impl FnMut(Self::Action, P::State, P::Cost));
 }
@@ -15,6 +16,7 @@ pub(crate) struct Backward;
 
 impl<P: SearchProblem> Direction<P> for Forward {
     type Action = P::Action;
+    const IS_FORWARD: bool = true;
 
     #[inline(always)]
     fn moves(problem: &P, state: &P::State, mut emit: impl FnMut(P::Action, P::State, P::Cost)) {
@@ -32,6 +34,7 @@ impl<P: SearchProblem> Direction<P> for Forward {
 
 impl<P: Reversible> Direction<P> for Backward {
     type Action = ();
+    const IS_FORWARD: bool = false;
 
     #[inline(always)]
     fn moves(problem: &P, state: &P::State, mut emit: impl FnMut((), P::State, P::Cost)) {

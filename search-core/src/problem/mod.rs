@@ -11,8 +11,8 @@ mod sum;
 mod traits;
 
 pub(crate) use cost::{
-    Keys, Ordered, Precise, Primitive, as_float, holds_float, is_close, is_float, is_nan, is_valid,
-    larger, lower, may_be_negative, smaller,
+    Keys, Ordered, Precise, Primitive, as_float, greatest, holds_float, is_close, is_float,
+    is_integer, is_nan, is_valid, larger, lower, may_be_negative, smaller,
 };
 pub(crate) use direction::{Backward, Direction, Forward};
 pub(crate) use identity::Identity;
@@ -24,4 +24,4 @@ pub(crate) use traits::dominates;
 pub use cost::{Cost, ScalableCost};
 pub use estimate::{Estimate, Heuristic, IntoEstimate, blind};
 pub use sum::Sum;
-pub use traits::{Dominance, Ranked, Reversible, SearchProblem, Symmetric, Unranked};
+pub use traits::{Dominance, Masked, Ranked, Reversible, SearchProblem, Symmetric, Unranked};

@@ -159,10 +159,26 @@ pub trait Unranked: Ranked {
     }
 
     /// Whether there is a move from `b` to `a` wherever there is one from `a` to `b`, at any cost. If so,
-    /// and every rank is used, `explore` finds its last layers in the same way.
+    /// and every rank is used, `explore` finds its last layers in the same way. And [masks](Masked) then
+    /// serve a search from the goals too.
     fn is_undirected(&self) -> bool {
         false
     }
+}
+
+/// A problem that can tell the ranks of a state's successors without making them, several at a time. Unlocks
+/// [`masked`](crate::Search::masked), which has an example.
+///
+/// # Duties
+///
+/// - The masks stand for exactly the moves that `successors` emits, in the same order.
+/// - All moves cost the same.
+///
+/// The [`Checker`](crate::Checker::masked) tests these duties.
+pub trait Masked: Unranked {
+    /// Calls `emit(first, mask)` for each run of moves from `state`. If bit `n` of the mask is set, a move leads to
+    /// the state whose rank is `first + n`.
+    fn successor_masks(&self, state: &Self::State, emit: impl FnMut(usize, u32));
 }
 
 /// A problem in which one state can make another redundant, such as the same place with more fuel.
@@ -270,6 +286,13 @@ macro_rules! forward_through_pointer {
             }
             fn is_undirected(&self) -> bool {
                 (**self).is_undirected()
+            }
+        }
+
+        impl<P: Masked + ?Sized> Masked for $pointer {
+            #[inline(always)]
+            fn successor_masks(&self, state: &P::State, emit: impl FnMut(usize, u32)) {
+                (**self).successor_masks(state, emit);
             }
         }
 

@@ -94,6 +94,12 @@ impl Calendar {
         Ok(())
     }
 
+    /// Whether it is sure to be empty.
+    #[inline(always)]
+    pub fn is_unused(&self) -> bool {
+        self.heap.is_empty() && self.days.is_none()
+    }
+
     pub fn len(&self) -> usize {
         self.heap.len() + self.days.as_ref().map_or(0, |days| days.ring.len())
     }

@@ -4,8 +4,16 @@
 //! is fast, and is compiled only once. Any other cost goes into a binary heap.
 
 mod calendar;
+mod dial;
 mod key_queue;
+mod labelled;
 mod ring;
+mod runs;
+mod short;
+
+pub(crate) use labelled::{
+    LabelledQueue, MOST_LABELS, Open, PushSuccessors, is_beyond_buckets, push_successors,
+};
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -161,6 +169,60 @@ mod tests {
         pops_in_the_order_of_a_plain_heap(|number| u128::from(number) << 30);
         pops_in_the_order_of_a_plain_heap(|number| number as i64 - 100_000);
         pops_in_the_order_of_a_plain_heap(std::time::Duration::from_micros);
+    }
+
+    #[test]
+    fn huge_buckets_come_in_order() {
+        for (limit, ties) in
+            [(usize::MAX, 1), (usize::MAX, 40), (usize::MAX, u32::MAX), (300_000, 40)]
+        {
+            let (meter, mut rng) = (Meter::new(limit), fastrand::Rng::with_seed(ties.into()));
+            let (mut open, mut plain, mut level) =
+                (PriorityQueue::<u32>::new(&meter), BinaryHeap::new(), 9);
+            for id in 0..400_000 {
+                // The queue fills, nearly empties, and then fills and empties again.
+                if rng.u8(..) < [240, 20, 200, 0][id as usize / 100_000] {
+                    let rise = if rng.u16(..) < 20 { rng.u32(..2) } else { rng.u32(2..5) };
+                    let (priority, tie) = (level + rise - 1, rng.u32(..ties));
+                    if open.push(Entry { priority, tie, id }).is_ok() {
+                        plain.push(Reverse((priority, tie)));
+                    }
+                    continue;
+                }
+                assert_eq!(open.least(), plain.peek().map(|it| it.0.0));
+                let Some(entry) = open.pop() else { continue };
+                assert_eq!(plain.pop(), Some(Reverse((entry.priority, entry.tie))));
+                if open.pop_equal(entry).is_some() {
+                    assert_eq!(plain.pop(), Some(Reverse((entry.priority, entry.tie))));
+                }
+                level = entry.priority.max(1);
+            }
+            assert!(plain.is_empty() && open.pop().is_none());
+        }
+    }
+
+    #[test]
+    fn short_searches_come_in_order() {
+        let mut open = PriorityQueue::<u32>::new(&Meter::new(usize::MAX));
+        for seed in 0..3000 {
+            let (mut rng, mut plain, mut level) =
+                (fastrand::Rng::with_seed(seed), BinaryHeap::new(), 1000);
+            let (rise, fall, ties) =
+                (rng.u32(1..80), rng.u32(..40).saturating_sub(25), rng.u32(1..30));
+            for id in 0..rng.u32(..200) {
+                if rng.u8(..) < 160 {
+                    let (priority, tie) =
+                        ((level + rng.u32(..rise)).saturating_sub(fall), rng.u32(..ties));
+                    open.push(Entry { priority, tie, id }).unwrap();
+                    plain.push((Reverse((priority, tie)), id));
+                } else {
+                    let popped = open.pop().map(|it| (Reverse((it.priority, it.tie)), it.id));
+                    assert_eq!(popped, plain.pop(), "seed {seed}");
+                    level = popped.map_or(level, |it| it.0.0.0);
+                }
+            }
+            open.clear();
+        }
     }
 
     #[test]

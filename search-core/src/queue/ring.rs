@@ -60,18 +60,39 @@ impl<T> Ring<T> {
         number > self.base && number - self.base < SLOTS as u64
     }
 
+    /// A bucket that it [reaches](Self::reaches). One that is in use must not be left empty.
     #[inline(always)]
-    pub fn push(&mut self, number: u64, item: T, charge: &mut Charge) -> Result<()> {
-        let slot = number as usize % SLOTS;
-        if self.slots[slot].is_empty() {
-            self.open(slot, charge)?;
+    pub fn bucket(&mut self, number: u64) -> &mut Vec<T> {
+        &mut self.slots[number as usize % SLOTS]
+    }
+
+    /// Gives `item` back if its bucket has no room. One that is not in use has none.
+    #[inline(always)]
+    pub fn try_push(&mut self, number: u64, item: T) -> Result<(), T> {
+        let items = self.bucket(number);
+        if items.len() == items.capacity() {
+            return Err(item);
         }
-        push(&mut self.slots[slot], item, charge)
+        items.push(item);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, number: u64, mut item: T, charge: &mut Charge) -> Result<()> {
+        while let Err(refused) = self.try_push(number, item) {
+            self.make_room(number as usize % SLOTS, charge)?;
+            item = refused;
+        }
+        Ok(())
     }
 
     #[inline(always)]
     pub fn push_current(&mut self, item: T, charge: &mut Charge) -> Result<()> {
-        push(&mut self.current, item, charge)
+        while self.current.len() == self.current.capacity() {
+            grow_vec(&mut self.current, charge)?;
+        }
+        self.current.push(item);
+        Ok(())
     }
 
     /// The number and the items of the next bucket that has any.
@@ -119,9 +140,12 @@ impl<T> Ring<T> {
         }
     }
 
-    /// Leaves room for one item, so that no bucket in use is ever empty.
+    /// The room must be used at once, so that no bucket in use is ever empty.
     #[inline(never)]
-    fn open(&mut self, slot: usize, charge: &mut Charge) -> Result<()> {
+    fn make_room(&mut self, slot: usize, charge: &mut Charge) -> Result<()> {
+        if !self.slots[slot].is_empty() {
+            return grow_vec(&mut self.slots[slot], charge);
+        }
         let mut items = self.spare.pop().unwrap_or_default();
         if items.capacity() == 0 {
             grow_vec(&mut items, charge)?;
@@ -131,13 +155,4 @@ impl<T> Ring<T> {
         self.in_use += 1;
         Ok(())
     }
-}
-
-#[inline(always)]
-fn push<T>(items: &mut Vec<T>, item: T, charge: &mut Charge) -> Result<()> {
-    while items.len() == items.capacity() {
-        grow_vec(items, charge)?;
-    }
-    items.push(item);
-    Ok(())
 }

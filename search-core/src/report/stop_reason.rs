@@ -33,6 +33,8 @@ pub enum StopReason {
     CostOverflow,
     /// A rank was not below [`rank_count`](crate::Ranked::rank_count).
     RankOutOfRange,
+    /// The [masks](crate::Masked) of some state did not agree with its moves, or those differed in cost.
+    WrongMasks,
     /// A move on the path was missing when its state was expanded again: `successors` is not deterministic,
     /// `predecessors` does not mirror it, two states share a rank, a [symmetry](crate::Symmetric) is false, or a
     /// [`Replanner`](crate::Replanner) was not told of a state whose moves changed.
@@ -98,6 +100,7 @@ impl fmt::Display for StopReason {
             Self::BoundTooLow => "a path gains more than `most_to_gain` allowed",
             Self::CostOverflow => "a path's cost overflowed its type",
             Self::RankOutOfRange => "a state's rank was out of range",
+            Self::WrongMasks => "a state's masks disagree with its moves, or those differ in cost",
             Self::MissingMove => "a move on the path could not be made again",
             Self::ProblemFailed => {
                 "the problem failed to list its moves, or is not `undirected` as claimed"

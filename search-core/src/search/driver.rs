@@ -6,7 +6,7 @@ use super::job::{Job, Slice};
 use super::watchers::ThreadBound;
 use crate::context::{Context, Evaluator, Settings, WorkspaceOf};
 use crate::engine::Finding;
-use crate::limits::{Clock, Limits, Meter, Monitor};
+use crate::limits::{Clock, Limits, Meter, Monitor, Timing};
 use crate::prelude::*;
 
 /// All of a search but its problem and its algorithm.
@@ -51,6 +51,11 @@ impl<P: SearchProblem> Driver<'_, P> {
         let (before, mut monitor) =
             (progress.stats, Monitor::new(*progress, *limits, meter, Clock::start()));
         let attached = self.watchers.attach(&mut monitor);
+        meter.set_timing(match slice {
+            Some(it) if it.time.is_some() || it.expansions < u64::MAX => Timing::Sliced,
+            _ if monitor.has_time_limit() => Timing::Limited,
+            _ => Timing::Free,
+        });
         let slice_end = Slice {
             expansions: slice.map_or(u64::MAX, |it| it.expansions.saturating_add(before.expanded)),
             time: slice.and_then(|it| it.time?.checked_add(before.elapsed)),

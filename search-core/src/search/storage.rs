@@ -2,7 +2,9 @@
 
 use super::builder::Search;
 use crate::prelude::*;
-use crate::tables::{Ranking, Unranking};
+use crate::queue::push_successors;
+use crate::store::Frontier;
+use crate::tables::{Masking, Ranking, Unranking};
 
 /// # Storage
 ///
@@ -24,6 +26,9 @@ impl<P: SearchProblem> Search<'_, P> {
         P: Ranked,
     {
         self.driver.settings.ranking = Some(Ranking::of(&self.problem));
+        if const { Frontier::<P>::MAY_SERVE } {
+            self.driver.settings.push_successors = Some(push_successors);
+        }
         (self.driver.settings.packing, self.driver.settings.unranking) = (None, None);
         self
     }
@@ -54,6 +59,58 @@ impl<P: SearchProblem> Search<'_, P> {
     {
         let mut search = self.dense();
         search.driver.settings.unranking = Some(Unranking::of(&search.problem));
+        search
+    }
+
+    /// [`dense`](Self::dense), but the breadth-first searches test [many ranks at once](Masked), and make only the
+    /// successors that are new. It pays where a state has many successors, most of them known.
+    ///
+    /// Symmetric searches, clusters and states that own memory gain nothing from it. One state in a
+    /// few hundred also has its moves listed. If they differ from its masks, the search stops with
+    /// [`WrongMasks`](crate::StopReason::WrongMasks). The [`Checker`](crate::Checker::masked) compares them all.
+    ///
+    /// ```
+    /// use search_core::{Masked, Ranked, Search, SearchProblem, Unranked};
+    ///
+    /// /// The fewest coins that make up a sum. A state is what is left to pay.
+    /// struct Change(usize);
+    /// const COINS: [usize; 4] = [25, 10, 5, 1];
+    ///
+    /// impl SearchProblem for Change {
+    ///     type State = usize;
+    ///     type Action = usize;
+    ///     type Cost = u32;
+    ///     fn start(&self) -> usize { self.0 }
+    ///     fn is_goal(&self, &left: &usize) -> bool { left == 0 }
+    ///     fn successors(&self, &left: &usize, mut emit: impl FnMut(usize, usize, u32)) {
+    ///         COINS.into_iter().filter(|&coin| coin <= left).for_each(|coin| emit(coin, left - coin, 1));
+    ///     }
+    /// }
+    /// impl Ranked for Change {
+    ///     fn rank_count(&self) -> usize { self.0 + 1 }
+    ///     fn rank(&self, &left: &usize) -> usize { left }
+    /// }
+    /// impl Unranked for Change {
+    ///     fn unrank(&self, rank: usize) -> usize { rank }
+    /// }
+    /// impl Masked for Change {
+    ///     fn successor_masks(&self, &left: &usize, mut emit: impl FnMut(usize, u32)) {
+    ///         let mask: u32 = COINS.iter().map(|coin| 1 << (25 - coin)).sum();
+    ///         emit(left.saturating_sub(25), mask >> 25_usize.saturating_sub(left));
+    ///     }
+    /// }
+    ///
+    /// assert!(search_core::Checker::new(Change(99)).masked().run().is_ok());
+    /// assert_eq!(Search::new(Change(99)).masked().bfs().path().unwrap().cost(), 9);
+    /// ```
+    pub fn masked(self) -> Self
+    where
+        P: Masked,
+    {
+        let mut search = self.dense();
+        if let Some(ranking) = &mut search.driver.settings.ranking {
+            ranking.masking = Some(Masking::of(&search.problem));
+        }
         search
     }
 

@@ -6,12 +6,14 @@
 //! | For a search that | Use |
 //! |---|---|
 //! | follows costs | [`Nodes`], often with an [`OpenList`] |
+//! | follows costs, never reopens, and is dense | a [`Frontier`] |
 //! | goes layer by layer | [`Layers`], or a [`Sweep`](sweep::Sweep) if it needs no path |
 //! | keeps only the path that it is on | a [`Stack`](stack::Stack) |
 //! | is repaired when its problem changes | [`LifelongNodes`] |
 
 mod closest_path;
 mod distances;
+mod frontier;
 mod layers;
 mod lifelong;
 mod nodes;
@@ -25,7 +27,7 @@ mod stack;
 mod sweep;
 
 pub(crate) use distances::{DistanceLayers, Entries, EntriesOf, STATES_AT_ONCE};
-
+pub(crate) use frontier::Frontier;
 pub(crate) use lifelong::{Distance, LifelongNodes, Need};
 pub(crate) use path_tree::PathTree;
 #[cfg(any(feature = "cluster", feature = "parallel"))]

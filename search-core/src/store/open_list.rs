@@ -217,7 +217,9 @@ impl<P: SearchProblem> OpenList<P> {
     /// It also starts to fetch a node that will soon be popped.
     #[inline(always)]
     fn is_open(&self, nodes: &Nodes<P>, node: NodeId) -> bool {
-        self.queue.upcoming().inspect(|&soon| nodes.table.prefetch_node(soon as usize));
+        if !nodes.table.fits_in_cache() {
+            self.queue.upcoming().inspect(|&soon| nodes.table.prefetch_node(soon as usize));
+        }
         !nodes.is_closed(node)
     }
 

@@ -1,5 +1,6 @@
 //! The store of a search whose paths are read later, without the problem.
 
+use std::convert::identity;
 use std::hash::Hash;
 use std::iter;
 
@@ -9,11 +10,13 @@ use crate::context::{Context, check_overflow};
 use crate::prelude::*;
 use crate::tables::{Buffer, Edge, IdTable, NodeId, NodeTable, Successor, hash_of};
 
+/// For each node, the last action on the way to it, and whether it is settled.
+type Arrivals<A> = Buffer<(Option<A>, bool)>;
+
 /// Nodes with their actions. Those that are *settled* have their final costs, and never change again.
 pub(crate) struct PathTree<S, A, C> {
     nodes: Box<NodeTable<S, C>>,
-    /// For each node, the last action on the way to it, and whether it is settled.
-    arrivals: Buffer<(Option<A>, bool)>,
+    arrivals: Arrivals<A>,
     /// Cheapest first.
     settled: Buffer<NodeId>,
     /// Ranks need the problem. So after a dense search, this finds the first so many nodes by their hashes.
@@ -58,49 +61,70 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
             self.arrivals[node as usize].1 = true;
             nodes.close(node);
         }
-        let (problem, g) = (context.problem, nodes.g(node).value);
-        let needless = nodes.table.registry.plain_state(nodes.needless_target(node));
+        let (from, needless) = ((node, nodes.g(node).value), nodes.needless_target(node));
+        if nodes.looks_up_at_once() {
+            let [state, needless] =
+                [node as usize, needless].map(|id| nodes.table.registry.states()[id].clone());
+            return context.list_moves::<Forward, true>(
+                &state,
+                #[inline(always)]
+                |context, action, state, cost| {
+                    if state != needless
+                        && let Some(successor) = self.successor(context, from, state, cost)?
+                    {
+                        relax(context, (nodes, open, &mut self.arrivals), successor, action)?;
+                    }
+                    Ok(())
+                },
+            );
+        }
+        let needless = nodes.table.registry.plain_state(needless);
         self.moves.clear();
         context.list_moves::<Forward, false>(
             &*nodes.state(node)?,
             #[inline(always)]
             |context, action, state, cost| {
-                if needless == Some(&state) {
-                    return Ok(());
+                if needless != Some(&state)
+                    && let Some(Successor { state, key, edge }) =
+                        self.successor(context, from, state, cost)?
+                {
+                    nodes.table.registry.prefetch(key);
+                    self.moves.push_state(
+                        context.problem,
+                        Successor { state, key, edge: (edge, action) },
+                    )?;
                 }
-                let Some(edge) = Edge::new(node, g, cost) else {
-                    // A total that overflows is past any cost limit.
-                    let is_missed = context.settings.max_cost.is_none();
-                    self.overflowed.push_state_if(is_missed, problem, state)?;
-                    return check_overflow::<C>();
-                };
-                let key = context.key(&state)?;
-                nodes.table.registry.prefetch(key);
-                self.moves.push_state(problem, Successor { state, key, edge: (edge, action) })
+                Ok(())
             },
         )?;
-        self.arrivals.reserve(self.moves.len())?;
         self.moves.drain_with(|mut moves| {
             moves.try_for_each(|Successor { state, key, edge: (edge, action) }| {
-                let mut action = Some(action);
-                let mut visit = |child: &mut Child<P>| {
-                    match self.arrivals.get_mut(child.id as usize) {
-                        // Rounding can make a later path look a little cheaper.
-                        Some((_, true)) => child.prune(),
-                        known => {
-                            open.push_by_f(child)?;
-                            match known {
-                                Some((known, _)) => *known = action.take(),
-                                None => self.arrivals.push_reserved((action.take(), false)),
-                            }
-                        }
-                    }
-                    Ok(())
-                };
-                let successor = Successor { state, key, edge };
-                nodes.look_up(context, successor, &mut blind, &mut visit).map(drop)
+                relax(
+                    context,
+                    (nodes, open, &mut self.arrivals),
+                    Successor { state, key, edge },
+                    action,
+                )
             })
         })
+    }
+
+    /// The end of a move out of a node that has cost `g`. `None` if the total does not fit the type.
+    #[inline(always)]
+    fn successor<P: SearchProblem<State = S, Cost = C>>(
+        &mut self,
+        context: &Context<P>,
+        (node, g): (NodeId, C),
+        state: S,
+        cost: C,
+    ) -> Result<Option<Successor<S, Edge<C>>>> {
+        let Some(edge) = Edge::new(node, g, cost) else {
+            // A total that overflows is past any cost limit.
+            let is_missed = context.settings.max_cost.is_none();
+            self.overflowed.push_state_if(is_missed, context.problem, state)?;
+            return check_overflow::<C>().map(|()| None);
+        };
+        Ok(Some(Successor { key: context.key(&state)?, state, edge }))
     }
 
     /// Readies the tree to be read. Returns how many settled states can be found, and an error if that is
@@ -163,4 +187,33 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
         let actions = nodes.iter().rev().filter_map(|&node| self.arrivals[node as usize].0.clone());
         Path::new(states.collect(), actions.collect(), self.cost(end))
     }
+}
+
+/// Records a move and its `action`, if that gives a better path.
+#[inline(always)]
+fn relax<P: SearchProblem>(
+    context: &mut Context<P>,
+    (nodes, open, arrivals): (&mut Nodes<P>, &mut OpenList<P>, &mut Arrivals<P::Action>),
+    successor: Successor<P::State, Edge<P::Cost>>,
+    action: P::Action,
+) -> Result<()> {
+    let mut action = Some(action);
+    let visit = &mut identity(
+        #[inline(always)]
+        |child: &mut Child<P>| {
+            if child.is_new {
+                arrivals.reserve(1)?;
+                open.push_by_f(child)?;
+                arrivals.push_reserved((action.take(), false));
+            } else if let (known, false) = &mut arrivals[child.id as usize] {
+                open.push_by_f(child)?;
+                *known = action.take();
+            } else {
+                // Rounding can make a later path to a settled node look a little cheaper.
+                child.prune();
+            }
+            Ok(())
+        },
+    );
+    nodes.look_up(context, successor, &mut blind, visit).map(drop)
 }

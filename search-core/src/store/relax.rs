@@ -102,7 +102,7 @@ impl<P: SearchProblem> Nodes<P> {
             (context.problem, self.g(node).value, self.needless_target(node));
         let NodeTable { ref registry, ref mut waiting, .. } = *self.table;
         let first = waiting.len();
-        let packed_needless = registry.packed().map(|it| (it.records.get(needless), &it.packing));
+        let packed_needless = registry.packed().map(|it| it.test_for(needless));
         let needless = if IS_DENSE { None } else { registry.plain_state(needless) };
         let mut listed = context.list_moves::<D, false>(
             &*registry.state(node as usize)?,
@@ -119,7 +119,8 @@ impl<P: SearchProblem> Nodes<P> {
                 let mut key = 0;
                 if !IS_DENSE {
                     key = if IS_SYMMETRIC { context.key(&state)? } else { hash_of(&state) };
-                    if packed_needless.is_some_and(|(it, packing)| it.is_of(packing, key, &state)) {
+                    if packed_needless.as_ref().is_some_and(|is_needless| is_needless(&state, key))
+                    {
                         return Ok(());
                     }
                     registry.prefetch(key);
@@ -252,7 +253,10 @@ impl<P: SearchProblem> Nodes<P> {
             None => table.reparent(id, edge, g),
         }
         *context.stored() += u64::from(is_new);
-        if self.closest.is_none_or(|(least, _)| (costs.h, g.value) < least) {
+        if self
+            .closest
+            .is_none_or(|((h, least), _)| costs.h <= h && (costs.h < h || g.value < least))
+        {
             self.closest = Some(((costs.h, g.value), id));
         }
         if self.has_extras {

@@ -9,7 +9,7 @@ use std::vec::Drain;
 
 use bytemuck::Zeroable;
 
-use super::bits::ones;
+use super::bits::move_to_front;
 use crate::limits::{Charge, Meter};
 use crate::prelude::*;
 
@@ -81,12 +81,13 @@ impl<T> Buffer<T> {
         self.items.push(item);
     }
 
-    pub(crate) fn extend_with_zeros(&mut self, more: usize) -> Result<()>
+    /// Appends `more` copies of `item`.
+    pub(crate) fn pad(&mut self, more: usize, item: &T) -> Result<()>
     where
-        T: Zeroable,
+        T: Clone,
     {
         self.reserve(more)?;
-        self.items.resize_with(self.items.len() + more, T::zeroed);
+        self.items.resize(self.items.len() + more, item.clone());
         Ok(())
     }
 
@@ -169,8 +170,7 @@ impl<T> Buffer<T> {
         self.items.drain(range);
     }
 
-    /// Keeps the items from `first` on that pass `test`. Many are tested with no branch and no store
-    /// between them, so that the tests' reads of memory overlap.
+    /// Keeps the items from `first` on that pass `test`, which it applies as [`move_to_front`] does.
     #[inline(always)]
     pub(crate) fn retain_states<P: SearchProblem>(
         &mut self,
@@ -180,14 +180,7 @@ impl<T> Buffer<T> {
     ) where
         T: Borrow<P::State>,
     {
-        let (items, mut kept) = (&mut self.items[first..], 0);
-        for start in (0..items.len()).step_by(64) {
-            let run = items[start..items.len().min(start + 64)].iter().rev();
-            for place in ones(run.fold(0, |passed, item| passed << 1 | u64::from(test(item)))) {
-                items.swap(kept, start + place);
-                kept += 1;
-            }
-        }
+        let kept = move_to_front(&mut self.items[first..], test);
         self.truncate_states(problem, first + kept);
     }
 

@@ -23,7 +23,7 @@ impl Marks {
     pub fn new(ranks: usize, meter: &Meter) -> Result<Self> {
         let (mut charge, len) =
             (Charge::new(meter), ranks.div_ceil(RANKS_A_WORD) * size_of::<u64>());
-        Ok(Self { bytes: charge.allocate(len, || Pages::zeroed(len))?, _charge: charge })
+        Ok(Self { bytes: charge.allocate(len, || Pages::zeroed(len, true))?, _charge: charge })
     }
 
     #[inline]

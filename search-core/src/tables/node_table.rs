@@ -6,10 +6,10 @@ use std::iter;
 use prefetch_index::prefetch_index;
 
 use super::buffer::Buffer;
-use super::id_table::Vacancy;
 use super::packing::Packing;
 use super::registry::{Index, Registry, Stored};
 use super::roundings::Roundings;
+use super::slots::Vacancy;
 use super::successor::{Edge, NO_PARENT, Successor};
 use crate::limits::Meter;
 use crate::prelude::*;

@@ -3,16 +3,18 @@
 use std::borrow::Cow;
 use std::hash::Hash;
 
+use super::arena::Arena;
 use super::hash::hash_of;
-use super::id_table::{IdTable, Vacancy};
-use super::packing::{PackError, Packing};
-use super::records::{Record, Records};
+use super::id_table::IdTable;
+use super::packing::Packing;
+use super::records::{Record, copy_of, have_same_top};
+use super::slots::Vacancy;
 use crate::limits::Meter;
 use crate::prelude::*;
 
 pub(crate) struct PackedStates<S> {
     pub table: IdTable,
-    pub records: Records,
+    pub records: Arena,
     pub packing: Packing<S>,
     /// The state that was last unpacked, and its id. The next one reuses its memory.
     unpacked: Option<(usize, S)>,
@@ -21,7 +23,7 @@ pub(crate) struct PackedStates<S> {
 impl<S: Clone + Eq + Hash> PackedStates<S> {
     /// It must be [reset](Self::reset) before use.
     pub fn new(packing: Packing<S>, meter: &Meter) -> Self {
-        Self { table: IdTable::default(), records: Records::new(meter), packing, unpacked: None }
+        Self { table: IdTable::default(), records: Arena::new(meter), packing, unpacked: None }
     }
 
     pub fn reset(&mut self) -> Result<()> {
@@ -36,17 +38,27 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
             hash,
             #[inline(always)]
             |id| {
-                let known = self.records.get(id);
-                known.has_hash(hash)
-                    && ((self.packing.matches)(state, known.bytes) || self.unpacks_to(known, state))
+                let (known_hash, known) = self.records.get(id);
+                have_same_top(known_hash, hash)
+                    && ((self.packing.matches)(state, &known) || self.unpacks_to(&known, state))
             },
         )
     }
 
+    /// A quick test that is true only for state `id`. It takes a state and its hash.
+    #[inline(always)]
+    pub fn test_for(&self, id: usize) -> impl Fn(&S, u64) -> bool + Copy {
+        let known_hash = self.records.hash(id);
+        move |state, hash| {
+            have_same_top(known_hash, hash)
+                && (self.packing.matches)(state, &self.records.get(id).1)
+        }
+    }
+
     /// Equal states may pack differently, as sets do whose items are in another order.
     #[cold]
-    fn unpacks_to(&self, record: Record<'_>, state: &S) -> bool {
-        (self.packing.unpack)(record.bytes).is_some_and(|other| other == *state)
+    fn unpacks_to(&self, bytes: &[u8], state: &S) -> bool {
+        (self.packing.unpack)(bytes).is_some_and(|other| other == *state)
     }
 
     /// Packs a state that a look-up has just missed, and makes room for it.
@@ -60,7 +72,7 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
         if self.records.len() < self.table.capacity {
             return Ok(vacancy);
         }
-        self.table.grow(self.records.len(), |id| self.records.get(id).hash, hash)
+        self.table.grow(self.records.len(), |id| self.records.hash(id), hash)
     }
 
     /// Adds the state for which room was just [reserved](Self::reserve).
@@ -76,17 +88,14 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
             new.hash,
             #[inline(always)]
             |id| {
-                let (known, unpack) = (self.records.get(id), self.packing.unpack);
-                known.hash == new.hash
-                    && (known.bytes == new.bytes
-                        || unpack(new.bytes).is_some_and(|it| self.unpacks_to(known, &it)))
+                let ((hash, known), unpack) = (self.records.get(id), self.packing.unpack);
+                hash == new.hash
+                    && (*known == *new.bytes
+                        || unpack(new.bytes).is_some_and(|it| self.unpacks_to(&known, &it)))
             },
         );
         let Err(vacancy) = found else { return Ok(false) };
-        self.records.draft(new.hash, |room| {
-            room.get_mut(..new.bytes.len()).ok_or(PackError::NoRoom)?.copy_from_slice(new.bytes);
-            Ok(new.bytes.len())
-        })?;
+        self.records.draft(new.hash, copy_of(new.bytes))?;
         let vacancy = self.make_room(vacancy, new.hash)?;
         self.insert(vacancy, new.hash);
         Ok(true)
@@ -97,21 +106,21 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
         if let Some((_, state)) = self.unpacked.as_ref().filter(|unpacked| unpacked.0 == id) {
             return Ok(Cow::Borrowed(state));
         }
-        let record = self.records.get(id);
-        let state = (self.packing.unpack)(record.bytes).filter(|it| record.has_hash(hash_of(it)));
+        let (hash, bytes) = self.records.get(id);
+        let state = (self.packing.unpack)(&bytes).filter(|it| have_same_top(hash, hash_of(it)));
         state.map(Cow::Owned).ok_or(StopReason::PackingFailed)
     }
 
     /// Unpacks state `id` into the memory of the last one.
     #[inline(never)]
     pub fn load(&mut self, id: usize) -> Result<&S> {
-        let record = self.records.get(id);
         match &mut self.unpacked {
             Some((last, _)) if *last == id => {}
             Some((last, state)) => {
                 *last = id;
-                if !((self.packing.unpack_into)(record.bytes, state)
-                    && record.has_hash(hash_of(state)))
+                let (hash, bytes) = self.records.get(id);
+                if !((self.packing.unpack_into)(&bytes, state)
+                    && have_same_top(hash, hash_of(state)))
                 {
                     self.unpacked = None;
                 }

@@ -6,6 +6,7 @@ use memmap2::MmapMut;
 
 /// The size of a huge page on most systems.
 const MAPPED_BYTES: usize = 2 << 20;
+const SLOWLY_FREED_BYTES: usize = 16 << 20;
 
 /// A large block is mapped straight from the system. It can then have huge pages, which spare
 /// most page faults and address translations, and no allocator keeps it once it is dropped.
@@ -15,16 +16,27 @@ pub(super) enum Pages {
 }
 
 impl Pages {
-    /// `None` if the system refuses.
-    pub fn zeroed(bytes: usize) -> Option<Self> {
+    /// `None` if the system refuses. On a virtual machine, the first touch of a huge page can take 2 ms, so a search
+    /// that runs in slices does without them.
+    pub fn zeroed(bytes: usize, may_be_huge: bool) -> Option<Self> {
         if bytes < MAPPED_BYTES || cfg!(not(any(unix, windows))) {
             return bytemuck::allocation::try_zeroed_slice_box(bytes).ok().map(Self::Small);
         }
         let map = MmapMut::map_anon(bytes).ok()?;
-        // Only advice: small pages serve too.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+        if may_be_huge {
+            // Only advice: small pages serve too.
+            #[cfg(target_os = "linux")]
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
         Some(Self::Mapped(map))
+    }
+
+    /// The system takes a millisecond to take back about 25 MB. So a large block is left to a thread of its own.
+    pub fn free_in_background(self) {
+        if self.len() >= SLOWLY_FREED_BYTES {
+            // If there is no thread to be had, the closure is dropped here.
+            _ = std::thread::Builder::new().spawn(move || drop(self));
+        }
     }
 }
 

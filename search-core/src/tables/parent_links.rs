@@ -24,22 +24,26 @@ impl ParentLinks {
         (self.children, self.cursor) = (0, (0, 0));
     }
 
-    /// Makes room for so many `children`, of parents up to `parent`.
+    /// Makes room for so many `children` of `parent`.
     #[inline]
     pub fn reserve(&mut self, parent: usize, children: usize) -> Result<()> {
-        while self.words.len() * 64 < self.children + parent + children {
+        while self.words.len() <= (self.children + parent + children) / 64 {
             self.words.push(0)?;
         }
         Ok(())
     }
 
-    /// Records the parent of the next child, for which there must be room.
-    #[inline]
-    pub fn push(&mut self, parent: usize) {
+    /// Records the parent of so many more `children`, for which there must be room.
+    #[inline(always)]
+    pub fn push(&mut self, parent: usize, children: usize) {
         let bit = self.children + parent;
         debug_assert!(self.words[bit / 64] >> (bit % 64) == 0, "parents must not fall");
-        self.words[bit / 64] |= 1 << (bit % 64);
-        self.children += 1;
+        if bit % 64 + children <= 64 && children < 64 {
+            self.words[bit / 64] |= ((1 << children) - 1) << (bit % 64);
+        } else {
+            (bit..bit + children).for_each(|bit| self.words[bit / 64] |= 1 << (bit % 64));
+        }
+        self.children += children;
     }
 
     /// The parent of the `child`-th state that has one. Children should be asked for in rising
@@ -60,16 +64,24 @@ impl ParentLinks {
     /// The ids from `id` up to its root, where the first `roots` ids have no parent.
     /// One backward pass over the bits serves the whole path.
     pub fn ancestry(&self, id: usize, roots: usize) -> impl Iterator<Item = usize> {
-        let mut word = self.words.len();
-        let mut children_before = self.children;
+        // The bits of the first `left` children are in the words before `word`, and in `bits`.
+        let (mut word, mut bits, mut left) = (self.words.len(), 0_u64, self.children);
         std::iter::successors(Some(id), move |&id| {
             let child = id.checked_sub(roots)?;
-            while children_before > child {
-                word -= 1;
-                children_before -= self.words[word].count_ones() as usize;
+            loop {
+                while bits == 0 {
+                    word -= 1;
+                    match self.words[word].count_ones() as usize {
+                        ones if left - ones > child => left -= ones,
+                        _ => bits = self.words[word],
+                    }
+                }
+                let place = bits.ilog2();
+                (bits, left) = (bits ^ 1 << place, left - 1);
+                if left == child {
+                    return Some(word * 64 + place as usize - child);
+                }
             }
-            let bits = (children_before..child).fold(self.words[word], |bits, _| bits & (bits - 1));
-            Some(word * 64 + bits.trailing_zeros() as usize - child)
         })
     }
 }

@@ -1,13 +1,18 @@
-//! The traits [`Ranked`] and [`Unranked`] as function pointers.
+//! The traits [`Ranked`], [`Unranked`] and [`Masked`] as function pointers.
 //!
-//! So `.dense()` and `.scan()` can return the builder's own type, and only their callers compile
+//! So their settings can return the builder's own type, and only their callers compile
 //! this code. Most of the functions take many states, to spread the cost of the indirect call.
 
-use super::bitmap::Bitmap;
-use super::buffer::Buffer;
+use std::mem::needs_drop;
+
+use super::bits::ones;
+use super::ceilings::Ceilings;
+use super::hash::hash_of;
+
 use super::node_table::NodeTableOf;
-use super::rank_table::{DenseIndex, RankArray};
-use super::registry::{Index, Registry};
+use super::rank_table::RankArray;
+use super::sieve::{KeepUnseen, Sieve, keep_unseen, sift_masks, sift_successors};
+use super::small_numbers::{SmallNumbers, at_any_width};
 use super::successor::{Edge, Successor};
 use crate::prelude::*;
 
@@ -19,10 +24,14 @@ pub(crate) struct Ranking<P: SearchProblem> {
     pub count: usize,
     rank_count: fn(&P) -> usize,
     pub rank: fn(&P, &P::State) -> usize,
-    mark_new: MarkNew<P>,
+    sift_successors: fn(&P, &mut Sieve<'_, P>),
+    keep_unseen: KeepUnseen<P>,
+
+    pub masking: Option<Masking<P>>,
     pub drop_needless: fn(&mut NodeTableOf<P>, &P),
     pub rank_successors: GiveRanks<P, Edge<P::Cost>>,
-    pub rank_predecessors: GiveRanks<P, P::Cost>,
+    pub sift_predecessors: SiftPredecessors<P, P::Cost>,
+    pub have_number: fn(&P, &[P::State], &SmallNumbers, u32) -> u64,
 }
 
 pub(crate) struct Unranking<P: SearchProblem> {
@@ -34,9 +43,17 @@ pub(crate) struct Unranking<P: SearchProblem> {
     pub is_undirected: fn(&P) -> bool,
 }
 
+pub(crate) struct Masking<P: SearchProblem> {
+    sift: fn(&P, &mut Sieve<'_, P>),
+    is_undirected: bool,
+    /// The sum of the hashes of the successors that the masks of a state stand for.
+    pub checksum: fn(&P, &P::State) -> Option<u64>,
+}
+
 type State<P> = <P as SearchProblem>::State;
-type MarkNew<P> = fn(&P, &mut [State<P>], &mut Bitmap, usize) -> (usize, bool);
 type GiveRanks<P, E> = fn(&P, &mut [Successor<State<P>, E>], usize, RankArray<'_>) -> Result<()>;
+type SiftPredecessors<P, C> =
+    fn(&P, &mut [Successor<State<P>, C>], &SmallNumbers, &Ceilings, C) -> Result<usize>;
 type LookBack<P> =
     fn(&P, &State<P>, RankArray<'_>, u8, &mut u64) -> Result<Option<<P as SearchProblem>::Cost>>;
 
@@ -46,10 +63,13 @@ impl<P: Ranked> Ranking<P> {
             count: problem.rank_count(),
             rank_count: P::rank_count,
             rank: P::rank,
-            mark_new,
+            sift_successors,
+            keep_unseen,
+            masking: None,
             drop_needless: |nodes, problem| nodes.drop_needless(problem),
             rank_successors: give_ranks,
-            rank_predecessors: give_ranks,
+            sift_predecessors,
+            have_number,
         }
     }
 }
@@ -60,23 +80,48 @@ impl<P: SearchProblem> Ranking<P> {
         std::mem::replace(&mut self.count, (self.rank_count)(problem)) != self.count
     }
 
-    /// Lets `append` add states to a dense `registry` unchecked, then keeps those that are new.
-    pub fn append_new(
-        &self,
-        problem: &P,
-        Registry { states, index, .. }: &mut Registry<P::State, Bitmap>,
-        append: impl FnOnce(&mut Buffer<P::State>) -> Result<()>,
-    ) -> Result<()> {
-        let Index::Dense(bitmap) = index else { unreachable!("the storage is dense") };
-        let (first, mut new) = (states.len(), 0);
-        let result = append(states).and_then(|()| {
-            let is_in_range;
-            (new, is_in_range) = (self.mark_new)(problem, &mut states[first..], bitmap, self.count);
-            is_in_range.then_some(()).ok_or(StopReason::RankOutOfRange)
-        });
-        states.truncate_states(problem, first + new);
-        result
+    /// The masks, if they list the moves in direction `D`.
+    pub fn masking_in<D: Direction<P>>(&self) -> Option<&Masking<P>> {
+        self.masking.as_ref().filter(|it| D::IS_FORWARD || it.is_undirected)
     }
+
+    /// Runs `sieve` in direction `D`, in the fastest way that the problem offers.
+    pub fn sift<D: Direction<P>>(&self, problem: &P, sieve: &mut Sieve<'_, P>) {
+        match self.masking_in::<D>() {
+            Some(masking) => (masking.sift)(problem, sieve),
+            None if const { D::IS_FORWARD } => (self.sift_successors)(problem, sieve),
+            None => sieve.list_then_sift::<D>(problem, self.rank, self.keep_unseen),
+        }
+    }
+}
+
+impl<P: Masked> Masking<P> {
+    pub fn of(problem: &P) -> Self {
+        Self {
+            sift: sift_masks,
+            is_undirected: problem.is_undirected(),
+            checksum: |problem, state| {
+                let mut sum = Some(0_u64);
+                for_each_masked(problem, state, |next| {
+                    sum = sum.zip(next).map(|(sum, next)| sum.wrapping_add(hash_of(&next)));
+                });
+                sum
+            },
+        }
+    }
+}
+
+/// Passes `visit` the successors that the masks of `state` stand for, with `None` for a rank that is out of range.
+pub(crate) fn for_each_masked<P: Masked>(
+    problem: &P,
+    state: &P::State,
+    mut visit: impl FnMut(Option<P::State>),
+) {
+    problem.successor_masks(state, |first, mask| {
+        for rank in ones(mask.into()).map(|place| first.saturating_add(place)) {
+            visit((rank < problem.rank_count()).then(|| problem.unrank(rank)));
+        }
+    });
 }
 
 impl<P: Unranked> Unranking<P> {
@@ -114,26 +159,44 @@ fn give_ranks<P: Ranked, E>(
     Ok(())
 }
 
-/// Marks the states that are new and moves them to the front, in order. Returns how many there
-/// were, and whether every rank was below `count`.
-fn mark_new<P: Ranked>(
+/// A bit for each of up to 64 `states` whose entry is `number`.
+fn have_number<P: Ranked>(
     problem: &P,
-    states: &mut [P::State],
-    marks: &mut Bitmap,
-    count: usize,
-) -> (usize, bool) {
-    let mut new = 0;
-    for index in 0..states.len() {
-        let rank = problem.rank(&states[index]);
-        if rank >= count {
-            return (new, false);
-        } else if !marks.contains(rank as u64) {
-            marks.insert(rank as u64, 0);
-            states.swap(new, index);
-            new += 1;
+    states: &[P::State],
+    numbers: &SmallNumbers,
+    number: u32,
+) -> u64 {
+    let has_number = |state| u64::from(numbers.get(problem.rank(state)) == number);
+    states.iter().rev().fold(0, |mask, state| mask << 1 | has_number(state))
+}
+
+/// Ranks the `predecessors` of states at `distance`, and moves those whose entries they may improve to the front.
+/// Returns how many those are.
+fn sift_predecessors<P: Ranked>(
+    problem: &P,
+    predecessors: &mut [Successor<P::State, P::Cost>],
+    numbers: &SmallNumbers,
+    ceilings: &Ceilings,
+    distance: P::Cost,
+) -> Result<usize> {
+    let ceilings = ceilings.view();
+    at_any_width!(numbers, numbers => {
+        let (numbers, mut kept) = (&numbers[..], 0);
+        for at in 0..predecessors.len() {
+            let Successor { ref state, edge, .. } = predecessors[at];
+            let rank = problem.rank(state);
+            let number = *numbers.get(rank).ok_or(StopReason::RankOutOfRange)? as usize;
+            if const { needs_drop::<P::State>() } {
+                predecessors.swap(kept, at);
+                predecessors[kept].key = rank as u64;
+            } else {
+                predecessors[kept] = Successor { state: state.clone(), key: rank as u64, edge };
+            }
+            // There is no branch, since the processor could not predict it.
+            kept += usize::from(ceilings.may_improve(number, distance, edge));
         }
-    }
-    (new, true)
+        Ok(kept)
+    })
 }
 
 /// The cost of the cheapest move from `state` to a state whose entry in `array` is `entry`. The

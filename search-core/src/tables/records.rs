@@ -3,7 +3,7 @@
 use prefetch_index::prefetch_index;
 
 use super::buffer::Buffer;
-use super::packing::{PackError, Packing};
+use super::packing::PackError;
 use crate::limits::Meter;
 use crate::prelude::*;
 
@@ -31,16 +31,10 @@ pub(crate) struct Record<'a> {
     pub bytes: &'a [u8],
 }
 
-impl Record<'_> {
-    #[inline]
-    pub fn has_hash(self, hash: u64) -> bool {
-        (self.hash ^ hash) >> (64 - 8 * HASH_BYTES) == 0
-    }
-
-    /// True only if this is the record of `state`, which has `hash`.
-    pub fn is_of<S>(self, packing: &Packing<S>, hash: u64, state: &S) -> bool {
-        self.has_hash(hash) && (packing.matches)(state, self.bytes)
-    }
+/// Whether two hashes agree in the bytes that a record keeps.
+#[inline]
+pub(super) fn have_same_top(one: u64, other: u64) -> bool {
+    (one ^ other) >> (64 - 8 * HASH_BYTES) == 0
 }
 
 impl Records {
@@ -56,6 +50,16 @@ impl Records {
     #[inline]
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    /// The memory that the records fill.
+    pub fn bytes(&self) -> usize {
+        self.used + size_of_val(&*self.starts)
+    }
+
+    /// The part of that which is packed states.
+    pub fn packed_bytes(&self) -> usize {
+        self.used - HASH_BYTES * self.len
     }
 
     pub fn clear(&mut self) {
@@ -102,6 +106,17 @@ impl Records {
         }
     }
 
+    /// [`draft`](Self::draft) for a state that is packed already.
+    #[inline(always)]
+    pub fn draft_copy(&mut self, hash: u64, bytes: &[u8]) -> Result<()> {
+        self.draft(hash, copy_of(bytes))
+    }
+
+    /// The bytes that the last draft packed.
+    pub fn drafted(&self) -> &[u8] {
+        &self.bytes[self.used..][HASH_BYTES..self.drafted]
+    }
+
     #[inline(always)]
     pub fn keep_draft(&mut self) {
         (self.len, self.used) = (self.len + 1, self.used + self.drafted);
@@ -124,7 +139,7 @@ impl Records {
     #[cold]
     fn add_room(&mut self) -> Result<()> {
         let room = self.bytes.len() - self.used;
-        self.bytes.extend_with_zeros(room.max(LEAST_ROOM).max(self.used / 64))
+        self.bytes.pad(room.max(LEAST_ROOM).max(self.used / 64), &0)
     }
 
     #[cold]
@@ -136,5 +151,14 @@ impl Records {
             (0..=self.len).for_each(|index| self.starts.push_reserved(index * self.stride));
         }
         Ok(())
+    }
+}
+
+/// Packs a state whose `bytes` are at hand.
+#[inline(always)]
+pub(super) fn copy_of(bytes: &[u8]) -> impl Fn(&mut [u8]) -> Result<usize, PackError> {
+    move |room| {
+        room.get_mut(..bytes.len()).ok_or(PackError::NoRoom)?.copy_from_slice(bytes);
+        Ok(bytes.len())
     }
 }

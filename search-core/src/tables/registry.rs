@@ -9,15 +9,15 @@ use prefetch_index::prefetch_index;
 use super::bitmap::Bitmap;
 use super::buffer::Buffer;
 use super::hash::hash_of;
-use super::id_table::{IdTable, Vacancy};
+use super::id_table::IdTable;
 use super::packed_states::PackedStates;
 use super::packing::{Packing, may_pack};
 use super::rank_table::{DenseIndex, RankArray, RankTable};
+use super::slots::Vacancy;
 use crate::limits::Meter;
 use crate::prelude::*;
 
-const CACHED_TABLE_BYTES: usize = 16 << 10;
-/// Larger than for a table, since nearby states tend to have nearby ranks.
+/// Larger than a small hash table, since nearby states tend to have nearby ranks.
 const CACHED_BITMAP_BYTES: usize = 2 << 20;
 
 /// Adding a state takes two calls, [`reserve`](Self::reserve) and [`insert`](Self::insert). Only
@@ -280,8 +280,8 @@ impl<S: Clone + Eq + Hash> Registry<S, Bitmap> {
     /// Whether a look-up is likely to hit the cache, where prefetching only costs time.
     pub fn fits_in_cache(&self) -> bool {
         match &self.index {
-            Index::Hashed(table) => table.live_bytes() <= CACHED_TABLE_BYTES,
-            Index::Dense(bitmap) => size_of_val(&*bitmap.words) <= CACHED_BITMAP_BYTES,
+            Index::Hashed(table) => table.is_small(),
+            Index::Dense(bitmap) => bitmap.bytes() <= CACHED_BITMAP_BYTES,
         }
     }
 
@@ -294,7 +294,10 @@ impl<S: Clone + Eq + Hash> Registry<S, Bitmap> {
     /// Empties a bitmap state by state, which spares the next reset a pass over every rank.
     pub fn unmark(&mut self, rank: impl Fn(&S) -> Result<u64>) {
         if let Index::Dense(bitmap) = &mut self.index
-            && self.states.iter().all(|state| rank(state).is_ok_and(|rank| bitmap.remove(rank)))
+            && self
+                .states
+                .iter()
+                .all(|state| rank(state).is_ok_and(|rank| bitmap.bits().remove(rank as usize)))
         {
             self.states.clear();
         }

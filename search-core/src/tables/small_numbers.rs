@@ -30,6 +30,8 @@ macro_rules! at_any_width {
     };
 }
 
+pub(crate) use at_any_width;
+
 impl SmallNumbers {
     /// Zeros that are as wide as they would be once `largest` was [allowed](Self::allow).
     pub fn zeros_up_to(largest: usize, len: usize, meter: &Meter) -> Result<Self> {

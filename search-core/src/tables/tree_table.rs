@@ -23,6 +23,8 @@ pub(crate) struct TreeTable<S> {
     pub waiting: Buffer<Successor<S, usize>>,
     /// The same for packed states: their bytes, and the hash and the parent of each.
     pub packed_waiting: Option<Box<PackedSuccessors>>,
+    /// How many slots a [sieve](super::sieve) keeps for the successors of one state.
+    pub(super) least_slots: usize,
 }
 
 type PackedSuccessors = (Records, Buffer<(u64, usize)>);
@@ -32,7 +34,7 @@ impl<S: Clone + Eq + Hash> TreeTable<S> {
     #[inline]
     pub fn new(meter: &Meter) -> Self {
         let (registry, waiting) = (Registry::new(meter), Buffer::new(meter));
-        Self { registry, parents: None, waiting, packed_waiting: None }
+        Self { registry, parents: None, waiting, packed_waiting: None, least_slots: 8 }
     }
 
     /// Adds a successor, unless its state is known. Parents must come in rising order.
@@ -80,7 +82,7 @@ fn add_if_new<P: SearchProblem>(
         let vacancy = registry.reserve(problem, vacancy, (key, &state))?;
         if let Some(parents) = parents {
             parents.reserve(parent, 1).inspect_err(|_| registry.unreserve(problem, &state))?;
-            parents.push(parent);
+            parents.push(parent, 1);
         }
         registry.insert(vacancy, key, state);
     }

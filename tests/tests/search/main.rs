@@ -2,8 +2,11 @@
 
 mod deepening;
 mod floats;
+mod frontier;
+mod growth;
 mod improving;
 mod k_paths;
+mod masks;
 mod maximize;
 mod memory;
 mod nearest;

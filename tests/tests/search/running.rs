@@ -89,7 +89,16 @@ fn slice_at_random<C: Weight>(seeds: u64, make: impl Fn(&mut Rng) -> Graph<C>) -
                 (last.outcome, false),
                 "{case}"
             );
-            assert!(last.lower_bound >= whole.lower_bound, "{case}");
+            // IDA* gives up its table for want of memory, and then proves what it would with none.
+            let floor = match algorithm {
+                Algorithm::IdaStarWithTable(_)
+                    if is_tight && last.lower_bound < whole.lower_bound =>
+                {
+                    Algorithm::IdaStar.guided(search(), to_goal, from_start).lower_bound
+                }
+                _ => whole.lower_bound,
+            };
+            assert!(last.lower_bound >= floor, "{case}");
             assert!(is_tight || expanded <= whole.stats.expanded, "{case}");
         }
     }

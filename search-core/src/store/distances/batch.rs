@@ -5,22 +5,25 @@ use std::ops::Range;
 use super::entries::{Entries, PredecessorsOf};
 use crate::context::Context;
 use crate::prelude::*;
-use crate::tables::{Successor, hash_of, ones};
+use crate::tables::{Ceilings, Successor, hash_of, ones};
 
 /// So many states' predecessors are listed before their entries are read.
 pub(crate) const STATES_AT_ONCE: usize = 32;
 
 pub(crate) struct DistanceBatch<'a, S, C> {
     pub(super) entries: &'a Entries<S, C>,
+    pub(super) ceilings: &'a Ceilings,
     pub(super) distance: Sum<C>,
+    /// The number of that distance.
+    pub(super) number: u32,
     pub(super) source: Source<'a, S>,
 }
 
 pub(super) enum Source<'a, S> {
     /// States of the layer, and whether some may have got a lower distance since they were queued.
     Layer { states: &'a [S], may_be_stale: bool },
-    /// Ranks to look back from, for a move to a state whose distance has this `number`.
-    Ranks { ranks: Range<usize>, number: u8, is_beyond: &'a [bool; 256] },
+    /// Ranks to look back from, for a move into the layer.
+    Ranks { ranks: Range<usize>, is_beyond: &'a [bool; 256] },
 }
 
 impl<S: Clone + Eq + std::hash::Hash, C: Cost> DistanceBatch<'_, S, C> {
@@ -54,12 +57,12 @@ impl<S: Clone + Eq + std::hash::Hash, C: Cost> DistanceBatch<'_, S, C> {
                     Ok(())
                 })
             }
-            Source::Ranks { ref ranks, number, is_beyond } => {
+            Source::Ranks { ref ranks, is_beyond } => {
                 let (array, first) = (self.entries.numbers.rank_array(), ranks.start);
                 let unrank = context.settings.scanning().1.unrank;
                 for rank in beyond(array.bytes, is_beyond, first + part.start..first + part.end) {
                     let state = unrank(problem, rank);
-                    if let Some(edge) = context.look_back(&state, array, number)? {
+                    if let Some(edge) = context.look_back(&state, array, self.number as u8)? {
                         found.push_state(problem, Successor { state, key: rank as u64, edge })?;
                     }
                 }
@@ -68,6 +71,7 @@ impl<S: Clone + Eq + std::hash::Hash, C: Cost> DistanceBatch<'_, S, C> {
         }
     }
 
+    #[inline(never)]
     fn list_predecessors<P: Reversible<State = S, Cost = C>>(
         &self,
         context: &mut Context<P>,
@@ -75,24 +79,35 @@ impl<S: Clone + Eq + std::hash::Hash, C: Cost> DistanceBatch<'_, S, C> {
         may_be_stale: bool,
         found: &mut PredecessorsOf<P>,
     ) -> Result<()> {
-        let (problem, entries, first) = (context.problem, self.entries, found.len());
-        for state in states {
-            if !may_be_stale || entries.get(context.key(state)?, state) == Some(self.distance) {
-                context.list::<Backward>(
-                    state,
-                    #[inline(always)]
-                    |_, (), state, edge| {
-                        found.push_state(problem, Successor { state, key: 0, edge })
-                    },
-                )?;
-            }
+        let (problem, settings, entries, first) =
+            (context.problem, context.settings, self.entries, found.len());
+        let current = match &settings.ranking {
+            _ if !may_be_stale => (1 << states.len()) - 1,
+            Some(ranking) => (ranking.have_number)(problem, states, &entries.numbers, self.number),
+            None => states.iter().rev().fold(0, |mask, state| {
+                mask << 1 | u64::from(entries.get(hash_of(state), state) == Some(self.distance))
+            }),
+        };
+        context.list_allowed::<Backward>(
+            ones(current).map(|place| &states[place]),
+            #[inline(always)]
+            |state, edge| found.push_state(problem, Successor { state, key: 0, edge }),
+        )?;
+        let listed = &mut found[first..];
+        if let Some(symmetry) = &settings.symmetry {
+            listed.iter_mut().for_each(|it| it.state = (symmetry.canonical)(problem, &it.state));
         }
-        if let Some(ranking) = &context.settings.ranking {
-            let array = entries.numbers.rank_array();
-            (ranking.rank_predecessors)(problem, &mut found[first..], ranking.count, array)?;
-            entries.prefilter(problem, (found, first), self.distance.value);
+        if let Some(ranking) = &settings.ranking {
+            let kept = (ranking.sift_predecessors)(
+                problem,
+                listed,
+                &entries.numbers,
+                self.ceilings,
+                self.distance.value,
+            )?;
+            found.truncate_states(problem, first + kept);
         } else {
-            for predecessor in &mut found[first..] {
+            for predecessor in listed {
                 predecessor.key = hash_of(&predecessor.state);
                 entries.prefetch(predecessor.key);
             }

@@ -73,15 +73,6 @@ impl<S: Clone + Eq + Hash, C: Cost> Entries<S, C> {
         self.numbers.extend_to(index + 1).map(|()| index)
     }
 
-    /// Gives an entry the distance that has `number`. Returns whether it had another.
-    #[inline(always)]
-    pub(super) fn set(&mut self, index: usize, number: u32) -> bool {
-        let had_one = self.numbers.get(index) != 0;
-        self.len += usize::from(!had_one);
-        self.numbers.set(index, number);
-        had_one
-    }
-
     pub fn distance(&self, number: u32) -> Option<Sum<C>> {
         self.distances.get((number as usize).wrapping_sub(1)).copied()
     }
@@ -102,33 +93,15 @@ impl<S: Clone + Eq + Hash, C: Cost> Entries<S, C> {
         }
     }
 
-    /// Drops most of the predecessors from `first` on that improve nothing. Only for a dense table.
-    pub(super) fn prefilter<P: SearchProblem<State = S>>(
-        &self,
-        problem: &P,
-        (predecessors, first): (&mut Predecessors<S, C>, usize),
-        distance: C,
-    ) {
-        let (Some(numbers), Some(last)) =
-            (self.numbers.bytes(), self.distances.len().checked_sub(1))
-        else {
-            return;
-        };
-        let distances = &self.distances[..];
-        predecessors.retain_states(problem, first, |it| {
-            let index = usize::from(numbers[it.key as usize]).wrapping_sub(1);
-            let known = distances[index.min(last)].value;
-            (index > last) | distance.checked_add(it.edge).is_none_or(|it| may_be_below(it, known))
-        });
-    }
-
     /// Whether a move to a state at `distance` is the first one out of `predecessor`, or the best.
     #[inline(always)]
     pub(super) fn is_improved_by(&self, predecessor: &Successor<S, C>, distance: Sum<C>) -> bool {
-        let known = self.get(predecessor.key, &predecessor.state);
-        let may_be_below = |known| {
-            distance.plus(predecessor.edge).map_or(!C::OVERFLOW_IS_DEAREST, |new| new < known)
-        };
-        known.is_none_or(may_be_below)
+        improves(self.get(predecessor.key, &predecessor.state), distance, predecessor.edge)
     }
+}
+
+/// Whether a move of cost `edge` to a state at `distance` is better than the `known` way.
+#[inline(always)]
+pub(super) fn improves<C: Cost>(known: Option<Sum<C>>, distance: Sum<C>, edge: C) -> bool {
+    known.is_none_or(|known| distance.plus(edge).map_or(!C::OVERFLOW_IS_DEAREST, |new| new < known))
 }

@@ -11,9 +11,11 @@ mod queue;
 pub(crate) use batch::{DistanceBatch, STATES_AT_ONCE};
 pub(crate) use entries::{Entries, EntriesOf, PredecessorsOf};
 
+use std::mem::needs_drop;
 use std::ops::Range;
 
 use self::batch::{Source, beyond};
+use self::entries::improves;
 use self::queue::{Bucket, Queue};
 use crate::context::Context;
 use crate::prelude::*;
@@ -40,8 +42,6 @@ pub(crate) struct DistanceLayers<P: SearchProblem> {
     /// How many states have left the queue.
     settled: usize,
     found: PredecessorsOf<P>,
-    /// Whether some state's distance was ever improved, which leaves it in two buckets.
-    may_be_stale: bool,
     /// Predecessors whose distance overflowed or passed the cost limit, and where each one's move leads.
     dropped: PredecessorsOf<P>,
     dropped_at: Buffer<Sum<P::Cost>>,
@@ -55,7 +55,7 @@ impl<P: Reversible> DistanceLayers<P> {
         let most_listed = scanned.map_or(usize::MAX, |it| it / RANKS_A_LISTED_STATE);
         let mut layers = Self {
             entries: Entries::new(context)?,
-            queue: Queue::new(most_listed, context.meter),
+            queue: Queue::new(most_listed, context.meter)?,
             distance: Sum::zero(),
             number: 0,
             states: context.buffer(),
@@ -64,7 +64,7 @@ impl<P: Reversible> DistanceLayers<P> {
             looks_back: false,
             settled: 0,
             found: context.buffer(),
-            may_be_stale: false,
+
             dropped: context.buffer(),
             dropped_at: context.buffer(),
         };
@@ -87,7 +87,7 @@ impl<P: Reversible> DistanceLayers<P> {
         self.settled += len;
         // Where distances have been improved, the counts include states that have moved on.
         self.looks_back = context.settings.uses_every_rank()
-            && !self.may_be_stale
+            && !self.may_be_stale()
             && ranks.saturating_sub(self.settled) / LOOK_BACK_GAIN < len;
         (self.distance, self.number) = (self.entries.distances[number as usize - 1], number);
         (self.states, self.expanded, self.unscanned) = (states, 0, 0..ranks);
@@ -111,7 +111,7 @@ impl<P: Reversible> DistanceLayers<P> {
         let source = if let rest @ [_, ..] = &self.states[expanded..] {
             let states = &rest[..context.monitor.allow(rest.len().min(most))?];
             expanded += states.len();
-            Source::Layer { states, may_be_stale: self.may_be_stale }
+            Source::Layer { states, may_be_stale: self.may_be_stale() }
         } else if let Some(numbers) = entries.numbers.bytes().filter(|_| self.looks_back) {
             let is_beyond = &*is_beyond.insert(std::array::from_fn(|number| {
                 entries.distance(number as u32).is_none_or(|it| it > distance)
@@ -122,12 +122,29 @@ impl<P: Reversible> DistanceLayers<P> {
             };
             let wanted = (unscanned.end - first).min(4 * most.max(SCANNED_STATES));
             unscanned.start = first + context.monitor.allow(wanted)?;
-            Source::Ranks { ranks: first..unscanned.start, number: self.number as u8, is_beyond }
+            Source::Ranks { ranks: first..unscanned.start, is_beyond }
         } else {
             return self.scan(context, most.max(SCANNED_STATES));
         };
         self.found.clear();
-        list(context, &DistanceBatch { entries, distance, source }, &mut self.found)?;
+        list(
+            context,
+            &DistanceBatch {
+                entries,
+                ceilings: &self.queue.ceilings,
+                distance,
+                number: self.number,
+                source,
+            },
+            &mut self.found,
+        )?;
+        if const { is_integer::<P::Cost>() && !needs_drop::<P::State>() }
+            && context.settings.ranking.is_some()
+            && context.settings.max_cost.is_none()
+        {
+            let done = self.queue.push_usual(&mut self.entries, &self.found, distance.value);
+            self.found.remove_states(context.problem, 0..done);
+        }
         let relaxed = Buffer::drain_within(
             self,
             |layers| &mut layers.found,
@@ -160,6 +177,11 @@ impl<P: Reversible> DistanceLayers<P> {
         Ok(std::mem::replace(&mut self.entries, Entries::dense(0, context.meter)?))
     }
 
+    /// Whether some state's distance was ever improved, which leaves it in two buckets.
+    fn may_be_stale(&self) -> bool {
+        self.queue.pushes > self.entries.len as u64
+    }
+
     /// Goes through the next ranks for up to `most` more states of the layer.
     fn scan(&mut self, context: &Context<P>, most: usize) -> Result<()> {
         if std::mem::take(&mut self.looks_back) {
@@ -186,7 +208,8 @@ impl<P: Reversible> DistanceLayers<P> {
         context: &Context<P>,
         predecessor: Successor<P::State, P::Cost>,
     ) -> Result<()> {
-        if !self.entries.is_improved_by(&predecessor, self.distance) {
+        let known = self.entries.get(predecessor.key, &predecessor.state);
+        if !improves(known, self.distance, predecessor.edge) {
             return Ok(());
         }
         let distance = self.distance.plus(predecessor.edge);
@@ -196,8 +219,9 @@ impl<P: Reversible> DistanceLayers<P> {
             return self.dropped_at.push(self.distance);
         };
         let Successor { key, state, .. } = predecessor;
-        self.may_be_stale |=
-            self.queue.push(context.problem, &mut self.entries, (key, state), distance)?;
+        self.queue.push(context.problem, &mut self.entries, (key, state), distance)?;
+        self.entries.len += usize::from(known.is_none());
+
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! The inner loops of [`Layers`], on the caller's thread.
 //!
-//! All add the same states in the same order. Only the first knows symmetry. Which of the others is fastest
+//! All add the same states in the same order. The first serves any search. Which of the others is fastest
 //! depends on the storage, and on whether that fits in the cache.
 
 use std::mem::needs_drop;
@@ -8,7 +8,7 @@ use std::mem::needs_drop;
 use super::Layers;
 use crate::context::Context;
 use crate::prelude::*;
-use crate::tables::{Ranking, Records, Successor, TreeTable, hash_of, may_pack};
+use crate::tables::{Masking, Ranking, Records, Sieve, Successor, TreeTable, hash_of, may_pack};
 
 /// Enough that the wait for the first successors' slots is a small part of a batch.
 const BATCH_PARENTS: usize = 256;
@@ -31,26 +31,28 @@ impl<P: SearchProblem> Layers<P> {
         // Only `list_then_add` skips the move back to the parent, which pays where moves are few.
         let Stats { expanded, generated, .. } = context.monitor.progress.stats;
         let has_few_moves = expanded > 256 && generated < 4 * expanded;
-        // The last two loops copy each parent, which is slow for a state that owns memory.
+        let fits_in_cache = registry.fits_in_cache() && !has_few_moves;
+        let masking = context.settings.ranking.as_ref().and_then(Ranking::masking_in::<D>);
         let done = if context.settings.is_symmetric() {
-            self.add_canonical::<D>(context, end)
+            self.add_one_by_one::<D>(context, end)
         } else if const { may_pack::<P::State>() } && registry.packed().is_some() {
             self.pack_then_add::<D>(context, end)
-        } else if const { needs_drop::<P::State>() } || !registry.fits_in_cache() || has_few_moves {
+        } else if const { needs_drop::<P::State>() } {
+            // The other loops copy each parent, which is slow for a state that owns memory.
             self.list_then_add::<D>(context, end)
-        } else if let Some(ranking) = &context.settings.ranking {
-            self.mark_in_bitmap::<D>(context, ranking, end)
+        } else if fits_in_cache || masking.is_some() {
+            self.sift::<D>(context, masking, end)
         } else {
-            self.add_at_once::<D>(context, end)
+            self.list_then_add::<D>(context, end)
         };
         *context.stored() += (self.table.registry.len() - before) as u64;
         done
     }
 
-    /// Serves a symmetric search, in any storage. It needs no batches: like parts give the same successor again and
-    /// again, so most look-ups hit the cache.
+    /// The general loop, for any storage. A symmetric search needs no other: like parts give the same successor
+    /// again and again, so most look-ups hit the cache.
     #[inline(never)]
-    fn add_canonical<D: Direction<P>>(
+    fn add_one_by_one<D: Direction<P>>(
         &mut self,
         context: &mut Context<P>,
         end: usize,
@@ -70,55 +72,56 @@ impl<P: SearchProblem> Layers<P> {
         Ok(())
     }
 
-    /// Looks each successor up as it is generated.
-    #[inline(never)]
-    fn add_at_once<D: Direction<P>>(&mut self, context: &mut Context<P>, end: usize) -> Result<()> {
-        let problem = context.problem;
-        for parent in self.unexpanded.start..end {
-            context.list_moves::<D, true>(
-                &self.table.registry.states()[parent].clone(),
-                #[inline(always)]
-                |_, _, state, cost| {
-                    lower(&mut self.radius.cheapest_move, cost);
-                    self.table.add(problem, Successor { key: hash_of(&state), state, edge: parent })
-                },
-            )?;
-            self.unexpanded.start = parent + 1;
+    /// Runs a [`Sieve`], and expands the states at which it stops.
+    fn sift<D: Direction<P>>(
+        &mut self,
+        context: &mut Context<P>,
+        masking: Option<&Masking<P>>,
+        end: usize,
+    ) -> Result<()> {
+        masking.map_or(Ok(()), |it| self.check_masks::<D>(context, it))?;
+        while let first = self.unexpanded.start
+            && first < end
+        {
+            let parents = first..first + context.monitor.allow(end - first)?;
+            let (table, cheapest_move) = (&mut *self.table, self.radius.cheapest_move);
+            let mut sieve = Sieve { table, parents, cheapest_move, generated: 0 };
+            match &context.settings.ranking {
+                // Masks tell no cost, so that is learnt from the layer's first move.
+                Some(_) if masking.is_some() && cheapest_move.is_none() => {}
+                Some(ranking) => ranking.sift::<D>(context.problem, &mut sieve),
+                None => sieve.look_up::<D>(context.problem),
+            }
+            let Sieve { parents: left, cheapest_move, generated, .. } = sieve;
+            (self.unexpanded.start, self.radius.cheapest_move) = (left.start, cheapest_move);
+            context.monitor.count((left.start - first) as u64, generated);
+            if !left.is_empty() {
+                self.add_one_by_one::<D>(context, left.start + 1)?;
+            }
         }
         Ok(())
     }
 
-    /// Lists all of a state's successors, then ranks and marks them in one call.
+    /// Compares the masks of the next state with its moves. Wrong masks would give a false proof.
     #[inline(never)]
-    fn mark_in_bitmap<D: Direction<P>>(
-        &mut self,
-        context: &mut Context<P>,
-        ranking: &Ranking<P>,
-        end: usize,
+    fn check_masks<D: Direction<P>>(
+        &self,
+        context: &Context<P>,
+        masking: &Masking<P>,
     ) -> Result<()> {
-        let (problem, TreeTable { registry, parents, .. }) = (context.problem, &mut *self.table);
-        for parent in self.unexpanded.start..end {
-            let (state, first) = (registry.states()[parent].clone(), registry.len());
-            ranking.append_new(problem, registry, |states| {
-                // A local variable can stay in a register.
-                let mut cheapest_move = None;
-                context.list_moves::<D, false>(
-                    &state,
-                    #[inline(always)]
-                    |_, _, state, cost| {
-                        lower(&mut cheapest_move, cost);
-                        states.push_state(problem, state)
-                    },
-                )?;
-                self.radius.note_move(cheapest_move);
-                parents.iter_mut().try_for_each(|it| it.reserve(parent, states.len() - first))
-            })?;
-            if let Some(parents) = parents {
-                (first..registry.len()).for_each(|_| parents.push(parent));
-            }
-            self.unexpanded.start = parent + 1;
+        let Some(state) = self.table.registry.states().get(self.unexpanded.start) else {
+            return Ok(());
+        };
+        let (mut sum, mut only_cost, mut are_alike) = (0_u64, self.radius.cheapest_move, true);
+        D::moves(context.problem, state, |_, next, cost| {
+            sum = sum.wrapping_add(hash_of(&next));
+            are_alike &= cost == *only_cost.get_or_insert(cost);
+        });
+        let is_right = are_alike && (masking.checksum)(context.problem, state) == Some(sum);
+        if context.problem.has_failed() {
+            return Err(StopReason::ProblemFailed);
         }
-        Ok(())
+        is_right.then_some(()).ok_or(StopReason::WrongMasks)
     }
 
     /// Lists the successors of many states, then looks them up while the next ones' slots are fetched.
@@ -186,14 +189,14 @@ impl<P: SearchProblem> Layers<P> {
             let links = parents.as_mut().zip(parent.checked_sub(self.roots));
             let grandparent = links.map_or(parent, |(links, child)| links.parent_of(child));
             states.load(parent)?;
-            let (grandparent, len) = (states.records.get(grandparent), edges.len());
+            let (is_grandparent, len) = (states.test_for(grandparent), edges.len());
             listed = context.list_moves::<D, false>(
                 &*states.state(parent)?,
                 #[inline(always)]
                 |context, _, state, cost| {
                     lower(&mut self.radius.cheapest_move, cost);
                     let hash = hash_of(&state);
-                    if grandparent.is_of(&states.packing, hash, &state) {
+                    if is_grandparent(&state, hash) {
                         return Ok(());
                     }
                     states.table.prefetch(hash);
@@ -216,7 +219,7 @@ impl<P: SearchProblem> Layers<P> {
             self.unexpanded.start = parent;
             parents.iter_mut().try_for_each(|parents| parents.reserve(parent, 1))?;
             if states.add(records.get(index))? {
-                parents.iter_mut().for_each(|parents| parents.push(parent));
+                parents.iter_mut().for_each(|parents| parents.push(parent, 1));
             }
         }
         if has_no_goal {
