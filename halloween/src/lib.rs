@@ -42,6 +42,8 @@
 
 // The `SearchProblem` impl. It stands on `floor` and `graph`.
 mod problem;
+// An optional impl that makes its breadth-first searches faster.
+mod masks;
 
 mod floor;
 mod graph;

@@ -34,7 +34,7 @@ use crate::graph::rules::{MAX_PACKED_GHOSTS, joint_steps};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Puzzle {
-    graph: Arc<CellGraph>,
+    pub(crate) graph: Arc<CellGraph>,
     pub(crate) packing: Packing,
     start: Placement,
     goal: Placement,
@@ -95,7 +95,7 @@ impl Ranked for Puzzle {
 
     #[inline]
     fn rank(&self, placement: &Placement) -> usize {
-        placement.number()
+        placement.0 as usize
     }
 }
 

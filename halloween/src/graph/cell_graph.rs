@@ -1,10 +1,12 @@
 //! The corridors as a graph, with the walls left out.
 
 use std::convert::Infallible;
+use std::sync::OnceLock;
 
 use petgraph::csr::Csr;
 use search_core::{Budget, Reservation, StopReason};
 
+use super::run::Run;
 use crate::floor::Floor;
 use crate::floor::cell::{Cell, Move};
 
@@ -33,6 +35,7 @@ pub(crate) struct CellGraph {
     /// The edges again, in a seventh of the room, so that a flood of a large map stays in the cache.
     /// Each half is twice the gap to the node above or below, plus 1 for one to the left or right.
     gaps: Vec<[u16; 2]>,
+    runs: OnceLock<Vec<Run>>,
 }
 
 /// The start of a node's row counts as 64 bits on every target, since the memory that is left
@@ -96,7 +99,7 @@ impl CellGraph {
             targets.into_iter().flatten().for_each(|target| edges.push((node, target)));
         }
         let edges = Csr::from_sorted_edges(&edges).expect("edges are listed in reading order");
-        Ok(Self { edges, cells, gaps })
+        Ok(Self { edges, cells, gaps, runs: OnceLock::new() })
     }
 
     pub fn bytes(&self) -> usize {
@@ -113,6 +116,15 @@ impl CellGraph {
     #[inline]
     pub fn moves(&self, node: Node) -> &[Node] {
         self.edges.neighbors_slice(node)
+    }
+
+    /// The [`moves`](Self::moves) of each node. Empty if those of some node lie too far apart.
+    #[inline]
+    pub fn runs(&self) -> &[Run] {
+        self.runs.get_or_init(|| {
+            let runs = (0..self.len()).map(|node| Run::of(self.moves(node as Node)));
+            runs.collect::<Option<_>>().unwrap_or_default()
+        })
     }
 
     #[inline]

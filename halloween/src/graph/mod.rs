@@ -7,5 +7,6 @@ pub(crate) mod gradient;
 pub(crate) mod pattern_database;
 pub(crate) mod placement;
 pub(crate) mod rules;
+pub(crate) mod run;
 #[cfg(test)]
 pub(crate) mod samples;

@@ -51,7 +51,7 @@ pub(super) fn breadth_first(
     let is_dense = puzzle.rank_count() < usize::MAX && puzzle.rank_count() as u64 <= most_ranks;
     job.search(
         &puzzle,
-        |search| ends.search(if is_dense { search.dense() } else { search }),
+        |search| ends.search(if is_dense { search.masked() } else { search }),
         |path| puzzle.packing.routes(path),
     )
 }
