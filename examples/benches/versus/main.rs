@@ -4,12 +4,16 @@
 //! Each run is a process of its own. Time is the least CPU time of seven runs, without set-up.
 //! Memory is the peak resident size of the whole process, the problem included.
 
+mod buckets;
+mod change;
+mod gauges;
 mod owned;
 mod protocol;
 mod races;
 mod replanning;
 mod scaling;
 mod side;
+mod specification;
 mod terrain;
 mod tour;
 mod wide_costs;
@@ -20,6 +24,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use wait4::Wait4;
 
+use gauges::GAUGES;
 use races::RACES;
 use scaling::SCALINGS;
 use side::Side;
@@ -41,6 +46,7 @@ fn main() -> Result<()> {
     match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["--race", row, side] => time((RACES[row.parse::<usize>()?].job)(side.parse()?)?),
         ["--scale", row, size] => time((SCALINGS[row.parse::<usize>()?].job)(size.parse()?)?),
+        ["--gauge", row] => time((GAUGES[row.parse::<usize>()?].job)()?),
         [] => compare("")?,
         [word] => compare(word)?,
         _ => bail!("expected at most one word, to choose rows by"),
@@ -86,6 +92,14 @@ fn compare(word: &str) -> Result<()> {
             [small, large].map(|it| format!("{:.1}M: {:.0} ns, {:.0} B", it.0, it.1, it.2));
         let (time, memory) = (large.1 / small.1, large.2 / small.2);
         println!("| {} | {a} | {b} | {time:.2}x | {memory:.2}x |", scaling.name);
+    }
+    println!("\n| Figure | Least | Median | Most |\n|---|---|---|---|");
+    for (row, gauge) in GAUGES.iter().enumerate().filter(|(_, it)| it.name.contains(word)) {
+        let run = |_| Ok((gauge.figure)(&run_child(&["--gauge", &row.to_string()])?));
+        let mut figures = (0..RUNS).map(run).collect::<Result<Vec<f64>>>()?;
+        figures.sort_by(f64::total_cmp);
+        let [least, median, most] = [0, RUNS / 2, RUNS - 1].map(|place| figures[place]);
+        println!("| {} | {least:.1} | {median:.1} | {most:.1} |", gauge.name);
     }
     Ok(())
 }

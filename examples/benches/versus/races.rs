@@ -5,10 +5,11 @@ use anyhow::Result;
 use fastrand::Rng;
 use pathfinding::prelude as peer;
 use search_core::{Path, Ranked, Search, SearchProblem, Workspace, from_fn};
+
 use search_examples::tiles::{Board, Tiles};
 
 use crate::terrain::{Terrain, Trek};
-use crate::{Job, owned, protocol, replanning, tour, wide_costs};
+use crate::{Job, buckets, change, owned, protocol, replanning, tour, wide_costs};
 
 use crate::side::Side::{self, *};
 use crate::side::{NO_PATH, hashed_or_dense, ours, their_moves, theirs};
@@ -20,7 +21,7 @@ pub struct Race {
     pub job: fn(Side) -> Result<Job>,
 }
 
-pub const RACES: [Race; 25] = [
+pub const RACES: [Race; 28] = [
     Race { name: "15-puzzle A*", sides: &[Pathfinding, Hashed], job: fifteen_astar },
     Race { name: "15-puzzle IDA*", sides: &[Pathfinding, Hashed], job: fifteen_ida_star },
     Race { name: "5x2 tiles BFS", sides: &[Pathfinding, Hashed, Dense], job: tiles_bfs },
@@ -90,6 +91,9 @@ pub const RACES: [Race; 25] = [
     Race { name: "replanner", sides: &[HashedAstar, Hashed], job: replanning::walks },
     Race { name: "replanner", sides: &[DenseAstar, Dense], job: replanning::walks },
     Race { name: "30-city tours", sides: &[ByHand, Hashed], job: tour::shortest },
+    Race { name: "705x705 cart Dijkstra", sides: &[ByHand, Dense], job: buckets::cart },
+    Race { name: "512x512 grid distances", sides: &[ByHand, Dense], job: buckets::distances },
+    Race { name: "fewest coins BFS", sides: &[Dense, Masked], job: change::fewest_coins },
 ];
 
 /// Many boards to a row, so that luck in breaking ties evens out.

@@ -21,11 +21,15 @@ pub const SCALINGS: [Scaling; 4] = [
     Scaling { name: "scaling: grid, dense", size: 2_000_000, job: |size| grid(size, true) },
 ];
 
-fn fifteen(expansions: u64, is_guided: bool) -> Result<Job> {
+/// No search can finish from this start.
+pub fn hopeless_tiles() -> Result<Tiles> {
     let tiles = Tiles::new(4, 4)?;
-    // No search can finish from here.
     let reversed: Vec<u8> = [0].into_iter().chain((1..16).rev()).collect();
-    let tiles = tiles.starting_at(tiles.board(&reversed)?);
+    Ok(tiles.starting_at(tiles.board(&reversed)?))
+}
+
+fn fifteen(expansions: u64, is_guided: bool) -> Result<Job> {
+    let tiles = hopeless_tiles()?;
     Ok(Box::new(move || {
         let search = Search::new(&tiles).max_expansions(expansions);
         vec![if is_guided { search.astar(tiles.manhattan()) } else { search.bfs() }.stats.stored]

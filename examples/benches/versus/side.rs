@@ -19,6 +19,7 @@ pub enum Side {
     Hashed,
     Packed,
     Dense,
+    Masked,
     /// Dense, in a workspace that is kept.
     Reused,
 }

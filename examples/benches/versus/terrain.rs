@@ -1,6 +1,6 @@
 //! A square grid whose cells cost 1 to 9 to enter, with moves in four directions.
 
-use search_core::{Ranked, SearchProblem};
+use search_core::{Ranked, Reversible, SearchProblem};
 
 pub struct Terrain {
     side: u32,
@@ -62,6 +62,17 @@ impl SearchProblem for Trek<'_> {
     #[inline]
     fn successors(&self, &cell: &u32, mut emit: impl FnMut((), u32, u32)) {
         self.terrain.steps(cell).for_each(|(next, cost)| emit((), next, cost));
+    }
+}
+
+impl Reversible for Trek<'_> {
+    fn goals(&self) -> impl IntoIterator<Item = u32> {
+        [self.goal]
+    }
+    #[inline]
+    fn predecessors(&self, &cell: &u32, mut emit: impl FnMut(u32, u32)) {
+        let cost = self.terrain.costs[cell as usize].into();
+        self.terrain.steps(cell).for_each(|(before, _)| emit(before, cost));
     }
 }
 
