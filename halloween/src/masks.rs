@@ -21,16 +21,22 @@ impl Unranked for Puzzle {
     }
 }
 
-/// It gains for three ghosts on floors of the contest's width. Elsewhere most masks have one bit.
+impl Puzzle {
+    #[inline(always)]
+    pub(crate) fn gains_from_masks(&self) -> bool {
+        self.packing.ghosts == 3 && !self.graph.runs().is_empty()
+    }
+}
+
+/// It gains for three ghosts on floors of the contest's width. Elsewhere each mask has one bit.
 impl Masked for Puzzle {
     #[inline(always)]
     fn successor_masks(&self, placement: &Placement, mut emit: impl FnMut(usize, u32)) {
         let (graph, packing) = (&*self.graph, self.packing);
-        let runs = if packing.ghosts == 3 { graph.runs() } else { &[] };
-        if runs.is_empty() {
+        if !self.gains_from_masks() {
             return self.successors(placement, |_, next, _| emit(self.rank(&next), 1));
         }
-        let [a, b, c, ..] = packing.unpack(*placement);
+        let (runs, [a, b, c, ..]) = (graph.runs(), packing.unpack(*placement));
         let [of_a, of_b, of_c] = [a, b, c].map(|node| runs[node as usize]);
         let rank = |b: Node, c: Node| self.rank(&packing.pack([of_a.first, b, c].into_iter()));
         if !(of_a.overlaps(of_b) | of_a.overlaps(of_c) | of_b.overlaps(of_c)) {

@@ -51,7 +51,13 @@ pub(super) fn breadth_first(
     let is_dense = puzzle.rank_count() < usize::MAX && puzzle.rank_count() as u64 <= most_ranks;
     job.search(
         &puzzle,
-        |search| ends.search(if is_dense { search.masked() } else { search }),
+        |search| {
+            ends.search(match is_dense {
+                true if puzzle.gains_from_masks() => search.masked(),
+                true => search.dense(),
+                false => search,
+            })
+        },
         |path| puzzle.packing.routes(path),
     )
 }

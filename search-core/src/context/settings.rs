@@ -15,7 +15,7 @@ pub(crate) struct Settings<P: SearchProblem> {
     pub max_cost: Option<P::Cost>,
     /// `None` if states are hashed.
     pub ranking: Option<Ranking<P>>,
-    /// It comes with the ranking, but needs a queue, which that cannot name.
+    /// It is set with the ranking, but kept apart, since the tables must not import the queues.
     pub push_successors: Option<PushSuccessors<P, P::State, P::Cost>>,
     /// `None` unless whole spaces are scanned.
     pub unranking: Option<Unranking<P>>,

@@ -10,6 +10,8 @@ use crate::tables::{Buffer, grow_vec, move_to_front};
 pub(super) struct Dial<T> {
     ring: Ring<T>,
     charge: Charge,
+    /// About how many items the emptied buffers that are passed round the ring may have room for.
+    spare_room: usize,
     /// The items whose keys were beyond the ring, as places in `far_items`.
     far: KeyQueue,
     far_items: Buffer<Option<T>>,
@@ -18,13 +20,13 @@ pub(super) struct Dial<T> {
 }
 
 impl<T> Dial<T> {
-    pub fn new(meter: &Meter) -> Result<Self> {
+    pub fn new(spare_room: usize, meter: &Meter) -> Result<Self> {
         let (mut ring, mut charge) = (Ring::new(), Charge::new(meter));
         ring.set_up(&mut charge)?;
         // The current bucket always has room for one far item.
         grow_vec(&mut ring.current, &mut charge)?;
         let (far_items, free) = (Buffer::new(meter), Buffer::new(meter));
-        Ok(Self { ring, charge, far: KeyQueue::new(meter, false), far_items, free })
+        Ok(Self { ring, charge, spare_room, far: KeyQueue::new(meter, false), far_items, free })
     }
 
     /// The `key` must be no less than the one that was last popped. An item that was made beforehand would be
@@ -72,6 +74,10 @@ impl<T> Dial<T> {
             && self.far.least().is_none_or(|far| key <= far.priority)
         {
             self.ring.advance(key);
+            self.ring.free_if_larger(
+                self.spare_room / (self.ring.buckets_in_use() + 1),
+                &mut self.charge,
+            );
             // One pass over them all has fewer waits and mispredictions than a test at each pop.
             let live = move_to_front(&mut self.ring.current, is_live);
             self.ring.current.truncate(live);

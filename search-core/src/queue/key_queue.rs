@@ -35,7 +35,6 @@ pub(super) struct KeyQueue {
 }
 
 impl KeyQueue {
-    #[inline]
     pub fn new(meter: &Meter, may_use_buckets: bool) -> Self {
         let stage = if may_use_buckets { Stage::Short } else { Stage::Calendar(usize::MAX) };
         let (short, ring, calendar) = (ShortQueue::new(), Ring::new(), Calendar::new(meter));
@@ -122,7 +121,6 @@ impl KeyQueue {
         calendar.push(Entry { priority, tie, id }.into())
     }
 
-    #[inline(always)]
     pub fn pop(&mut self) -> Option<Entry<u64>> {
         if !self.short.is_empty() {
             return Some(self.short.pop());
@@ -186,7 +184,6 @@ impl KeyQueue {
     }
 
     /// Pops an id with this `key` and `tie` key, if one is next in the current bucket or in the runs.
-    #[inline]
     pub fn pop_equal(&mut self, key: u64, tie: u32) -> Option<u32> {
         let is_level = self.ring.base == key;
         if let Some(item) = self.ring.current.pop_if(|item| is_level && item.tie == tie) {

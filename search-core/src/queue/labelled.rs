@@ -40,7 +40,11 @@ pub(crate) struct Open<S> {
 
 impl<S> LabelledQueue<S> {
     pub fn new(ranks: usize, meter: &Meter) -> Result<Self> {
-        Ok(Self { labels: Buffer::zeroed(ranks, meter)?, dial: Dial::new(meter)?, seen: 0 })
+        Ok(Self {
+            labels: Buffer::zeroed(ranks, meter)?,
+            dial: Dial::new(ranks / 4, meter)?,
+            seen: 0,
+        })
     }
 
     pub fn has_seen(&self, rank: u32) -> bool {
@@ -106,8 +110,8 @@ pub(crate) fn push_successors<P: Ranked>(
     g: P::Cost,
     max_cost: Option<P::Cost>,
 ) -> Option<u64> {
-    // With costs that no label can tell, every move would be listed twice.
     let g = whole(g);
+    // Once costs are too great for labels, it gives up before it has listed any move.
     let slack = whole(max_cost.or_else(greatest)?).min(MOST_TOLD).checked_sub(g)?;
     let (labels, dial, parent) = (&mut queue.labels[..], &mut queue.dial, from.rank);
     let (mut moves, mut is_usual) = (0, true);

@@ -226,6 +226,19 @@ mod tests {
     }
 
     #[test]
+    fn a_refused_first_push_leaves_it_whole() {
+        for limit in 0..100 {
+            let meter = Meter::new(limit);
+            let mut open = PriorityQueue::<u32>::new(&meter);
+            let first = open.push(Entry { priority: 5, tie: 0, id: 0 }).ok().map(|()| 0);
+            meter.begin(usize::MAX, None).unwrap();
+            (1..3).for_each(|id| open.push(Entry { priority: 5, tie: id, id }).unwrap());
+            let popped = Vec::from_iter(std::iter::from_fn(|| Some(open.pop()?.id)));
+            assert_eq!(popped, Vec::from_iter(first.into_iter().chain(1..3)), "limit {limit}");
+        }
+    }
+
+    #[test]
     fn floats_and_pairs_come_in_order() {
         pops_in_the_order_of_a_plain_heap(|number| number as f64 * 0.1);
         pops_in_the_order_of_a_plain_heap(|number| number as f64 * 1e-320);

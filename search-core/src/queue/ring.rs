@@ -44,6 +44,10 @@ impl<T> Ring<T> {
         self.current.is_empty() && self.in_use == 0
     }
 
+    pub fn buckets_in_use(&self) -> usize {
+        self.in_use
+    }
+
     /// Empties every bucket into `take`.
     pub fn drain(&mut self, mut take: impl FnMut(&mut Vec<T>)) {
         take(&mut self.current);

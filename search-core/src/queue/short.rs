@@ -74,10 +74,10 @@ impl ShortQueue {
 
     /// Tries to [have room for](Self::has_room_for) `key`.
     pub fn make_room_for(&mut self, key: u64, charge: &mut Charge) -> Result<()> {
-        while self.links.capacity() < self.links.len() + 2 {
+        while self.links.len() == self.links.capacity() {
             grow_vec(&mut self.links, charge)?;
+            self.links.resize(self.links.len().max(1), END);
         }
-        self.links.resize(self.links.len().max(1), END);
         let drop = self.base.saturating_sub(key);
         if self.is_empty() {
             self.base = key;

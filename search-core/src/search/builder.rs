@@ -139,8 +139,9 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 
     /// Stops once `limit` of wall-clock time has passed.
     ///
-    /// The clock is read between expansions, a few thousand times a second. One expansion, the
-    /// listing of starts or goals, and the growing of a hash table are not interrupted.
+    /// The clock is read between expansions, a few thousand times a second. One expansion and the
+    /// listing of starts or goals are not interrupted. A hash table grows in small steps, as it does in
+    /// [slices](crate::Running#pauses).
     ///
     /// On `wasm32-unknown-unknown` this needs the feature `web-time`. Without it the search stops
     /// with [`NoClock`](crate::StopReason::NoClock).

@@ -53,6 +53,14 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 /// Only a `Cell`, a lock or the like could change a problem under its search, and that breaks the
 /// [duties](SearchProblem#duties) of a problem.
 ///
+/// # Pauses
+///
+/// No slice waits for a whole hash table to grow. The larger table is filled a little at a time while the old one
+/// serves, so for a while both take memory. An old table of 16 MiB or more is freed on a short-lived thread. A
+/// search that has used about half of its memory limit grows its table in one go instead, which needs no second one.
+///
+/// # Threads
+///
 /// It is `Send` if the problem, its parts and the algorithm are. But a progress callback or a budget works
 /// only on the thread that set it: elsewhere a slice stops with [`Unsupported`](StopReason::Unsupported).
 /// To keep a search without naming its type, box it as an [`Advance`].

@@ -17,6 +17,10 @@ impl<P: SearchProblem> Search<'_, P> {
     /// distance table, and four bytes in the others. Bidirectional searches have two; IDA* has none, nor
     /// has branch and bound unless it prunes. An array too large for the limit or the machine stops the search.
     ///
+    /// The states are kept as well, but [`dijkstra`](Self::dijkstra) usually keeps only the open ones. For that,
+    /// costs must be integers, and below 1,024 at the start. States must own no memory, and have 4,096 ranks or
+    /// more. There must be no workspace, pruning or symmetry.
+    ///
     /// ```
     #[doc = include_str!("line.md")]
     /// assert_eq!(Search::new(&Line).dense().bfs().path().unwrap().states(), [0, 3, 6, 9]);
@@ -118,7 +122,8 @@ impl<P: SearchProblem> Search<'_, P> {
     ///
     /// For states that own a `Vec` or a `String`, that takes a fraction of the memory, and usually less
     /// time. A stored state takes its size in the postcard format plus five bytes, and eight more if sizes
-    /// vary. One of up to 16 bytes that owns nothing could not gain, and is left as it is. This serves
+    /// vary. In a large search, long states whose halves recur take 11 bytes each, and each distinct half is kept
+    /// once. A state of up to 16 bytes that owns nothing could not gain, and is left as it is. This serves
     /// every search that stores its states, and gives the result that hashing would.
     ///
     /// Each state must come back equal to what it was, so no field that matters may be skipped. The format

@@ -36,13 +36,7 @@ impl<P: SearchProblem> Frontier<P> {
         else {
             return Ok(None);
         };
-        let mut has_dear_move = false;
-        for start in context.starts().take(1) {
-            Forward::moves(context.problem, &start, |_, _, cost| {
-                has_dear_move |= is_beyond_buckets(cost)
-            });
-        }
-        if has_dear_move {
+        if has_dear_move_at_start(context)? {
             return Ok(None);
         }
         let mut queue = LabelledQueue::new(ranks, context.meter)?;
@@ -99,6 +93,21 @@ impl<P: SearchProblem> Frontier<P> {
     }
 }
 
+/// It lists the moves of the first start, unless the search would end before it expanded that.
+fn has_dear_move_at_start<P: SearchProblem>(context: &Context<P>) -> Result<bool> {
+    for start in context.starts() {
+        context.key(&start)?;
+        if context.problem.is_goal(&start) {
+            return Ok(false);
+        }
+    }
+    let mut has_one = false;
+    if let Some(start) = context.starts().next() {
+        Forward::moves(context.problem, &start, |_, _, cost| has_one |= is_beyond_buckets(cost));
+    }
+    Ok(has_one)
+}
+
 /// Handles every case. The moves that have been followed already change nothing.
 #[inline(never)]
 fn expand_with_care<P: SearchProblem>(
@@ -125,7 +134,10 @@ fn relax<P: SearchProblem>(
         None => context.evaluator.note_overflow(queue.has_seen(open.rank))?,
         Some(cost) if !queue.needs(open.rank, cost) => {}
         Some(cost) if context.evaluator.exceeds_max_cost(Sum::exact(cost)) => {
-            context.evaluator.note_drop(StopReason::CostLimit, cost);
+            // A state that has been seen has a path within the limit.
+            if !queue.has_seen(open.rank) {
+                context.evaluator.note_drop(StopReason::CostLimit, cost);
+            }
         }
         Some(cost) => queue.push(open, cost)?,
     }

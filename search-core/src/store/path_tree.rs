@@ -135,7 +135,7 @@ impl<S: Clone + Eq + Hash, A, C: Cost> PathTree<S, A, C> {
             self.nodes.registry.free_ranks();
         }
         let states = self.nodes.registry.states();
-        let hash_at = |node: usize| hash_of(&states[node]);
+        let hash_at = &|node: usize| hash_of(&states[node]);
         if states.len() > table.capacity && table.rebuild(states.len(), hash_at).is_ok() {
             *indexed = states.len();
         }

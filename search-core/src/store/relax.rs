@@ -27,7 +27,7 @@ impl<P: SearchProblem> Nodes<P> {
             return Err(StopReason::InvalidCost);
         }
         let Some(edge) = Edge::new(parent, self.g(parent).value, cost) else {
-            return note_overflow(context, &self.table.registry, &state);
+            return note_overflow(context, &self.table.registry, state);
         };
         let successor = Successor { key: context.key(&state)?, state, edge };
         self.look_up(context, successor, heuristic, &mut visit)
@@ -66,7 +66,7 @@ impl<P: SearchProblem> Nodes<P> {
                     return Ok(());
                 }
                 let Some(edge) = Edge::new(node, g, cost) else {
-                    return note_overflow(context, &self.table.registry, &state).map(drop);
+                    return note_overflow(context, &self.table.registry, state).map(drop);
                 };
                 let key = context.key(&state)?;
                 self.look_up(context, Successor { state, key, edge }, heuristic, visit).map(drop)
@@ -83,17 +83,15 @@ impl<P: SearchProblem> Nodes<P> {
         context: &mut Context<P>,
         node: NodeId,
     ) -> Result<()> {
-        match context.settings.ranking {
-            _ if context.settings.is_symmetric() => self.list_as::<D, false, true>(context, node),
-            Some(_) => self.list_as::<D, true, false>(context, node),
-            None => self.list_as::<D, false, false>(context, node),
+        match context.settings.ranking.is_some() || context.settings.is_symmetric() {
+            true => self.list_as::<D, true>(context, node),
+            false => self.list_as::<D, false>(context, node),
         }
     }
 
-    /// With dense storage one indirect call ranks all the successors, and the move back is left for
-    /// `drop_needless`. A symmetric search takes its keys one at a time, whatever its storage.
+    /// A dense or symmetric search finds the successors' keys afterwards, and looks up the move back too.
     #[inline(always)]
-    fn list_as<D: Direction<P>, const IS_DENSE: bool, const IS_SYMMETRIC: bool>(
+    fn list_as<D: Direction<P>, const ARE_KEYS_LATE: bool>(
         &mut self,
         context: &mut Context<P>,
         node: NodeId,
@@ -103,24 +101,21 @@ impl<P: SearchProblem> Nodes<P> {
         let NodeTable { ref registry, ref mut waiting, .. } = *self.table;
         let first = waiting.len();
         let packed_needless = registry.packed().map(|it| it.test_for(needless));
-        let needless = if IS_DENSE { None } else { registry.plain_state(needless) };
+        let needless = if ARE_KEYS_LATE { None } else { registry.plain_state(needless) };
         let mut listed = context.list_moves::<D, false>(
             &*registry.state(node as usize)?,
             #[inline(always)]
             |context, _, state, cost| {
-                let state =
-                    if IS_SYMMETRIC { context.settings.canonical(problem, state) } else { state };
                 if needless == Some(&state) {
                     return Ok(());
                 }
                 let Some(edge) = Edge::new(node, g, cost) else {
-                    return note_overflow(context, registry, &state).map(drop);
+                    return note_overflow(context, registry, state).map(drop);
                 };
                 let mut key = 0;
-                if !IS_DENSE {
-                    key = if IS_SYMMETRIC { context.key(&state)? } else { hash_of(&state) };
-                    if packed_needless.as_ref().is_some_and(|is_needless| is_needless(&state, key))
-                    {
+                if !ARE_KEYS_LATE {
+                    key = hash_of(&state);
+                    if packed_needless.is_some_and(|is_needless| is_needless(&state, key)) {
                         return Ok(());
                     }
                     registry.prefetch(key);
@@ -128,9 +123,8 @@ impl<P: SearchProblem> Nodes<P> {
                 waiting.push_state(problem, Successor { state, key, edge })
             },
         );
-        if IS_DENSE && let (Ok(()), Some(ranking)) = (listed, &context.settings.ranking) {
-            let (new, array) = (&mut waiting[first..], registry.rank_array());
-            listed = (ranking.rank_successors)(problem, new, ranking.count, array);
+        if ARE_KEYS_LATE && listed.is_ok() {
+            listed = give_keys(context, registry, &mut waiting[first..]);
         }
         listed.inspect_err(|_| waiting.truncate_states(problem, first))?;
         self.table.close(node);
@@ -190,7 +184,7 @@ impl<P: SearchProblem> Nodes<P> {
         let (state, g) = (self.state(node)?.into_owned(), self.g(node).value);
         context.expand(&state, |context, _, state, cost| {
             let Some(edge) = Edge::new(node, g, cost) else {
-                return note_overflow(context, &self.table.registry, &state).map(drop);
+                return note_overflow(context, &self.table.registry, state).map(drop);
             };
             let key = context.key(&state)?;
             let known @ Err(_) = self.table.registry.find(key, &state) else { return Ok(()) };
@@ -303,14 +297,41 @@ impl<P: SearchProblem> Nodes<P> {
     }
 }
 
+/// Puts the `successors` in canonical form, gives them their keys, and starts to fetch their slots. With dense storage
+/// one indirect call ranks them all.
+#[inline(always)]
+fn give_keys<P: SearchProblem>(
+    &Context { problem, settings, .. }: &Context<P>,
+    registry: &Registry<P::State>,
+    successors: &mut [SuccessorOf<P>],
+) -> Result<()> {
+    if let Some(symmetry) = &settings.symmetry {
+        successors.iter_mut().for_each(|it| it.state = (symmetry.canonical)(problem, &it.state));
+    }
+    if let Some(ranking) = &settings.ranking {
+        return (ranking.rank_successors)(
+            problem,
+            successors,
+            ranking.count,
+            registry.rank_array(),
+        );
+    }
+    for successor in successors {
+        successor.key = hash_of(&successor.state);
+        registry.prefetch(successor.key);
+    }
+    Ok(())
+}
+
 /// For a path to `state` whose cost does not fit the type. Returns the state's node, if it has one.
 #[cold]
 #[inline(never)]
 fn note_overflow<P: SearchProblem>(
     context: &mut Context<P>,
     registry: &Registry<P::State>,
-    state: &P::State,
+    state: P::State,
 ) -> Result<Option<NodeId>> {
-    let known = registry.find(context.key(state)?, state).ok();
+    let state = context.settings.canonical(context.problem, state);
+    let known = registry.find(context.key(&state)?, &state).ok();
     context.evaluator.note_overflow(known.is_some()).map(|()| known)
 }

@@ -59,37 +59,35 @@ impl Arena {
         self.split = None;
     }
 
-    /// The list that has state `id`, its place there, and the halves if it is split.
+    /// The record of state `id`. If the state is split, its bytes are the numbers of its halves.
     #[inline(always)]
-    fn locate(&self, id: usize) -> (&Records, usize, Option<&Records>) {
-        match self.split.as_deref().zip(id.checked_sub(FIRST_SPLIT)) {
-            None => (&self.whole, id, None),
-            Some((Split { pairs, halves, .. }, at)) if at < pairs.len() => {
-                (pairs, at, Some(halves))
-            }
-            Some((split, _)) => (&self.whole, id - split.pairs.len(), None),
+    pub fn record(&self, id: usize) -> Record<'_> {
+        let (records, at) = self.locate(id);
+        records.get(at)
+    }
+
+    /// The packed bytes of state `id`, which has this `record`.
+    #[inline(always)]
+    pub fn bytes<'a>(&'a self, id: usize, record: Record<'a>) -> Cow<'a, [u8]> {
+        match &self.split {
+            Some(split) if split.has(id) => Cow::Owned(split.join(record.bytes)),
+            _ => Cow::Borrowed(record.bytes),
         }
-    }
-
-    /// The top bytes of the hash of state `id`.
-    #[inline(always)]
-    pub fn hash(&self, id: usize) -> u64 {
-        let (records, at, _) = self.locate(id);
-        records.get(at).hash
-    }
-
-    /// Those, and its packed bytes.
-    #[inline(always)]
-    pub fn get(&self, id: usize) -> (u64, Cow<'_, [u8]>) {
-        let (records, at, halves) = self.locate(id);
-        let Record { hash, bytes } = records.get(at);
-        (hash, halves.map_or(Cow::Borrowed(bytes), |halves| Cow::Owned(join(halves, bytes))))
     }
 
     #[inline]
     pub fn prefetch(&self, id: usize) {
-        let (records, at, _) = self.locate(id);
+        let (records, at) = self.locate(id);
         records.prefetch(at);
+    }
+
+    /// The list that has state `id`, and its place there.
+    #[inline(always)]
+    fn locate(&self, id: usize) -> (&Records, usize) {
+        match &self.split {
+            None => (&self.whole, id),
+            Some(split) => split.locate(&self.whole, id),
+        }
     }
 
     /// As [`Records::draft`].
@@ -111,6 +109,7 @@ impl Arena {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn split_draft(&mut self, hash: u64) -> Result<()> {
         let whole_bytes = self.whole.bytes() / FIRST_SPLIT;
@@ -145,6 +144,30 @@ impl Arena {
 }
 
 impl Split {
+    #[inline(always)]
+    fn has(&self, id: usize) -> bool {
+        id.wrapping_sub(FIRST_SPLIT) < self.pairs.len()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn locate<'a>(&'a self, whole: &'a Records, id: usize) -> (&'a Records, usize) {
+        match id.checked_sub(FIRST_SPLIT) {
+            None => (whole, id),
+            Some(at) if self.has(id) => (&self.pairs, at),
+            Some(_) => (whole, id - self.pairs.len()),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn join(&self, pair: &[u8]) -> Vec<u8> {
+        let number = |bytes: &[u8]| {
+            bytes.iter().rev().fold(0, |number, &byte| number << 8 | usize::from(byte))
+        };
+        let (first, second) = pair.split_at(NUMBER_BYTES);
+        [first, second].map(|bytes| self.halves.get(number(bytes)).bytes).concat()
+    }
     /// The number of `half`, which is added if it is new.
     fn intern(&mut self, half: &[u8]) -> Result<u64> {
         let (Self { halves, index, .. }, hash) = (self, hash_of(half));
@@ -152,18 +175,10 @@ impl Split {
             return Ok(number.into());
         }
         halves.draft_copy(hash, half)?;
-        index.append(hash, halves.len(), |number| halves.get(number).hash)?;
+        index.append(hash, halves.len(), &|number| halves.get(number).hash)?;
         halves.keep_draft();
         Ok(halves.len() as u64 - 1)
     }
-}
-
-#[inline(never)]
-fn join(halves: &Records, pair: &[u8]) -> Vec<u8> {
-    let number =
-        |bytes: &[u8]| bytes.iter().rev().fold(0, |number, &byte| number << 8 | usize::from(byte));
-    let (first, second) = pair.split_at(NUMBER_BYTES);
-    [first, second].map(|bytes| halves.get(number(bytes)).bytes).concat()
 }
 
 #[cfg(test)]
@@ -184,11 +199,9 @@ mod tests {
         }
         assert_eq!(arena.len(), count);
         for id in 0..count {
-            let (hash, bytes) = arena.get(id);
-            assert!(
-                have_same_top(hash, hash_of(&id)) && hash == arena.hash(id) && *bytes == state(id),
-                "{id}"
-            );
+            let record @ Record { hash, .. } = arena.record(id);
+            let bytes = arena.bytes(id, record);
+            assert!(have_same_top(hash, hash_of(&id)) && *bytes == state(id), "{id}");
         }
         meter.peak() / count
     }

@@ -32,8 +32,8 @@ impl Ceilings {
 }
 
 impl Ceilings<&[u64]> {
-    /// Whether `distance` plus `edge` may be below the distance that has `number`. For integers it is exact, unless
-    /// the total is the greatest of its type or more.
+    /// Whether `distance` plus `edge` may be below the distance that has `number`. For integers of up to 64 bits
+    /// it is exact, unless the total is the greatest of its type or more. For costs with no keys it is always true.
     #[inline(always)]
     pub fn may_improve<C: Cost>(&self, number: usize, distance: C, edge: C) -> bool {
         match C::KEYS

@@ -90,7 +90,7 @@ impl Fronts {
         }
         self.heads.reserve(1)?;
         self.hashes.reserve(1)?;
-        self.table.append(slot, self.hashes.len(), |id| hash_of(&self.hashes[id]))?;
+        self.table.append(slot, self.hashes.len(), &|id| hash_of(&self.hashes[id]))?;
         self.hashes.push_reserved(hash);
         self.heads.push_reserved(END);
         Ok(self.heads.len() - 1)

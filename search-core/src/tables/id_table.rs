@@ -21,6 +21,10 @@ const FIRST_SLOTS: usize = 512;
 
 /// Below this size the table is cheap, so it grows faster and stays emptier.
 const SMALL_GROUPS: usize = 1 << 13;
+/// States a group: the most in a small table, the most in a large one, and when that may begin to fill the next.
+const ROOMY_LOAD: usize = 8;
+const MOST_LOAD: usize = 10;
+const EARLY_LOAD: usize = 7;
 
 /// While the next table is being filled, work is done on it after so many new states.
 const STEP: usize = 128;
@@ -41,6 +45,9 @@ pub(crate) struct IdTable {
     charge: Option<Charge>,
     next: Option<Box<Next>>,
 }
+
+/// Gives the hash of each id. With a `dyn`, the code that grows a table is compiled only once.
+type HashAt<'a> = &'a dyn Fn(usize) -> u64;
 
 /// The table that will take over, while it is being filled.
 struct Next {
@@ -69,6 +76,7 @@ impl IdTable {
     pub fn bytes(&self) -> usize {
         self.pages.len()
     }
+
     /// Empties the table in constant time, keeping its memory.
     pub fn reset(&mut self, meter: &Meter) -> Result<()> {
         self.charge.get_or_insert_with(|| Charge::new(meter));
@@ -195,12 +203,7 @@ impl IdTable {
     /// little at each call, while the old one still serves.
     #[cold]
     #[inline(never)]
-    pub fn grow(
-        &mut self,
-        len: usize,
-        hash_at: impl Fn(usize) -> u64,
-        new_hash: u64,
-    ) -> Result<Vacancy> {
+    pub fn grow(&mut self, len: usize, hash_at: HashAt, new_hash: u64) -> Result<Vacancy> {
         let ids = self.plan_growth(len)?;
         match &mut self.next {
             Some(next) => &mut next.table,
@@ -213,7 +216,7 @@ impl IdTable {
         Ok(self.vacancy(new_hash))
     }
 
-    /// Does the part of growing that is the same for all types. Returns the ids that are to be filled in now.
+    /// Makes a larger table if it is time to. Returns the ids that are to be filled in now.
     fn plan_growth(&mut self, len: usize) -> Result<Range<usize>> {
         let most = self.most_states();
         if self.next.is_none() && len < most {
@@ -248,14 +251,14 @@ impl IdTable {
         })
     }
 
-    /// How many states it may hold. A large table is fuller than its `capacity` first says, so that there is time to
-    /// fill the next.
+    /// At this many states it must have grown. Until then, `grow` may just move `capacity` on.
     fn most_states(&self) -> usize {
-        if self.len < SMALL_GROUPS { self.capacity } else { (self.len * 10).min(MAX_STATES) }
+        if self.len < SMALL_GROUPS { self.capacity } else { (self.len * MOST_LOAD).min(MAX_STATES) }
     }
 
     /// Records that the next of `len` states has `hash`. It must not be in the table.
-    pub fn append(&mut self, hash: u64, len: usize, hash_at: impl Fn(usize) -> u64) -> Result<()> {
+    #[inline]
+    pub fn append(&mut self, hash: u64, len: usize, hash_at: HashAt) -> Result<()> {
         let vacancy = match self.find(hash, |_| false) {
             Err(vacancy) if len < self.capacity => vacancy,
             _ => self.grow(len, hash_at, hash)?,
@@ -265,15 +268,15 @@ impl IdTable {
     }
 
     /// Makes it a table of `len` states, with little room for more.
-    pub fn rebuild(&mut self, len: usize, hash_at: impl Fn(usize) -> u64) -> Result<()> {
-        self.zero((len / 8 + 1) * size_of::<Group>())?;
-        (self.len, self.capacity) = (len / 8 + 1, len / 8 * 10 + 10);
+    pub fn rebuild(&mut self, len: usize, hash_at: HashAt) -> Result<()> {
         self.next = None;
+        self.make_groups(len / ROOMY_LOAD + 1)?;
+        self.capacity = self.len * MOST_LOAD;
         self.fill(0..len, hash_at);
         Ok(())
     }
 
-    fn fill(&mut self, ids: Range<usize>, hash_at: impl Fn(usize) -> u64) {
+    fn fill(&mut self, ids: Range<usize>, hash_at: HashAt) {
         const AHEAD: usize = 16;
         let mut hashes = [0; AHEAD];
         for next in ids.start..ids.end + AHEAD {
@@ -302,7 +305,8 @@ impl IdTable {
     fn make_groups(&mut self, len: usize) -> Result<()> {
         self.zero(len.saturating_mul(size_of::<Group>()))?;
         self.len = len;
-        self.capacity = (len * if len < SMALL_GROUPS { 8 } else { 7 }).min(MAX_STATES);
+        self.capacity =
+            (len * if len < SMALL_GROUPS { ROOMY_LOAD } else { EARLY_LOAD }).min(MAX_STATES);
         Ok(())
     }
 

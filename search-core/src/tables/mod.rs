@@ -10,7 +10,6 @@ mod fronts;
 mod group;
 mod hash;
 mod id_table;
-
 mod marks;
 mod node_table;
 mod packed_states;
@@ -43,11 +42,9 @@ pub(crate) use hash::Map;
 pub(crate) use hash::quick_hash_of;
 pub(crate) use hash::{Key, Set, hash_of};
 pub(crate) use id_table::IdTable;
-
 pub(crate) use marks::{Marks, UNSEEN, WAITING};
 pub(crate) use node_table::{NodeTable, NodeTableOf, Note};
 pub(crate) use packing::{Packing, may_pack};
-pub(crate) use parent_links::ParentLinks;
 pub(crate) use path_stack::PathStack;
 pub(crate) use rank_table::RankArray;
 pub(crate) use ranking::{Masking, RANKS_A_LISTED_STATE, Ranking, Unranking, for_each_masked};

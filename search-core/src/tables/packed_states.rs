@@ -38,9 +38,9 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
             hash,
             #[inline(always)]
             |id| {
-                let (known_hash, known) = self.records.get(id);
-                have_same_top(known_hash, hash)
-                    && ((self.packing.matches)(state, &known) || self.unpacks_to(&known, state))
+                let known = self.records.record(id);
+                have_same_top(known.hash, hash)
+                    && (self.is_surely(id, known, state) || self.unpacks_to(id, state))
             },
         )
     }
@@ -48,17 +48,21 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
     /// A quick test that is true only for state `id`. It takes a state and its hash.
     #[inline(always)]
     pub fn test_for(&self, id: usize) -> impl Fn(&S, u64) -> bool + Copy {
-        let known_hash = self.records.hash(id);
-        move |state, hash| {
-            have_same_top(known_hash, hash)
-                && (self.packing.matches)(state, &self.records.get(id).1)
-        }
+        let known = self.records.record(id);
+        move |state, hash| have_same_top(known.hash, hash) && self.is_surely(id, known, state)
+    }
+
+    /// Whether `state` packs to the bytes of state `id`, which has this `record`.
+    #[inline(always)]
+    fn is_surely(&self, id: usize, record: Record<'_>, state: &S) -> bool {
+        (self.packing.matches)(state, &self.records.bytes(id, record))
     }
 
     /// Equal states may pack differently, as sets do whose items are in another order.
     #[cold]
-    fn unpacks_to(&self, bytes: &[u8], state: &S) -> bool {
-        (self.packing.unpack)(bytes).is_some_and(|other| other == *state)
+    fn unpacks_to(&self, id: usize, state: &S) -> bool {
+        let bytes = self.records.bytes(id, self.records.record(id));
+        (self.packing.unpack)(&bytes).is_some_and(|other| other == *state)
     }
 
     /// Packs a state that a look-up has just missed, and makes room for it.
@@ -72,7 +76,7 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
         if self.records.len() < self.table.capacity {
             return Ok(vacancy);
         }
-        self.table.grow(self.records.len(), |id| self.records.hash(id), hash)
+        self.table.grow(self.records.len(), &|id| self.records.record(id).hash, hash)
     }
 
     /// Adds the state for which room was just [reserved](Self::reserve).
@@ -88,10 +92,10 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
             new.hash,
             #[inline(always)]
             |id| {
-                let ((hash, known), unpack) = (self.records.get(id), self.packing.unpack);
-                hash == new.hash
-                    && (*known == *new.bytes
-                        || unpack(new.bytes).is_some_and(|it| self.unpacks_to(&known, &it)))
+                let (known, unpack) = (self.records.record(id), self.packing.unpack);
+                known.hash == new.hash
+                    && (*self.records.bytes(id, known) == *new.bytes
+                        || unpack(new.bytes).is_some_and(|it| self.unpacks_to(id, &it)))
             },
         );
         let Err(vacancy) = found else { return Ok(false) };
@@ -106,7 +110,8 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
         if let Some((_, state)) = self.unpacked.as_ref().filter(|unpacked| unpacked.0 == id) {
             return Ok(Cow::Borrowed(state));
         }
-        let (hash, bytes) = self.records.get(id);
+        let record @ Record { hash, .. } = self.records.record(id);
+        let bytes = self.records.bytes(id, record);
         let state = (self.packing.unpack)(&bytes).filter(|it| have_same_top(hash, hash_of(it)));
         state.map(Cow::Owned).ok_or(StopReason::PackingFailed)
     }
@@ -118,7 +123,8 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
             Some((last, _)) if *last == id => {}
             Some((last, state)) => {
                 *last = id;
-                let (hash, bytes) = self.records.get(id);
+                let record @ Record { hash, .. } = self.records.record(id);
+                let bytes = self.records.bytes(id, record);
                 if !((self.packing.unpack_into)(&bytes, state)
                     && have_same_top(hash, hash_of(state)))
                 {

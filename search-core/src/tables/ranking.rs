@@ -5,10 +5,9 @@
 
 use std::mem::needs_drop;
 
-use super::bits::ones;
+use super::bits::{move_to_front, ones};
 use super::ceilings::Ceilings;
 use super::hash::hash_of;
-
 use super::node_table::NodeTableOf;
 use super::rank_table::RankArray;
 use super::sieve::{KeepUnseen, Sieve, keep_unseen, sift_masks, sift_successors};
@@ -20,13 +19,15 @@ use crate::prelude::*;
 /// ranks. The states of a thinner layer are kept in a list.
 pub(crate) const RANKS_A_LISTED_STATE: usize = 2048;
 
+/// A distance table of up to this size is likely to be in the cache.
+const CACHED_BYTES: usize = 1 << 20;
+
 pub(crate) struct Ranking<P: SearchProblem> {
     pub count: usize,
     rank_count: fn(&P) -> usize,
     pub rank: fn(&P, &P::State) -> usize,
     sift_successors: fn(&P, &mut Sieve<'_, P>),
     keep_unseen: KeepUnseen<P>,
-
     pub masking: Option<Masking<P>>,
     pub drop_needless: fn(&mut NodeTableOf<P>, &P),
     pub rank_successors: GiveRanks<P, Edge<P::Cost>>,
@@ -180,19 +181,21 @@ fn sift_predecessors<P: Ranked>(
     distance: P::Cost,
 ) -> Result<usize> {
     let ceilings = ceilings.view();
+    let array = numbers.rank_array();
+    if needs_drop::<P::State>() || array.bytes.len() > CACHED_BYTES {
+        give_ranks(problem, predecessors, numbers.len(), array)?;
+        return Ok(at_any_width!(numbers, numbers => move_to_front(predecessors, |it| {
+            ceilings.may_improve(numbers[it.key as usize] as usize, distance, it.edge)
+        })));
+    }
+    // With no entry to wait for, one pass is faster. It has no branch, which the processor could not predict.
     at_any_width!(numbers, numbers => {
         let (numbers, mut kept) = (&numbers[..], 0);
         for at in 0..predecessors.len() {
-            let Successor { ref state, edge, .. } = predecessors[at];
-            let rank = problem.rank(state);
+            let Successor { state, edge, .. } = predecessors[at].clone();
+            let rank = problem.rank(&state);
             let number = *numbers.get(rank).ok_or(StopReason::RankOutOfRange)? as usize;
-            if const { needs_drop::<P::State>() } {
-                predecessors.swap(kept, at);
-                predecessors[kept].key = rank as u64;
-            } else {
-                predecessors[kept] = Successor { state: state.clone(), key: rank as u64, edge };
-            }
-            // There is no branch, since the processor could not predict it.
+            predecessors[kept] = Successor { state, key: rank as u64, edge };
             kept += usize::from(ceilings.may_improve(number, distance, edge));
         }
         Ok(kept)

@@ -179,7 +179,7 @@ impl<S: Clone + Eq + Hash, D: DenseIndex> Registry<S, D> {
         match &mut self.index {
             Index::Hashed(table) if self.states.len() >= table.capacity => {
                 let states = &self.states[..];
-                vacancy = table.grow(states.len(), |id| hash_of(&states[id]), key)?;
+                vacancy = table.grow(states.len(), &|id| hash_of(&states[id]), key)?;
             }
             Index::Dense(_) if self.states.len() >= D::MAX_STATES => {
                 return Err(StopReason::OutOfResources);

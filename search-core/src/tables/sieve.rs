@@ -1,4 +1,4 @@
-//! The inner loops of a breadth-first search whose table is in the cache.
+//! The inner loops of a breadth-first search whose table is in the cache, or whose problem has masks.
 //!
 //! They handle only the usual case, and so keep their variables in registers. At any other, such as an invalid cost
 //! or a refusal of memory, they stop, and leave that state to the general code.
@@ -15,6 +15,9 @@ use super::registry::{Index, Registry};
 use super::slots::{Slot, Slots};
 use super::tree_table::TreeTable;
 use crate::prelude::*;
+
+/// Each run fills its slots anew. So a state that needs more than this many is left to the general code.
+const MOST_SLOTS: usize = 1024;
 
 /// A run of states to expand, and afterwards what is left of it.
 pub(crate) struct Sieve<'a, P: SearchProblem> {
@@ -210,7 +213,10 @@ impl<P: SearchProblem> Sieve<'_, P> {
             sift(&state, index, &mut catch);
             links.iter_mut().for_each(|links| links.push(parent, catch.len - len));
             len = catch.len;
-            if !catch.is_usual || problem.has_failed() {
+            if !catch.is_usual
+                || problem.has_failed()
+                || catch.lacks_slots && *least_slots >= MOST_SLOTS
+            {
                 break;
             } else if catch.lacks_slots {
                 *least_slots *= 2;

@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use super::bitmap::Bitmap;
 use super::buffer::Buffer;
+use super::packing::Packing;
 use super::parent_links::ParentLinks;
 use super::records::Records;
 use super::registry::Registry;
@@ -30,11 +31,20 @@ pub(crate) struct TreeTable<S> {
 type PackedSuccessors = (Records, Buffer<(u64, usize)>);
 
 impl<S: Clone + Eq + Hash> TreeTable<S> {
-    /// Its registry must be reset before use.
+    /// It must be [reset](Self::reset) before use.
     #[inline]
     pub fn new(meter: &Meter) -> Self {
         let (registry, waiting) = (Registry::new(meter), Buffer::new(meter));
-        Self { registry, parents: None, waiting, packed_waiting: None, least_slots: 8 }
+        Self { registry, parents: None, waiting, packed_waiting: None, least_slots: 0 }
+    }
+
+    /// Empties it and keeps its memory, as [`Registry::reset`] does.
+    #[inline]
+    pub fn reset(&mut self, ranks: Option<usize>, packing: Option<Packing<S>>) -> Result<()> {
+        self.parents.get_or_insert_with(|| ParentLinks::new(self.waiting.meter())).clear();
+        self.waiting.clear();
+        self.least_slots = 8;
+        self.registry.reset(ranks, packing)
     }
 
     /// Adds a successor, unless its state is known. Parents must come in rising order.

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use search_core::algorithms::Dijkstra;
-use search_core::{Outcome, Ranked, Search, SearchProblem, StopReason};
+use search_core::{Outcome, Ranked, Search, SearchProblem, StopReason, from_fn};
 use search_tests::graph::{Graph, Weight};
 use search_tests::graph_oracle::Truth;
 
@@ -121,4 +121,35 @@ fn a_fault_of_the_problem_stops_it() {
     assert_eq!(reason(&[(0, 1, 1), (1, 2, -1)]), Some(StopReason::InvalidCost));
     assert_eq!(reason(&[(0, 1, 1), (1, RANKS, 1), (1, 2, 1)]), Some(StopReason::RankOutOfRange));
     assert_eq!(reason(&[(0, 1, 1), (1, 2, i32::MAX)]), Some(StopReason::CostOverflow));
+    let outside =
+        Search::new(Spread(Graph::new(&[(0, 1, 1)], &[1]))).starts([RANKS]).dense().dijkstra();
+    assert_eq!(outside.stop_reason(), Some(StopReason::RankOutOfRange));
+}
+
+#[test]
+fn a_dear_path_to_a_state_that_has_a_cheaper_one_is_no_loss() {
+    let graph = Graph::<u64>::new(&[(0, 1, 1), (1, 2, 3 << 30), (1, 2, 1 << 40)], &[]);
+    assert_eq!(
+        Search::new(Spread(graph)).dense().max_cost(1 << 35).dijkstra().outcome,
+        Outcome::Unsolvable
+    );
+}
+
+#[test]
+fn a_few_dear_moves_do_not_hoard_large_buckets() {
+    const WIDTH: usize = 1000;
+    let moves = |&at: &usize| {
+        let sideways = (at < WIDTH - 1).then_some((at + 1, 0));
+        let leap = (at % WIDTH == 1).then_some((at + 1200 * WIDTH, 1000));
+        [sideways, leap, Some((at + WIDTH, 1_u32))]
+            .into_iter()
+            .flatten()
+            .filter(|it| it.0 < 2000 * WIDTH)
+    };
+    let stats = Search::new(from_fn(0, moves, |_| false).ranked(2000 * WIDTH, |&at| at))
+        .dense()
+        .dijkstra()
+        .stats;
+    assert_eq!(stats.stored, 2000 * WIDTH as u64);
+    assert!(stats.peak_bytes < 8 * 2000 * WIDTH, "{stats:?}");
 }

@@ -1,9 +1,12 @@
 //! The loops of the breadth-first searches that test successors as they come: hashed, dense and masked.
 
+use std::cell::Cell;
+
 use fastrand::Rng;
 use search_core::algorithms::Bfs;
 use search_core::{
     Checker, Fault, Masked, Ranked, Reversible, Search, SearchProblem, StopReason, Unranked,
+    from_fn,
 };
 use search_tests::graph::Graph;
 use search_tests::graph_oracle::Truth;
@@ -152,4 +155,25 @@ fn wrong_masks_stop_the_search_and_the_checker_names_a_state() {
             Err(Fault::WrongMasks { state: 0, .. })
         ));
     }
+}
+
+#[test]
+fn one_state_with_very_many_moves_does_not_slow_the_rest() {
+    thread_local!(static CLONES: Cell<usize> = const { Cell::new(0) });
+
+    #[derive(PartialEq, Eq, Hash)]
+    struct Counted(usize);
+
+    impl Clone for Counted {
+        fn clone(&self) -> Self {
+            CLONES.set(CLONES.get() + 1);
+            Self(self.0)
+        }
+    }
+
+    const SPOKES: usize = 100_000;
+    let moves = |at: &Counted| (0..if at.0 == 0 { SPOKES } else { 5 }).map(|to| (Counted(to), 1));
+    let hub = from_fn(Counted(0), moves, |_| false).ranked(SPOKES, |at| at.0);
+    assert_eq!(Search::new(hub).dense().bfs().stats.stored, SPOKES as u64);
+    assert!(CLONES.get() < 20 * SPOKES, "{}", CLONES.get());
 }

@@ -64,7 +64,6 @@ impl<P: Reversible> DistanceLayers<P> {
             looks_back: false,
             settled: 0,
             found: context.buffer(),
-
             dropped: context.buffer(),
             dropped_at: context.buffer(),
         };
@@ -139,6 +138,7 @@ impl<P: Reversible> DistanceLayers<P> {
             &mut self.found,
         )?;
         if const { is_integer::<P::Cost>() && !needs_drop::<P::State>() }
+            && most <= STATES_AT_ONCE
             && context.settings.ranking.is_some()
             && context.settings.max_cost.is_none()
         {
@@ -221,7 +221,6 @@ impl<P: Reversible> DistanceLayers<P> {
         let Successor { key, state, .. } = predecessor;
         self.queue.push(context.problem, &mut self.entries, (key, state), distance)?;
         self.entries.len += usize::from(known.is_none());
-
         Ok(())
     }
 }

@@ -124,7 +124,9 @@ impl<S: Clone + Eq + Hash, C: Cost> Queue<S, C> {
             if ceilings.may_improve((*entry).into() as usize, distance, *edge) {
                 let Some((number, place)) = recall(&self.recent, total) else { return Some(total) };
                 let (number, bucket) = (N::try_from(number).ok()?, &mut buckets[place]);
-                (bucket.len < self.most_listed).then(|| bucket.states.push(state.clone()))?.ok()?;
+                if bucket.len >= self.most_listed || bucket.states.push(state.clone()).is_err() {
+                    return None;
+                }
                 *len += usize::from(mem::replace(entry, number).into() == 0);
                 (bucket.len, self.pushes) = (bucket.len + 1, self.pushes + 1);
             }

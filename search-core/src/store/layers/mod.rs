@@ -8,7 +8,7 @@ use std::{fmt, iter};
 use super::radius::Radius;
 use crate::context::Context;
 use crate::prelude::*;
-use crate::tables::{ParentLinks, Stored, TreeTable};
+use crate::tables::{Stored, TreeTable};
 
 /// The states that a breadth-first search has reached, in the order of discovery, each with its parent.
 ///
@@ -39,9 +39,7 @@ impl<P: SearchProblem> Layers<P> {
     ) -> Result<Self> {
         let spare = context.workspace.as_mut().and_then(|workspace| workspace.trees.pop());
         let mut table = spare.unwrap_or_else(|| Box::new(TreeTable::new(context.meter)));
-        table.registry.reset(context.settings.rank_count(), context.settings.packing)?;
-        table.parents.get_or_insert_with(|| ParentLinks::new(context.meter)).clear();
-        table.waiting.clear();
+        table.reset(context.settings.rank_count(), context.settings.packing)?;
         for root in roots {
             let is_new = table.registry.add(context.problem, context.key(&root)?, root)?;
             *context.stored() += u64::from(is_new);
