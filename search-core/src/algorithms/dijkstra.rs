@@ -2,7 +2,7 @@
 //!
 //! It never reopens a state. So with dense storage it can run on a [`Frontier`], which forgets the closed ones.
 
-use super::Astar;
+use super::astar::Astar;
 use crate::engine::*;
 use crate::prelude::*;
 use crate::store::Frontier;

@@ -126,15 +126,10 @@ impl<P: Reversible> DistanceLayers<P> {
             return self.scan(context, most.max(SCANNED_STATES));
         };
         self.found.clear();
+        let (ceilings, number) = (&self.queue.ceilings, self.number);
         list(
             context,
-            &DistanceBatch {
-                entries,
-                ceilings: &self.queue.ceilings,
-                distance,
-                number: self.number,
-                source,
-            },
+            &DistanceBatch { entries, ceilings, distance, number, source },
             &mut self.found,
         )?;
         if const { is_integer::<P::Cost>() && !needs_drop::<P::State>() }

@@ -30,17 +30,17 @@ impl<P: SearchProblem> Layers<P> {
         let (end, before) = (self.batch_end.min(first + allowed as usize), registry.len());
         // Only `list_then_add` skips the move back to the parent, which pays where moves are few.
         let Stats { expanded, generated, .. } = context.monitor.progress.stats;
-        let has_few_moves = expanded > 256 && generated < 4 * expanded;
-        let fits_in_cache = registry.fits_in_cache() && !has_few_moves;
+        let has_few_moves = expanded > 256 && generated < 3 * expanded;
+
         let masking = context.settings.ranking.as_ref().and_then(Ranking::masking_in::<D>);
         let done = if context.settings.is_symmetric() {
             self.add_one_by_one::<D>(context, end)
         } else if const { may_pack::<P::State>() } && registry.packed().is_some() {
             self.pack_then_add::<D>(context, end)
-        } else if const { needs_drop::<P::State>() } {
-            // The other loops copy each parent, which is slow for a state that owns memory.
-            self.list_then_add::<D>(context, end)
-        } else if fits_in_cache || masking.is_some() {
+        } else if const { !needs_drop::<P::State>() }
+            && (masking.is_some() || registry.fits_in_cache() && !has_few_moves)
+        {
+            // It copies states, which is slow if they own memory.
             self.sift::<D>(context, masking, end)
         } else {
             self.list_then_add::<D>(context, end)

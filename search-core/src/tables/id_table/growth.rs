@@ -1,21 +1,15 @@
-//! A hash table from states to their 32-bit ids. The states themselves live in an arena.
-//!
-//! It is written here rather than taken from `hashbrown` because searches want a look-up to touch
-//! one cache line, and to prefetch that line from the hash. It reads only a hash's top five bytes.
+//! How an [`IdTable`] gets its memory, and grows: in one go, or in small steps.
 
 use std::mem::replace;
 use std::ops::Range;
 
-use prefetch_index::prefetch_index;
-
-use super::group::{Group, add_to_group, candidates, first_candidate, is_full};
-use super::pages::Pages;
-use super::slots::{SLOTS_A_STATE, Slot, Slots, Vacancy};
+use super::{IdTable, MAX_STATES};
 use crate::limits::{Charge, Meter, Timing};
 use crate::prelude::*;
+use crate::tables::group::Group;
+use crate::tables::pages::Pages;
+use crate::tables::slots::{SLOTS_A_STATE, Vacancy};
 
-/// Ids stay below this, which leaves a bit for a flag and a value for "none".
-pub(crate) const MAX_STATES: usize = (1 << 31) - 2;
 const MOST_SLOTS: usize = 8192;
 const FIRST_SLOTS: usize = 512;
 
@@ -32,25 +26,11 @@ const STEP: usize = 128;
 const BYTES_A_FILL: usize = 16;
 const PAGE_BYTES: usize = 4096;
 
-/// A state is in the first group, from its home onwards, that had room. A small table has no groups, but
-/// [slots](super::slots).
-#[derive(Default)]
-pub(crate) struct IdTable {
-    pages: Pages,
-    /// How many groups are in use. An earlier search may have left more.
-    len: usize,
-    /// At this many states, [`grow`](Self::grow) must be called before the next is inserted.
-    pub capacity: usize,
-    /// `None` until the first reset.
-    charge: Option<Charge>,
-    next: Option<Box<Next>>,
-}
-
 /// Gives the hash of each id. With a `dyn`, the code that grows a table is compiled only once.
 type HashAt<'a> = &'a dyn Fn(usize) -> u64;
 
 /// The table that will take over, while it is being filled.
-struct Next {
+pub(super) struct Next {
     table: IdTable,
     /// How many of its bytes have been touched, and how many states it has.
     touched: usize,
@@ -73,127 +53,11 @@ impl Next {
 }
 
 impl IdTable {
-    pub fn bytes(&self) -> usize {
-        self.pages.len()
-    }
-
     /// Empties the table in constant time, keeping its memory.
     pub fn reset(&mut self, meter: &Meter) -> Result<()> {
         self.charge.get_or_insert_with(|| Charge::new(meter));
         self.next = None;
         self.make_slots(FIRST_SLOTS)
-    }
-
-    fn make_slots(&mut self, count: usize) -> Result<()> {
-        self.zero(count * size_of::<u16>())?;
-        (self.len, self.capacity) = (0, count / SLOTS_A_STATE);
-        Ok(())
-    }
-
-    /// Whether it has slots, and no groups.
-    pub fn is_small(&self) -> bool {
-        self.len == 0
-    }
-
-    #[inline]
-    pub fn prefetch(&self, hash: u64) {
-        prefetch_index(self.groups(), self.home(hash));
-    }
-
-    /// The likely id of a state with this hash, or else 0: what to prefetch once its group is in.
-    #[inline]
-    pub fn guess(&self, hash: u64) -> usize {
-        if self.len == 0 {
-            0
-        } else {
-            first_candidate(&self.groups()[self.home(hash)], hash) as usize
-        }
-    }
-
-    #[inline(always)]
-    pub fn find_in<S: Eq>(&self, arena: &[S], hash: u64, state: &S) -> Result<u32, Vacancy> {
-        self.find(
-            hash,
-            #[inline(always)]
-            |id| arena[id] == *state,
-        )
-    }
-
-    /// The id of the state with this hash that `is_match` accepts, or where that belongs.
-    #[inline(always)]
-    pub fn find(&self, hash: u64, is_match: impl Fn(usize) -> bool) -> Result<u32, Vacancy> {
-        if self.len == 0 {
-            return self.slots().find(hash, is_match);
-        }
-        let mut index = self.home(hash);
-        loop {
-            let group = &self.groups()[index];
-            for id in candidates(group, hash) {
-                if is_match(id as usize) {
-                    return Ok(id);
-                }
-            }
-            if !is_full(group) {
-                return Err(Vacancy(index));
-            }
-            index = self.after(index);
-        }
-    }
-
-    /// `None` once the table has groups.
-    #[inline(always)]
-    pub(super) fn slots_mut(&mut self) -> Option<Slots<&mut [Slot]>> {
-        let slots = &mut self.pages.as_chunks_mut().0[..];
-        (self.len == 0).then(|| Slots(&mut slots[..self.capacity * SLOTS_A_STATE]))
-    }
-
-    #[inline(always)]
-    fn slots(&self) -> Slots<&[Slot]> {
-        Slots(&self.pages.as_chunks().0[..self.capacity * SLOTS_A_STATE])
-    }
-
-    /// Records a state that [`find`](Self::find) has just missed. There must be room.
-    #[inline(always)]
-    pub fn insert(&mut self, vacancy: Vacancy, hash: u64, id: usize) {
-        debug_assert!(id < self.capacity);
-        if self.len == 0 {
-            Slots(self.pages.as_chunks_mut().0).insert(vacancy, id);
-        } else {
-            add_to_group(&mut self.groups_mut()[vacancy.0], hash, id);
-        }
-    }
-
-    #[inline]
-    fn groups(&self) -> &[Group] {
-        self.pages.as_chunks::<16>().0.as_chunks().0
-    }
-
-    #[inline]
-    fn groups_mut(&mut self) -> &mut [Group] {
-        self.pages.as_chunks_mut::<16>().0.as_chunks_mut().0
-    }
-
-    #[inline]
-    fn home(&self, hash: u64) -> usize {
-        home(hash, self.len)
-    }
-
-    #[inline]
-    fn after(&self, index: usize) -> usize {
-        if index + 1 == self.len { 0 } else { index + 1 }
-    }
-
-    /// The first place with room, from the home of `hash` onwards.
-    #[inline]
-    fn vacancy(&self, hash: u64) -> Vacancy {
-        if self.len == 0 {
-            return self.slots().find(hash, |_| false).expect_err("nothing matches");
-        }
-        let mut index = self.home(hash);
-        while is_full(&self.groups()[index]) {
-            index = self.after(index);
-        }
-        Vacancy(index)
     }
 
     /// Makes room for more than its `len` states, and returns where a new one with `new_hash` then belongs.
@@ -206,10 +70,9 @@ impl IdTable {
     pub fn grow(&mut self, len: usize, hash_at: HashAt, new_hash: u64) -> Result<Vacancy> {
         let ids = self.plan_growth(len)?;
         match &mut self.next {
-            Some(next) => &mut next.table,
-            None => &mut *self,
+            Some(next) => next.table.fill(ids.clone(), hash_at),
+            None => self.fill(ids.clone(), hash_at),
         }
-        .fill(ids.clone(), hash_at);
         if let Some(next) = self.next.take_if(|_| ids.end == len) {
             replace(self, next.table).pages.free_in_background();
         }
@@ -241,14 +104,12 @@ impl IdTable {
     /// `None` unless the search could still double its other tables afterwards.
     fn make_next(&self) -> Option<Next> {
         let (meter, groups) = (self.charge.as_ref()?.meter(), 2 * self.len);
-        let charge = Some(Charge::new(meter));
-        let mut table = Self { charge, ..Self::default() };
-        let has_room = meter.room() > meter.peak() + groups * size_of::<Group>();
-        (has_room && table.make_groups(groups).is_ok()).then_some(Next {
-            table,
-            touched: 0,
-            filled: 0,
-        })
+        if meter.room() <= meter.peak() + groups * size_of::<Group>() {
+            return None;
+        }
+        let mut table = Self { charge: Some(Charge::new(meter)), ..Self::default() };
+        table.make_groups(groups).ok()?;
+        Some(Next { table, touched: 0, filled: 0 })
     }
 
     /// At this many states it must have grown. Until then, `grow` may just move `capacity` on.
@@ -302,6 +163,12 @@ impl IdTable {
         self.make_groups(if self.len < SMALL_GROUPS { states / 2 } else { 2 * self.len })
     }
 
+    fn make_slots(&mut self, count: usize) -> Result<()> {
+        self.zero(count * size_of::<u16>())?;
+        (self.len, self.capacity) = (0, count / SLOTS_A_STATE);
+        Ok(())
+    }
+
     fn make_groups(&mut self, len: usize) -> Result<()> {
         self.zero(len.saturating_mul(size_of::<Group>()))?;
         self.len = len;
@@ -314,8 +181,8 @@ impl IdTable {
         if let Some(live) = self.pages.get_mut(..bytes) {
             live.fill(0);
         } else if let Some(charge) = &mut self.charge {
-            // The meter is asked first, so that its refusal leaves the old table whole.
             let may_be_huge = charge.meter().timing() != Timing::Sliced;
+            // The meter is asked first, so that its refusal leaves the old table whole.
             self.pages = charge.allocate(bytes - charge.bytes().min(bytes), || {
                 (self.pages, self.len, self.capacity) = (Pages::default(), 0, 0);
                 Pages::zeroed(bytes, may_be_huge)
@@ -323,10 +190,4 @@ impl IdTable {
         }
         Ok(())
     }
-}
-
-/// The first of `groups` groups in which to look for a state.
-#[inline]
-pub(super) fn home(hash: u64, groups: usize) -> usize {
-    (((hash >> 32) * groups as u64) >> 32) as usize
 }
