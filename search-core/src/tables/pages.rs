@@ -1,12 +1,11 @@
 //! Zeroed memory that will be read all over, at random.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use memmap2::MmapMut;
 
 /// The size of a huge page on most systems.
 const MAPPED_BYTES: usize = 2 << 20;
-const SLOWLY_FREED_BYTES: usize = 16 << 20;
 
 /// A large block is mapped straight from the system. It can then have huge pages, which spare
 /// most page faults and address translations, and no allocator keeps it once it is dropped.
@@ -31,11 +30,19 @@ impl Pages {
         Some(Self::Mapped(map))
     }
 
-    /// The system takes a millisecond to take back about 25 MB. So a large block is left to a thread of its own.
-    pub fn free_in_background(self) {
-        if self.len() >= SLOWLY_FREED_BYTES {
-            // If there is no thread to be had, the closure is dropped here.
-            _ = std::thread::Builder::new().spawn(move || drop(self));
+    /// Gives the system back a `range` that will not be read again. Taking back 33 MB at once would hold a search
+    /// up for 2 ms.
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    pub fn release(&mut self, range: Range<usize>) {
+        #[cfg(unix)]
+        #[expect(unsafe_code)]
+        if let Self::Mapped(map) = self {
+            let len = map[range.clone()].len();
+            // SAFETY: the range lies in the map, as the line above has checked. The advice may turn its pages to
+            // zeros, which is as if they were written: `&mut self` allows that, and any bytes are valid.
+            _ = unsafe {
+                map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, range.start, len)
+            };
         }
     }
 }

@@ -25,6 +25,8 @@ const STEP: usize = 128;
 /// Touching so many new bytes takes about as long as filling in one state.
 const BYTES_A_FILL: usize = 16;
 const PAGE_BYTES: usize = 4096;
+/// So much of the old table is given back at each step afterwards.
+const RELEASED_BYTES: usize = 1 << 18;
 
 /// Gives the hash of each id. With a `dyn`, the code that grows a table is compiled only once.
 type HashAt<'a> = &'a dyn Fn(usize) -> u64;
@@ -56,7 +58,7 @@ impl IdTable {
     /// Empties the table in constant time, keeping its memory.
     pub fn reset(&mut self, meter: &Meter) -> Result<()> {
         self.charge.get_or_insert_with(|| Charge::new(meter));
-        self.next = None;
+        (self.next, self.retired) = (None, None);
         self.make_slots(FIRST_SLOTS)
     }
 
@@ -74,7 +76,8 @@ impl IdTable {
             None => self.fill(ids.clone(), hash_at),
         }
         if let Some(next) = self.next.take_if(|_| ids.end == len) {
-            replace(self, next.table).pages.free_in_background();
+            self.retired = Some((Box::new(replace(self, next.table)), 0));
+            self.capacity = MAX_STATES.min(len + STEP);
         }
         Ok(self.vacancy(new_hash))
     }
@@ -82,7 +85,14 @@ impl IdTable {
     /// Makes a larger table if it is time to. Returns the ids that are to be filled in now.
     fn plan_growth(&mut self, len: usize) -> Result<Range<usize>> {
         let most = self.most_states();
-        if self.next.is_none() && len < most {
+        if let Some((old, released)) = &mut self.retired {
+            let end = old.bytes().min(*released + RELEASED_BYTES);
+            old.pages.release(replace(released, end)..end);
+            let is_left = end < old.bytes();
+            self.capacity = most.min(if is_left { len + STEP } else { self.len * EARLY_LOAD });
+            self.retired.take_if(|_| !is_left);
+            return if len < most { Ok(0..0) } else { Err(StopReason::OutOfResources) };
+        } else if self.next.is_none() && len < most {
             self.capacity = match self.charge.as_ref().map(|charge| charge.meter().timing()) {
                 Some(Timing::Sliced) => len,
                 Some(Timing::Limited) => most - most / 16,
@@ -130,7 +140,7 @@ impl IdTable {
 
     /// Makes it a table of `len` states, with little room for more.
     pub fn rebuild(&mut self, len: usize, hash_at: HashAt) -> Result<()> {
-        self.next = None;
+        (self.next, self.retired) = (None, None);
         self.make_groups(len / ROOMY_LOAD + 1)?;
         self.capacity = self.len * MOST_LOAD;
         self.fill(0..len, hash_at);

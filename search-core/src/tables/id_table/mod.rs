@@ -28,6 +28,8 @@ pub(crate) struct IdTable {
     /// `None` until the first reset.
     charge: Option<Charge>,
     next: Option<Box<Next>>,
+    /// The table from which this one has just taken over, and how many of its bytes have been given back.
+    retired: Option<(Box<Self>, usize)>,
 }
 
 impl IdTable {
