@@ -42,7 +42,7 @@ impl<S> LabelledQueue<S> {
     pub fn new(ranks: usize, meter: &Meter) -> Result<Self> {
         Ok(Self {
             labels: Buffer::zeroed(ranks, meter)?,
-            dial: Dial::new(ranks / 4, meter)?,
+            dial: Dial::new(ranks / 8, meter)?,
             seen: 0,
         })
     }

@@ -81,7 +81,7 @@ impl ShortQueue {
         let drop = self.base.saturating_sub(key);
         if self.is_empty() {
             self.base = key;
-        } else if drop <= self.occupied.leading_zeros().into() {
+        } else if drop <= u64::from(self.occupied.leading_zeros()) {
             (self.base, self.occupied) = (self.base - drop, self.occupied << drop);
         }
         Ok(())

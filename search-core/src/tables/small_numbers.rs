@@ -108,8 +108,8 @@ impl SmallNumbers {
     /// Widens the array if it cannot hold `number`. Numbers must be allowed in rising order.
     pub fn allow(&mut self, number: u32) -> Result<()> {
         match self {
-            Self::One(array) if number > u8::MAX.into() => *self = Self::Two(widen(array)?),
-            Self::Two(array) if number > u16::MAX.into() => *self = Self::Four(widen(array)?),
+            Self::One(array) if number > u32::from(u8::MAX) => *self = Self::Two(widen(array)?),
+            Self::Two(array) if number > u32::from(u16::MAX) => *self = Self::Four(widen(array)?),
             _ => {}
         }
         Ok(())
