@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::symmetry::Symmetry;
 use crate::prelude::*;
 use crate::queue::PushSuccessors;
-use crate::tables::{Packing, Pruning, Ranking, Unranking, hash_of};
+use crate::tables::{Packing, Pruning, Ranking, Successor, Unranking, hash_of};
 
 pub(crate) struct Settings<P: SearchProblem> {
     /// They replace the problem's own start.
@@ -63,6 +63,14 @@ impl<P: SearchProblem> Settings<P> {
         match &self.symmetry {
             Some(symmetry) => symmetry.apply(problem, state),
             None => state,
+        }
+    }
+
+    /// [`canonical`](Self::canonical) for many states, with one test for symmetry.
+    #[inline(always)]
+    pub fn make_canonical<E>(&self, problem: &P, successors: &mut [Successor<P::State, E>]) {
+        if let Some(Symmetry { canonical, .. }) = &self.symmetry {
+            successors.iter_mut().for_each(|it| it.state = canonical(problem, &it.state));
         }
     }
 

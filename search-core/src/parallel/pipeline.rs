@@ -118,9 +118,7 @@ impl<'a, P: SearchProblem> Pipeline<'a, P> {
                 },
             )?;
         }
-        if let Some(symmetry) = &context.settings.symmetry {
-            new.iter_mut().for_each(|it| it.state = (symmetry.canonical)(problem, &it.state));
-        }
+        context.settings.make_canonical(problem, &mut new);
         for successor in &mut *new {
             successor.key = context.key(&successor.state)?;
         }

@@ -42,6 +42,7 @@ impl<S> LabelledQueue<S> {
     pub fn new(ranks: usize, meter: &Meter) -> Result<Self> {
         Ok(Self {
             labels: Buffer::zeroed(ranks, meter)?,
+            // With states of one word, the spare buffers then take about half of what the labels do.
             dial: Dial::new(ranks / 8, meter)?,
             seen: 0,
         })

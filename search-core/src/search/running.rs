@@ -56,8 +56,8 @@ impl<'a, P: SearchProblem> Search<'a, P> {
 /// # Pauses
 ///
 /// No slice waits for a whole hash table to grow. The larger table is filled a little at a time while the old one
-/// serves, so for a while both take memory. A
-/// search that has used about half of its memory limit grows its table in one go instead, which needs no second one.
+/// serves, so for a while both take memory. A search that has used about half of its memory limit grows its table in
+/// one go instead, which needs no second one.
 ///
 /// # Threads
 ///

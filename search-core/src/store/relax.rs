@@ -305,9 +305,7 @@ fn give_keys<P: SearchProblem>(
     registry: &Registry<P::State>,
     successors: &mut [SuccessorOf<P>],
 ) -> Result<()> {
-    if let Some(symmetry) = &settings.symmetry {
-        successors.iter_mut().for_each(|it| it.state = (symmetry.canonical)(problem, &it.state));
-    }
+    settings.make_canonical(problem, successors);
     if let Some(ranking) = &settings.ranking {
         return (ranking.rank_successors)(
             problem,

@@ -75,6 +75,13 @@ impl Arena {
         }
     }
 
+    /// The top bytes of the hash of state `id`, and its packed bytes.
+    #[inline(always)]
+    pub fn get(&self, id: usize) -> (u64, Cow<'_, [u8]>) {
+        let record = self.record(id);
+        (record.hash, self.bytes(id, record))
+    }
+
     #[inline]
     pub fn prefetch(&self, id: usize) {
         let (records, at) = self.locate(id);
@@ -168,6 +175,7 @@ impl Split {
         let (first, second) = pair.split_at(NUMBER_BYTES);
         [first, second].map(|bytes| self.halves.get(number(bytes)).bytes).concat()
     }
+
     /// The number of `half`, which is added if it is new.
     fn intern(&mut self, half: &[u8]) -> Result<u64> {
         let (Self { halves, index, .. }, hash) = (self, hash_of(half));
@@ -199,8 +207,7 @@ mod tests {
         }
         assert_eq!(arena.len(), count);
         for id in 0..count {
-            let record @ Record { hash, .. } = arena.record(id);
-            let bytes = arena.bytes(id, record);
+            let (hash, bytes) = arena.get(id);
             assert!(have_same_top(hash, hash_of(&id)) && *bytes == state(id), "{id}");
         }
         meter.peak() / count

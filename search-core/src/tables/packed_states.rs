@@ -61,7 +61,7 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
     /// Equal states may pack differently, as sets do whose items are in another order.
     #[cold]
     fn unpacks_to(&self, id: usize, state: &S) -> bool {
-        let bytes = self.records.bytes(id, self.records.record(id));
+        let (_, bytes) = self.records.get(id);
         (self.packing.unpack)(&bytes).is_some_and(|other| other == *state)
     }
 
@@ -110,8 +110,7 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
         if let Some((_, state)) = self.unpacked.as_ref().filter(|unpacked| unpacked.0 == id) {
             return Ok(Cow::Borrowed(state));
         }
-        let record @ Record { hash, .. } = self.records.record(id);
-        let bytes = self.records.bytes(id, record);
+        let (hash, bytes) = self.records.get(id);
         let state = (self.packing.unpack)(&bytes).filter(|it| have_same_top(hash, hash_of(it)));
         state.map(Cow::Owned).ok_or(StopReason::PackingFailed)
     }
@@ -123,8 +122,7 @@ impl<S: Clone + Eq + Hash> PackedStates<S> {
             Some((last, _)) if *last == id => {}
             Some((last, state)) => {
                 *last = id;
-                let record @ Record { hash, .. } = self.records.record(id);
-                let bytes = self.records.bytes(id, record);
+                let (hash, bytes) = self.records.get(id);
                 if !((self.packing.unpack_into)(&bytes, state)
                     && have_same_top(hash, hash_of(state)))
                 {

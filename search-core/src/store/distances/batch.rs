@@ -94,9 +94,7 @@ impl<S: Clone + Eq + std::hash::Hash, C: Cost> DistanceBatch<'_, S, C> {
             |state, edge| found.push_state(problem, Successor { state, key: 0, edge }),
         )?;
         let listed = &mut found[first..];
-        if let Some(symmetry) = &settings.symmetry {
-            listed.iter_mut().for_each(|it| it.state = (symmetry.canonical)(problem, &it.state));
-        }
+        settings.make_canonical(problem, listed);
         if let Some(ranking) = &settings.ranking {
             let kept = (ranking.sift_predecessors)(
                 problem,
