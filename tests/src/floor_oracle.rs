@@ -1,6 +1,6 @@
 //! The puzzle's rules, written as plainly as possible, and random floors to try them on.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use fastrand::Rng;
 use halloween::{Cell, Floor, Ghost, Plan};
@@ -41,6 +41,17 @@ pub fn fewest_steps(floor: &Floor) -> Option<usize> {
         layer = next.filter(|to| seen.insert(to.clone())).collect();
     }
     None
+}
+
+/// Every way for the ghosts to stand that they can get to.
+pub fn reachable(floor: &Floor) -> BTreeSet<Vec<Cell>> {
+    let (starts, _) = ends(floor);
+    let (mut seen, mut layer) = (BTreeSet::from([starts.clone()]), vec![starts]);
+    while !layer.is_empty() {
+        let next = layer.iter().flat_map(|from| steps_from(floor, from));
+        layer = next.filter(|to| seen.insert(to.clone())).collect();
+    }
+    seen
 }
 
 /// Whether `plan` takes the ghosts from their starts to their goals by the rules.

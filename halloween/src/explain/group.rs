@@ -9,8 +9,10 @@ use search_core::StopReason;
 
 use crate::floor::Floor;
 use crate::floor::plan::Plan;
+use crate::graph::cell_graph::CellGraph;
+use crate::solve::feasibility::{Obstacle, obstacle};
 use crate::solve::solution::Solution;
-use crate::solve::solver::{Need, Solver};
+use crate::solve::solver::Solver;
 
 /// The most groups that are tried one by one. It covers all the groups of ten ghosts.
 const MOST_GROUPS: usize = 2000;
@@ -19,6 +21,8 @@ pub(super) struct Group {
     pub members: Vec<usize>,
     /// A shortest plan for two or more members alone, if they have one.
     pub plan: Option<Plan>,
+    /// Why the members have no plan, in words, if they have none.
+    pub obstacle: Option<String>,
     /// No group with fewer members has the answer.
     pub least_size: usize,
     pub stop_reason: Option<StopReason>,
@@ -35,13 +39,23 @@ pub(super) struct GroupSearch<'a, 's> {
 impl GroupSearch<'_, '_> {
     pub fn smallest(&self, distances: &[Option<usize>]) -> Group {
         let alone = distances.iter().position(|&steps| steps == self.whole.steps());
-        if let Some(ghost) = alone {
-            return Group { members: vec![ghost], plan: None, least_size: 1, stop_reason: None };
-        }
-        let (members, plan) = ((0..distances.len()).collect(), self.whole.plan().cloned());
-        let mut group = Group { members, plan, least_size: 2, stop_reason: None };
-        group.stop_reason = self.try_all(&mut group).and_then(|()| self.thin_out(&mut group)).err();
+        let mut group = Group {
+            members: alone.map_or_else(|| (0..distances.len()).collect(), |ghost| vec![ghost]),
+            plan: self.whole.plan().filter(|_| alone.is_none()).cloned(),
+            obstacle: None,
+            least_size: if alone.is_some() { 1 } else { 2 },
+            stop_reason: None,
+        };
+        group.stop_reason = self.shrink(&mut group).err();
         group
+    }
+
+    fn shrink(&self, group: &mut Group) -> Result<(), StopReason> {
+        if self.whole.plan().is_none() {
+            group.obstacle = self.obstacle_to(&group.members)?;
+        }
+        self.try_all(group)?;
+        self.thin_out(group)
     }
 
     /// Tries every pair, then every three, and so on, while they are few enough.
@@ -81,18 +95,47 @@ impl GroupSearch<'_, '_> {
 
     /// Makes `members` the group, if they have the answer.
     fn adopt(&self, group: &mut Group, members: Vec<usize>) -> Result<bool, StopReason> {
+        let Some(steps) = self.whole.steps() else {
+            let Some(obstacle) = self.obstacle_to(&members)? else { return Ok(false) };
+            (group.members, group.obstacle) = (members, Some(obstacle));
+            return Ok(true);
+        };
         let ghosts = members.iter().map(|&ghost| self.floor.ghosts()[ghost]);
         let floor = self.floor.clone().with_ghosts(ghosts).expect("they were all on it before");
         // Any plan below the answer settles that they do not have it.
-        let need = self.whole.steps().map_or(Need::AnyPlan, |steps| Need::AtMost(steps - 1));
-        let solution = self.solver.settle(&floor, need, self.started.elapsed());
-        let is_shorter = |plan: &Plan| self.whole.steps().is_none_or(|steps| plan.steps() < steps);
-        if solution.plan().is_some_and(is_shorter) {
+        let solution = self.solver.settle(&floor, Some(steps - 1), self.started.elapsed());
+        if solution.plan().is_some_and(|plan| plan.steps() < steps) {
             return Ok(false);
         } else if let Some(reason) = solution.stop_reason() {
             return Err(reason);
         }
         (group.members, group.plan) = (members, solution.plan().cloned());
         Ok(true)
+    }
+
+    /// Why `members` would have no plan even on their own.
+    fn obstacle_to(&self, members: &[usize]) -> Result<Option<String>, StopReason> {
+        self.solver.with_budget(self.started.elapsed(), |budget| {
+            let (graph, _memory) = CellGraph::within(budget, self.floor)?;
+            let trips = graph.trips(self.floor);
+            let trips = members.iter().map(|&ghost| trips[ghost]).collect_vec();
+            let name = |member: usize| self.floor.name_of(members[member]);
+            Ok(obstacle(budget, &graph, &trips)?.map(|obstacle| match obstacle {
+                Obstacle::Wall { ghost } => format!("no way leads {} to its goal", name(ghost)),
+                Obstacle::Isthmus { ghost, ends, room: [near, far] } => {
+                    let ([from, to], name) = (ends.map(|node| graph.cell(node)), name(ghost));
+                    format!(
+                        "there is no way round the corridor from {from} to {to}. At most {near} can \
+                         change order at its first end, and {far} at the other, so {name} cannot \
+                         get to its place in the queue"
+                    )
+                }
+                Obstacle::Ring { node } => format!(
+                    "those on the ring through {} can only go round it, and their goals are in \
+                     another order",
+                    graph.cell(node)
+                ),
+            }))
+        })
     }
 }

@@ -4,7 +4,7 @@ mod group;
 mod junctions;
 
 use std::fmt;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use search_core::StopReason;
 
@@ -14,7 +14,7 @@ use crate::floor::{Floor, LETTERS};
 use crate::graph::cell_graph::CellGraph;
 use crate::graph::distances::{Distances, UNREACHABLE};
 use crate::solve::solution::Status;
-use crate::solve::solver::{Need, Solver};
+use crate::solve::solver::Solver;
 
 /// What [`explain`] proved. It displays as lines for a person, whose wording may change.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,7 +65,7 @@ pub fn explain(floor: &Floor, solver: &Solver<'_>) -> Explanation {
     let started = Instant::now();
     let (distances, stop_reason) = own_distances(floor, solver);
     let longest = distances.iter().flatten().copied().max().unwrap_or(0);
-    let whole = solver.settle(floor, Need::Shortest, started.elapsed()).at_least(longest);
+    let whole = solver.settle(floor, None, started.elapsed()).at_least(longest);
     let (mut group, mut stop_reason, mut reasons) =
         (Vec::new(), whole.stop_reason().or(stop_reason), Vec::new());
     if stop_reason.is_none() && !distances.is_empty() {
@@ -88,7 +88,7 @@ pub fn explain(floor: &Floor, solver: &Solver<'_>) -> Explanation {
 /// Each ghost's fewest steps when alone, for as many ghosts as the limits allow.
 fn own_distances(floor: &Floor, solver: &Solver<'_>) -> (Vec<Option<usize>>, Option<StopReason>) {
     let mut distances = Vec::new();
-    let result = solver.with_budget(|budget| {
+    let result = solver.with_budget(Duration::ZERO, |budget| {
         let (graph, _memory) = CellGraph::within(budget, floor)?;
         let _table = budget.reserve(Distances::bytes(&graph))?;
         graph.trips(floor).iter().try_for_each(|trip| {
@@ -111,10 +111,11 @@ fn own_way(floor: &Floor, ghost: usize, distance: Option<usize>) -> String {
 
 fn why_none(floor: &Floor, group: &Group) -> Vec<String> {
     let names = names(floor, &group.members);
-    vec![match group.members.len() {
-        1 => format!("so {names} alone rules out a solution"),
-        _ => format!("{names} can never get by each other, even with the floor to themselves"),
-    }]
+    if group.members.len() == 1 {
+        return vec![format!("so {names} alone rules out a solution")];
+    }
+    let verdict = format!("{names} can never get by each other, even with the floor to themselves");
+    [verdict].into_iter().chain(group.obstacle.clone()).collect()
 }
 
 fn why_so_many(floor: &Floor, group: &Group) -> Vec<String> {

@@ -8,7 +8,7 @@ use super::bounds::makespan_of;
 use super::job::{Answer, Job};
 use super::joint::{self, Ends};
 use super::solution::Status;
-use super::{few, infeasibility, many};
+use super::{feasibility, few, many};
 use crate::floor::Floor;
 use crate::floor::plan::Plan;
 use crate::graph::cell_graph::{CellGraph, Trip};
@@ -74,7 +74,7 @@ pub(super) fn solve(
 }
 
 fn auto(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Trip]) -> Answer {
-    if infeasibility::is_ruled_out(job.budget, graph, trips)? {
+    if feasibility::obstacle(job.budget, graph, trips)?.is_some() {
         job.bounds.method.set("the floor's shape");
         Ok(None)
     } else if let Some(bit_parallel) = few::bit_parallel_for(job, graph, trips)

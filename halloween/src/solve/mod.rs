@@ -2,15 +2,15 @@
 //!
 //! The [`solver`] sets up a [`job`], and [`method`] picks the first of these that applies:
 //!
-//! 1. an [`infeasibility`] test;
+//! 1. the test of [`feasibility`], after which there is sure to be a plan;
 //! 2. [`few`], for two or three ghosts on a small floor;
 //! 3. A* in the [`joint`] space, for one ghost;
 //! 4. [`many`], for any floor.
 
 mod bounds;
+pub(crate) mod feasibility;
 mod few;
 mod heuristic;
-mod infeasibility;
 mod job;
 mod joint;
 mod many;

@@ -65,14 +65,6 @@ pub struct Solver<'a> {
     observer: Option<(Duration, Mutex<Callback<'a>>)>,
 }
 
-/// Which plan will do.
-#[derive(Clone, Copy)]
-pub(crate) enum Need {
-    Shortest,
-    AtMost(usize),
-    AnyPlan,
-}
-
 type Callback<'a> = Box<dyn FnMut(&Progress) + Send + 'a>;
 
 impl<'a> Solver<'a> {
@@ -162,14 +154,10 @@ impl<'a> Solver<'a> {
         self.run(floor, gap, None, Duration::ZERO)
     }
 
-    /// Solves `floor` exactly, unless a plan that meets `need` turns up first. `spent` counts against
-    /// the time limit.
-    pub(crate) fn settle(&self, floor: &Floor, need: Need, spent: Duration) -> Solution {
-        match need {
-            Need::Shortest => self.run(floor, 0.0, None, spent),
-            Need::AtMost(steps) => self.run(floor, 0.0, Some(steps as u32), spent),
-            Need::AnyPlan => self.run(floor, f64::INFINITY, None, spent),
-        }
+    /// Solves `floor` exactly, unless a plan of at most `enough` steps turns up first. `spent` counts
+    /// against the time limit.
+    pub(crate) fn settle(&self, floor: &Floor, enough: Option<usize>, spent: Duration) -> Solution {
+        self.run(floor, 0.0, enough.map(|steps| steps as u32), spent)
     }
 
     /// Solves `floor` exactly, but is cancelled soon after `is_enough` holds. It does the same work
@@ -192,12 +180,12 @@ impl<'a> Solver<'a> {
             }
         };
         let watched = Solver { cancel: Some(&cancel), observer: None, ..*self };
-        watched.on_progress(WATCH_INTERVAL, watch).settle(floor, Need::Shortest, Duration::ZERO)
+        watched.on_progress(WATCH_INTERVAL, watch).settle(floor, None, Duration::ZERO)
     }
 
-    /// Runs `work` under the limits.
-    pub(crate) fn with_budget<T>(&self, work: impl FnOnce(&Budget<'_>) -> T) -> T {
-        work(&self.budget(&Bounds::default(), Duration::ZERO))
+    /// Runs `work` under the limits, of which the time `spent` is gone.
+    pub(crate) fn with_budget<T>(&self, spent: Duration, work: impl FnOnce(&Budget<'_>) -> T) -> T {
+        work(&self.budget(&Bounds::default(), spent))
     }
 
     fn run(&self, floor: &Floor, gap: f64, enough: Option<u32>, spent: Duration) -> Solution {

@@ -67,7 +67,7 @@ fn in_a_crowd_the_group_is_thinned_out_and_no_more_is_claimed() {
     let rows = ["...@", ".@.@", "...@"].map(|row| format!("{row}{}", ".".repeat(96))).join("/");
     let explanation = explain(&drawn(&rows, &trips), &Solver::new());
     assert_eq!((explanation.group(), explanation.stop_reason()), (&[0, 97, 98][..], None));
-    assert!(explanation.to_string().lines().nth(2).unwrap().contains("were not all tried"));
+    assert!(explanation.to_string().lines().nth(3).unwrap().contains("were not all tried"));
 }
 
 #[test]

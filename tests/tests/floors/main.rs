@@ -4,6 +4,7 @@ mod answers;
 mod cases;
 mod exchange;
 mod explanations;
+mod feasibility;
 mod generator;
 mod limits;
 mod mangled;

@@ -12,7 +12,7 @@ use super::halt::Halt;
 use super::instance::Instance;
 use super::lacam::RestartingLacam;
 use super::negotiation::Negotiation;
-use super::prover::{Prover, Verdict};
+use super::prover::Prover;
 use super::repair::Repair;
 use super::sipp::Sipp;
 use super::sum_of_costs;
@@ -28,13 +28,10 @@ const HASTE: u64 = 64;
 /// How many rounds go on once the prover is out of memory, if no time limit will end them.
 const ROUNDS_WITHOUT_PROVER: u32 = 3;
 
+/// The floor must be known to have a plan.
 pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Trip]) -> Answer {
     let instance = &Instance::new(job, graph, trips)?;
-    match Schedule::new(instance)?.run() {
-        Ok(()) => {}
-        Err(End::Unsolvable) => return Ok(None),
-        Err(End::Stopped(reason)) => return Err(reason),
-    }
+    Schedule::new(instance)?.run()?;
     if trips.len() >= 4 && !job.takes_any_plan() && job.enough.is_none() {
         sum_of_costs::shorten(instance)?;
     }
@@ -42,18 +39,6 @@ pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Tr
         Ok(job.bounds.incumbent.take())
     } else {
         Err(StopReason::GoodEnough)
-    }
-}
-
-/// An end with no plan that is good enough.
-enum End {
-    Unsolvable,
-    Stopped(StopReason),
-}
-
-impl From<StopReason> for End {
-    fn from(reason: StopReason) -> Self {
-        Self::Stopped(reason)
     }
 }
 
@@ -92,7 +77,7 @@ impl<'j> Schedule<'j> {
         })
     }
 
-    fn run(mut self) -> Result<(), End> {
+    fn run(mut self) -> Result<(), StopReason> {
         let ghosts = self.instance.ghosts() as u64;
         let mut work = FIRST_WORK + FIRST_WORK_PER_STEP * self.instance.sum_of_distances();
         // The fewer the ghosts, the likelier that a search of them all is what settles the floor.
@@ -118,9 +103,9 @@ impl<'j> Schedule<'j> {
     fn turn(
         &mut self,
         name: &'static str,
-        method: fn(&mut Self, u64) -> Result<(), End>,
+        method: fn(&mut Self, u64) -> Result<(), StopReason>,
         work: u64,
-    ) -> Result<(), End> {
+    ) -> Result<(), StopReason> {
         if self.instance.job.is_done() {
             return Ok(());
         }
@@ -130,21 +115,20 @@ impl<'j> Schedule<'j> {
 
     /// Finds the first plan. LaCAM's plans vary much by chance, so until another method has beaten
     /// them it is worth trying again.
-    fn search_afresh(&mut self, work: u64) -> Result<(), End> {
+    fn search_afresh(&mut self, work: u64) -> Result<(), StopReason> {
         let job = self.instance.job;
         let is_first = self.lacam_steps.is_none();
         self.lacam.take_if(|_| job.bounds.upper_bound() != self.lacam_steps);
         let mut work = if job.takes_any_plan() { HASTE * work } else { work };
         while let Some(lacam) = &mut self.lacam {
             match lacam.search(&mut work) {
-                Ok(Some(routes)) => {
+                Ok(routes) => {
                     self.plan_memory.resize(bytes_of(&routes))?;
                     job.bounds.offer(routes);
                 }
-                Ok(None) => return Err(End::Unsolvable),
                 Err(Halt::OutOfWork) => break,
                 Err(Halt::Stopped(reason)) if self.can_do_without(reason) => self.lacam = None,
-                Err(Halt::Stopped(reason)) => return Err(reason.into()),
+                Err(Halt::Stopped(reason)) => return Err(reason),
             }
             if self.lacam.is_some() && self.lacam_steps != job.bounds.upper_bound() {
                 (self.lacam_steps, self.repair_of_best) = (job.bounds.upper_bound(), None);
@@ -156,14 +140,14 @@ impl<'j> Schedule<'j> {
         Ok(())
     }
 
-    fn aim_at_bound(&mut self, mut work: u64) -> Result<(), End> {
+    fn aim_at_bound(&mut self, mut work: u64) -> Result<(), StopReason> {
         let job = self.instance.job;
         // Until there is a plan, a wide gap is no reason for long routes.
         let deadline = job.target().min(job.bounds.lower_bound().saturating_mul(4));
-        Ok(self.repair_at_bound.pursue(&mut self.sipp, deadline, &mut work)?)
+        self.repair_at_bound.pursue(&mut self.sipp, deadline, &mut work)
     }
 
-    fn shorten_best_plan(&mut self, work: u64) -> Result<(), End> {
+    fn shorten_best_plan(&mut self, work: u64) -> Result<(), StopReason> {
         if self.negotiation.is_none() {
             self.negotiation = match Negotiation::fitting(self.instance) {
                 Err(reason) if self.can_do_without(reason) => None,
@@ -173,33 +157,32 @@ impl<'j> Schedule<'j> {
         if let Some(negotiation) = &mut self.negotiation {
             self.instance.job.bounds.method.set("negotiation");
             self.repair_of_best = None;
-            return Ok(negotiation.shorten(2 * work)?);
+            return negotiation.shorten(2 * work);
         }
         let repair = match &mut self.repair_of_best {
             Some(repair) => repair,
             none => none.insert(Repair::from_best_plan(self.instance)?),
         };
-        Ok(repair.shorten(&mut self.sipp, work)?)
+        repair.shorten(&mut self.sipp, work)
     }
 
-    fn try_bottlenecks(&mut self, work: u64) -> Result<(), End> {
+    fn try_bottlenecks(&mut self, work: u64) -> Result<(), StopReason> {
         match self.bottlenecks.raise_bound(work) {
-            Err(reason) if !self.can_do_without(reason) => Err(reason.into()),
+            Err(reason) if !self.can_do_without(reason) => Err(reason),
             _ => Ok(()),
         }
     }
 
-    fn prove(&mut self, work: u64) -> Result<(), End> {
+    fn prove(&mut self, work: u64) -> Result<(), StopReason> {
         let has_rounds_left =
             self.instance.job.has_time_limit || self.rounds_without_prover < ROUNDS_WITHOUT_PROVER;
         match self.prover.raise_bound(&self.repair_at_bound, work) {
-            Ok(Verdict::Done) => return Ok(()),
-            Ok(Verdict::Unsolvable) => return Err(End::Unsolvable),
-            Ok(Verdict::Open) => {}
-            Err(reason) if self.can_do_without(reason) && has_rounds_left => {
+            Ok(()) => return Ok(()),
+            Err(Halt::OutOfWork) => {}
+            Err(Halt::Stopped(reason)) if self.can_do_without(reason) && has_rounds_left => {
                 self.rounds_without_prover += 1;
             }
-            Err(reason) => return Err(reason.into()),
+            Err(Halt::Stopped(reason)) => return Err(reason),
         }
         if let Some((group, routes)) = self.prover.largest_group.take() {
             self.repair_at_bound.adopt(&group, &routes)?;

@@ -8,7 +8,7 @@ use super::bottleneck::Bottlenecks;
 use super::instance::Instance;
 use super::lacam::RestartingLacam;
 use super::negotiation::Negotiation;
-use super::prover::{Prover, Verdict};
+use super::prover::Prover;
 use super::repair::Repair;
 use super::sum_of_costs;
 use crate::floor::Floor;
@@ -17,28 +17,25 @@ use crate::graph::rules::are_in_conflict;
 use crate::graph::samples::sample;
 use crate::problem::Puzzle;
 use crate::solve::bounds::{Bounds, Routes};
-use crate::solve::infeasibility::is_ruled_out;
+use crate::solve::feasibility::obstacle;
 use crate::solve::job::Job;
 
-/// Calls `test` with small floors that need a search, and their answers. Returns how many had none.
-fn for_small_floors(mut test: impl FnMut(&Instance<'_>, Option<u32>)) -> usize {
+/// Calls `test` with small floors that have a plan, and their answers.
+fn for_small_floors(mut test: impl FnMut(&Instance<'_>, u32)) {
     let kinds = [(3, 3, 4), (4, 2, 4), (2, 5, 3), (4, 3, 3), (3, 2, 4), (4, 4, 3), (3, 3, 5)];
-    let mut unsolvable = 0;
     for (seed, (width, height, ghosts)) in (0..1000).zip(kinds.into_iter().cycle()) {
         let (graph, trips) = sample(seed, width, height, ghosts);
         let (budget, bounds) = (Budget::new(), Bounds::default());
-        if !is_ruled_out(&budget, &graph, &trips).unwrap() {
+        if obstacle(&budget, &graph, &trips).unwrap().is_none() {
             let report = Search::new(Puzzle::on(&graph, &trips).unwrap()).bidirectional_bfs();
-            let steps = report.path().map(|path| path.cost());
-            unsolvable += usize::from(steps.is_none());
+            let steps = report.path().unwrap().cost();
             let job = Job::unlimited(&budget, &bounds);
             test(&Instance::new(&job, &graph, &trips).unwrap(), steps);
-            assert!(steps.is_none_or(|steps| bounds.lower_bound() <= steps), "seed {seed}");
+            assert!(bounds.lower_bound() <= steps, "seed {seed}");
             let best = bounds.incumbent.take();
             assert!(best.is_none_or(|routes| is_legal(&graph, &trips, &routes)), "seed {seed}");
         }
     }
-    unsolvable
 }
 
 fn is_legal(graph: &CellGraph, trips: &[Trip], routes: &Routes) -> bool {
@@ -54,26 +51,24 @@ fn is_legal(graph: &CellGraph, trips: &[Trip], routes: &Routes) -> bool {
     })
 }
 
-fn offer_first_plan(instance: &Instance<'_>) -> bool {
-    let routes = RestartingLacam::new(instance).search(&mut { u64::MAX }).unwrap();
-    routes.map(|routes| instance.job.bounds.offer(routes)).is_some()
+fn offer_first_plan(instance: &Instance<'_>) {
+    instance.job.bounds.offer(RestartingLacam::new(instance).search(&mut { u64::MAX }).unwrap());
 }
 
 #[test]
-fn lacam_finds_a_plan_exactly_when_there_is_one() {
-    let unsolvable =
-        for_small_floors(|instance, steps| assert_eq!(offer_first_plan(instance), steps.is_some()));
-    assert!(unsolvable > 15, "{unsolvable}");
+fn lacam_finds_a_plan_whenever_there_is_one() {
+    for_small_floors(|instance, steps| {
+        offer_first_plan(instance);
+        assert!(instance.job.bounds.upper_bound() >= Some(steps));
+    });
 }
 
 #[test]
 fn the_prover_settles_every_floor_in_rounds_of_any_size() {
     for_small_floors(|instance, steps| {
         let (mut prover, repair) = (Prover::new(instance), Repair::new(instance).unwrap());
-        let mut rounds = (4..).map(|power| prover.raise_bound(&repair, 1 << power).unwrap());
-        let expected = if steps.is_some() { Verdict::Done } else { Verdict::Unsolvable };
-        assert_eq!(rounds.find(|&verdict| verdict != Verdict::Open), Some(expected));
-        assert_eq!(instance.job.bounds.upper_bound(), steps);
+        assert!((4..40).any(|power| prover.raise_bound(&repair, 1 << power).is_ok()));
+        assert_eq!(instance.job.bounds.upper_bound(), Some(steps));
     });
 }
 
@@ -82,10 +77,11 @@ fn negotiation_mostly_gets_to_the_answer() {
     let (mut tried, mut reached) = (0, 0);
     for_small_floors(|instance, steps| {
         let bounds = instance.job.bounds;
-        if steps.is_some() && offer_first_plan(instance) && bounds.upper_bound() > steps {
+        offer_first_plan(instance);
+        if bounds.upper_bound() > Some(steps) {
             Negotiation::fitting(instance).unwrap().unwrap().shorten(30_000).unwrap();
             tried += 1;
-            reached += usize::from(bounds.upper_bound() == steps);
+            reached += usize::from(bounds.upper_bound() == Some(steps));
         }
     });
     assert!(tried > 50 && 2 * reached > tried, "{reached} of {tried}");
@@ -94,15 +90,14 @@ fn negotiation_mostly_gets_to_the_answer() {
 #[test]
 fn earlier_arrivals_add_no_step() {
     let mut gains = 0;
-    for_small_floors(|instance, steps| {
+    for_small_floors(|instance, _| {
         let bounds = instance.job.bounds;
         let cost = || bounds.incumbent.borrow().iter().flatten().map(Vec::len).sum::<usize>();
-        if steps.is_some() && offer_first_plan(instance) {
-            let before = (bounds.upper_bound(), cost());
-            sum_of_costs::shorten(instance).unwrap();
-            assert!(bounds.upper_bound() <= before.0 && cost() <= before.1);
-            gains += usize::from(cost() < before.1);
-        }
+        offer_first_plan(instance);
+        let before = (bounds.upper_bound(), cost());
+        sum_of_costs::shorten(instance).unwrap();
+        assert!(bounds.upper_bound() <= before.0 && cost() <= before.1);
+        gains += usize::from(cost() < before.1);
     });
     assert!(gains > 50, "{gains}");
 }
@@ -116,7 +111,7 @@ fn raises_the_bound(instance: &Instance<'_>) -> bool {
 #[test]
 fn a_bottleneck_never_proves_too_much() {
     let mut raised = 0;
-    for_small_floors(|it, steps| raised += usize::from(raises_the_bound(it) && steps.is_some()));
+    for_small_floors(|instance, _| raised += usize::from(raises_the_bound(instance)));
     assert!(raised > 20, "{raised}");
 }
 

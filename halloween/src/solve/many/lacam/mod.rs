@@ -36,8 +36,7 @@ impl<'j> RestartingLacam<'j> {
         Self { instance, patience, searches: 0 }
     }
 
-    /// Some routes, or `None` for a proof that there are none.
-    pub fn search(&mut self, work: &mut u64) -> Result<Option<Routes>, Halt> {
+    pub fn search(&mut self, work: &mut u64) -> Result<Routes, Halt> {
         let instance = self.instance;
         while *work > 0 {
             self.searches += 1;
@@ -47,8 +46,7 @@ impl<'j> RestartingLacam<'j> {
             let set_up = instance.graph.len() as u64 / 64 + 1;
             *work = work.saturating_sub(set_up + expanded * (instance.ghosts() as u64 + 8) / 2);
             match attempt? {
-                Attempt::Solved(routes) => return Ok(Some(routes)),
-                Attempt::Unsolvable => return Ok(None),
+                Attempt::Solved(routes) => return Ok(routes),
                 // Ghosts that go round in circles need luck. Those on a long detour need time.
                 Attempt::OutOfPatience { has_circled: true } => self.patience += self.patience / 16,
                 Attempt::OutOfPatience { has_circled: false } => self.patience *= 2,

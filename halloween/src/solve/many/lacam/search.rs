@@ -27,7 +27,6 @@ pub(super) struct Lacam {
 /// How a search has ended, if no limit stopped it.
 pub(super) enum Attempt {
     Solved(Routes),
-    Unsolvable,
     /// `has_circled` if over a tenth of the tries led nowhere new.
     OutOfPatience {
         has_circled: bool,
@@ -107,7 +106,6 @@ impl<'j> Algorithm<Configurations<'j>> for Lacam {
         };
         tables.tries += 1;
         if tables.tries - tables.tries_at_least_sum > self.patience {
-            // `output` sees that nodes are still open, and so claims no proof.
             return Ok(Step::Exhausted);
         }
         let Some(to) = configuration_generator.step(&from, &node.order, &constraint) else {
@@ -157,9 +155,8 @@ impl Tables<'_> {
 
     fn conclude(&self) -> Result<Attempt, StopReason> {
         Ok(match self.open.last() {
-            None => Attempt::Unsolvable,
             Some(&goal) if self.least_sum == 0 => Attempt::Solved(self.shortest_routes(goal)?),
-            Some(_) => {
+            _ => {
                 let has_circled = 10 * (self.nodes.len() as u64) < 9 * self.tries;
                 Attempt::OutOfPatience { has_circled }
             }

@@ -20,15 +20,6 @@ pub(super) struct FrontierSearch<'a> {
     pub backward: MetaAgent<'a>,
 }
 
-/// Each of these rests on a search that ran to its end.
-pub(super) enum Trial {
-    /// The shortest routes, which meet the deadline.
-    Met(Routes),
-    /// No routes meet the deadline.
-    Missed,
-    Unsolvable,
-}
-
 /// The configurations that one side first reaches at each time, sorted.
 pub(super) struct Side<'a> {
     agent: MetaAgent<'a>,
@@ -38,7 +29,8 @@ pub(super) struct Side<'a> {
 
 impl<'a> Algorithm<MetaAgent<'a>> for FrontierSearch<'a> {
     type Tables = [Side<'a>; 2];
-    type Output = Result<Trial, Halt>;
+    /// The shortest routes, or `None` for a proof that none meet the deadline.
+    type Output = Result<Option<Routes>, Halt>;
 
     fn start(&mut self, context: &mut Context<MetaAgent<'a>>) -> Result<Self::Tables, StopReason> {
         Ok([*context.problem(), self.backward].map(|agent| Side {
@@ -60,7 +52,6 @@ impl<'a> Algorithm<MetaAgent<'a>> for FrontierSearch<'a> {
             // No path is copied, since `output` makes the routes.
             return Ok(Step::Done);
         } else if steps == agent.deadline {
-            agent.tally.has_cut.set(true);
             return Ok(Step::Exhausted);
         }
         let is_forward = forward.newest().len() <= backward.newest().len();
@@ -70,18 +61,15 @@ impl<'a> Algorithm<MetaAgent<'a>> for FrontierSearch<'a> {
     }
 
     fn output(&mut self, ending: Ending<MetaAgent<'a>, Self::Tables>) -> Self::Output {
-        let tally = self.backward.tally;
         if let Some(reason) = ending.stopped() {
-            return Err(tally.halt_for(reason));
+            return Err(self.backward.tally.halt_for(reason));
         }
         let [forward, backward] = ending.tables.expect("only a stop leaves no tables");
-        let Some(meeting) = forward.meeting(backward) else {
-            return Ok(if tally.has_cut.get() { Trial::Missed } else { Trial::Unsolvable });
-        };
+        let Some(meeting) = forward.meeting(backward) else { return Ok(None) };
         let mut path = forward.path_back(meeting);
         path.reverse();
         path.extend(&backward.path_back(meeting)[1..]);
-        Ok(Trial::Met(forward.agent.routes(&path)))
+        Ok(Some(forward.agent.routes(&path)))
     }
 }
 

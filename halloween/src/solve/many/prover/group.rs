@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use search_core::{Estimate, Outcome, Reservation, Search, StopReason};
 
-use super::frontier_search::{FrontierSearch, Trial};
+use super::frontier_search::FrontierSearch;
 use super::meta_agent::{MetaAgent, State, Tally, pack, placements};
 use super::tables::Tables;
 use crate::floor::plan::drop_final_waits;
 use crate::graph::cell_graph::Trip;
-use crate::graph::distances::UNREACHABLE;
 use crate::solve::bounds::{Routes, bytes_of, makespan_of};
 use crate::solve::few;
 use crate::solve::many::halt::Halt;
@@ -34,10 +33,9 @@ impl<'j> GroupSolver<'j> {
     }
 
     /// Raises the job's lower bound until `group`, which is sorted, has routes within it.
-    /// `None` is a proof that it has none at all.
-    pub fn settle(&mut self, group: &[usize], work: &mut u64) -> Result<Option<Routes>, Halt> {
+    pub fn settle(&mut self, group: &[usize], work: &mut u64) -> Result<Routes, Halt> {
         if let Some((routes, _)) = self.settled.get(group) {
-            return Ok(Some(routes.clone()));
+            return Ok(routes.clone());
         }
         let Instance { job, graph, .. } = self.instance;
         let trips: Vec<Trip> = group.iter().map(|&ghost| self.instance.trips[ghost]).collect();
@@ -45,40 +43,30 @@ impl<'j> GroupSolver<'j> {
         let is_cheap =
             trips.len() == 2 || placements(graph, trips.len()) / PLACEMENTS_PER_WORK <= *work;
         let mut routes = match few::bit_parallel_for(job, graph, &trips) {
-            Some(search) if is_cheap => search.solve(job)?,
+            Some(search) if is_cheap => search.solve(job)?.expect("the floor has a plan"),
             _ => self.search(group, &trips, work)?,
         };
-        if let Some(routes) = &mut routes {
-            routes.iter_mut().for_each(drop_final_waits);
-            job.bounds.prove(makespan_of(routes));
-            // Twice, for the copy that is handed out.
-            let memory = job.budget.reserve(2 * bytes_of(routes))?;
-            self.settled.insert(group.to_vec(), (routes.clone(), memory));
-        }
+        routes.iter_mut().for_each(drop_final_waits);
+        job.bounds.prove(makespan_of(&routes));
+        // Twice, for the copy that is handed out.
+        let memory = job.budget.reserve(2 * bytes_of(&routes))?;
+        self.settled.insert(group.to_vec(), (routes.clone(), memory));
         Ok(routes)
     }
 
-    fn search(
-        &mut self,
-        group: &[usize],
-        trips: &[Trip],
-        work: &mut u64,
-    ) -> Result<Option<Routes>, Halt> {
+    fn search(&mut self, group: &[usize], trips: &[Trip], work: &mut u64) -> Result<Routes, Halt> {
         let (job, graph, whole_work) = (self.instance.job, &**self.instance.graph, *work);
         let (starts, goals): (Vec<_>, Vec<_>) = trips.iter().map(|it| (it.start, it.goal)).unzip();
         let (origin, destination) = (pack(graph, &starts), pack(graph, &goals));
         self.tables.tidy();
         let (bounds, tally) = (&self.tables.bounds(&goals, whole_work)?, &Tally::new(*work / 4));
         let forward = MetaAgent { job, graph, bounds, origin, destination, deadline: 0, tally };
-        match forward.steps_left(origin).0 {
-            UNREACHABLE => return Ok(None),
-            steps => job.bounds.prove(steps),
-        }
+        job.bounds.prove(forward.steps_left(origin).0);
 
         let deadline = job.bounds.lower_bound();
         let routes = dive(&MetaAgent { deadline, ..forward })?;
         *work -= whole_work / 4 - tally.work.get();
-        if routes.is_some() {
+        if let Some(routes) = routes {
             return Ok(routes);
         }
 
@@ -98,9 +86,8 @@ impl<'j> GroupSolver<'j> {
             let spent = allowed - tally.work.get();
             *work -= if is_small { 0 } else { spent };
             match trial? {
-                Trial::Met(routes) => return Ok(Some(routes)),
-                Trial::Missed => job.bounds.prove(deadline + 1),
-                Trial::Unsolvable => return Ok(None),
+                Some(routes) => return Ok(routes),
+                None => job.bounds.prove(deadline + 1),
             }
             // Where a later deadline adds little work, it is cheaper to skip ahead.
             if spent < 3 * last_spent {

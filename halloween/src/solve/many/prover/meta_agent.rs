@@ -8,7 +8,6 @@ use search_core::{SearchProblem, StopReason};
 
 use super::tables::Bound;
 use crate::graph::cell_graph::{CellGraph, Hop, Node};
-use crate::graph::distances::UNREACHABLE;
 use crate::graph::rules::are_in_conflict;
 use crate::solve::bounds::Routes;
 use crate::solve::job::Job;
@@ -40,13 +39,11 @@ pub(super) struct Tally {
     pub work: Cell<u64>,
     /// Why some step was left unfinished.
     pub halt: Cell<Option<Halt>>,
-    /// Whether the deadline cut off any step that might have led to the destination.
-    pub has_cut: Cell<bool>,
 }
 
 impl Tally {
     pub fn new(work: u64) -> Self {
-        Self { work: work.into(), halt: None.into(), has_cut: false.into() }
+        Self { work: work.into(), halt: None.into() }
     }
 
     /// What is behind the `reason` for which a search has stopped.
@@ -160,11 +157,10 @@ impl MetaAgent<'_> {
             if earlier.fold(false, |hit, hop| hit | are_in_conflict(hop, Hop { from, to })) {
                 continue;
             }
-            if let Some(steps) =
-                self.bounds[member].steps(&step.to, to).find(|&it| it > step.steps_left)
-            {
-                self.tally.has_cut.update(|it| it | (steps != UNREACHABLE));
-            } else if member + 1 == self.bounds.len() {
+            if self.bounds[member].steps(&step.to, to).any(|it| it > step.steps_left) {
+                continue;
+            }
+            if member + 1 == self.bounds.len() {
                 emit(packed | u128::from(to));
             } else {
                 step.to[member] = to;
@@ -240,6 +236,6 @@ mod tests {
             tally: &Tally::new(u64::MAX),
         };
         let checker = Checker::new(&agent).consistent(|it| agent.steps_left(it.configuration).0);
-        assert!(checker.run().unwrap().states > 100 && agent.tally.has_cut.get());
+        assert!(checker.run().unwrap().states > 100);
     }
 }

@@ -24,30 +24,14 @@ pub(super) struct Prover<'j> {
     pub largest_group: Option<(Vec<usize>, Routes)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Verdict {
-    /// The job's best plan is now good enough.
-    Done,
-    /// Some group has no plan at all.
-    Unsolvable,
-    Open,
-}
-
 impl<'j> Prover<'j> {
     pub fn new(instance: &'j Instance<'j>) -> Self {
         Self { instance, groups: GroupSolver::new(instance), largest_group: None }
     }
 
-    /// Solves the first 2, 3, … of the ghosts that conflict most in `repair`, until `work` is spent.
-    pub fn raise_bound(&mut self, repair: &Repair<'j>, work: u64) -> Result<Verdict, StopReason> {
-        match self.solve_groups(repair, work) {
-            Ok(verdict) => Ok(verdict),
-            Err(Halt::OutOfWork) => Ok(Verdict::Open),
-            Err(Halt::Stopped(reason)) => Err(reason),
-        }
-    }
-
-    fn solve_groups(&mut self, repair: &Repair<'j>, mut work: u64) -> Result<Verdict, Halt> {
+    /// Solves the first 2, 3, … of the ghosts that conflict most in `repair`, until the job's best plan
+    /// is good enough.
+    pub fn raise_bound(&mut self, repair: &Repair<'j>, mut work: u64) -> Result<(), Halt> {
         let Instance { job, graph, trips, .. } = self.instance;
         let ranking = repair.most_entangled(most_members(graph));
         // Where all the placements can be listed, smaller groups would only repeat the work.
@@ -56,24 +40,22 @@ impl<'j> Prover<'j> {
             let mut group = ranking[..size].to_vec();
             group.sort_unstable();
             match self.groups.settle(&group, &mut work)? {
-                None => return Ok(Verdict::Unsolvable),
-                Some(routes) if size == trips.len() => job.bounds.offer(routes),
-                Some(routes) => self.largest_group = Some((group, routes)),
+                routes if size == trips.len() => job.bounds.offer(routes),
+                routes => self.largest_group = Some((group, routes)),
             }
             if job.is_done() {
-                return Ok(Verdict::Done);
+                return Ok(());
             }
         }
         // There are more ghosts than one meta-agent holds. This is slow, but needs no packing.
         let expansions = work / trips.len() as u64;
         let routes = match joint::decomposed_bfs(job, graph, trips, Ends::Both, expansions) {
-            Ok(Some(routes)) => routes,
-            Ok(None) => return Ok(Verdict::Unsolvable),
+            Ok(routes) => routes.expect("the floor has a plan"),
             Err(StopReason::ExpansionLimit) => return Err(Halt::OutOfWork),
             Err(reason) => return Err(reason.into()),
         };
         job.bounds.prove(makespan_of(&routes));
         job.bounds.offer(routes);
-        Ok(Verdict::Done)
+        Ok(())
     }
 }
