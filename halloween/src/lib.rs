@@ -58,6 +58,7 @@ mod write;
 pub use explain::{Explanation, explain};
 pub use floor::cell::{Cell, Move};
 pub use floor::claim::Claim;
+pub use floor::objective::Objective;
 pub use floor::plan::Plan;
 pub use floor::{Floor, FloorError, Ghost};
 pub use generate::generator::{GenerateError, Generator};

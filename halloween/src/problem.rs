@@ -37,7 +37,7 @@ pub struct Puzzle {
     pub(crate) graph: Arc<CellGraph>,
     pub(crate) packing: Packing,
     start: Placement,
-    goal: Placement,
+    pub(crate) goal: Placement,
 }
 
 impl SearchProblem for Puzzle {
@@ -115,6 +115,11 @@ impl Puzzle {
         let start = packing.pack(trips.iter().map(|trip| trip.start));
         let goal = packing.pack(trips.iter().map(|trip| trip.goal));
         Some(Self { graph: Arc::clone(graph), packing, start, goal })
+    }
+
+    pub(crate) fn trips(&self) -> Vec<Trip> {
+        let ends = self.packing.nodes(self.start).zip(self.packing.nodes(self.goal));
+        ends.map(|(start, goal)| Trip { start, goal }).collect()
     }
 
     /// The cell of each ghost in `placement`.

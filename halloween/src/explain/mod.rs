@@ -52,7 +52,7 @@ impl fmt::Display for Explanation {
 /// Finds each ghost's own distance, the smallest group that forces the answer, and the junctions at
 /// which that group changes order.
 ///
-/// The time limit of `solver` covers all of that. Its `first` and `gap` are ignored.
+/// The time limit of `solver` covers all of that. Its objective, `first` and `gap` are ignored.
 ///
 /// ```
 /// let floor = "7 2 3\nBa.bAcC\n##.####".parse()?;

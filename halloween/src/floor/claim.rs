@@ -2,6 +2,7 @@
 
 use super::Ghost;
 use super::cell::Cell;
+use super::objective::Objective;
 use super::paths::{Paths, ends_of, point_at};
 
 /// An answer for one floor that is yet to be [verified](crate::verify).
@@ -29,13 +30,18 @@ pub(crate) struct Figures {
     pub lower_bound: Option<usize>,
     pub sum_of_costs: Option<usize>,
     pub sum_of_costs_bound: Option<usize>,
+    /// The best such bound on record, which the MAPF tracker gives beside any solver's plan.
+    pub recorded_bound: Option<usize>,
+    /// What the status speaks of.
+    pub objective: Objective,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Assertion {
     /// A number of steps alone, as a judge takes it.
     FewestSteps,
-    ShortestPlan,
+    /// By the [`Figures::objective`].
+    OptimalPlan,
     /// Paths from a format that has no status. They may differ in length.
     LegalPlan,
     Unsolvable,
@@ -48,7 +54,7 @@ impl Claim {
     /// and after every step.
     pub fn from_paths(paths: impl IntoIterator<Item: IntoIterator<Item = Cell>>) -> Self {
         let paths = paths.into_iter().map(|path| path.into_iter().map(point_at).collect());
-        Self { paths: Some(Paths::Cells(paths.collect())), ..Self::bare(Assertion::ShortestPlan) }
+        Self { paths: Some(Paths::Cells(paths.collect())), ..Self::bare(Assertion::OptimalPlan) }
     }
 
     /// The floor that the claim says it is for, from 1.

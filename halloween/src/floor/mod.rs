@@ -2,6 +2,7 @@
 
 pub(crate) mod cell;
 pub(crate) mod claim;
+pub(crate) mod objective;
 pub(crate) mod paths;
 pub(crate) mod plan;
 

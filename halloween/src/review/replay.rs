@@ -239,7 +239,9 @@ impl Rules<'_> {
             format!("the sum of costs is {costs}, not {stated} as stated")
         } else if let Some(bound) = figures.lower_bound.filter(|&it| it > moves.steps()) {
             format!("the lower bound of {bound} is above the plan's own {} steps", moves.steps())
-        } else if let Some(bound) = figures.sum_of_costs_bound.filter(|&it| it as u64 > costs) {
+        } else if let Some(bound) =
+            figures.sum_of_costs_bound.max(figures.recorded_bound).filter(|&it| it as u64 > costs)
+        {
             format!("the lower bound of {bound} is above the plan's own sum of costs, {costs}")
         } else {
             return Ok(());

@@ -1,12 +1,14 @@
 //! Weighs a claim against the rules and against the solver's own answer.
 
 use std::fmt;
+use std::time::Duration;
 
 use search_core::StopReason;
 
 use super::replay::Replay;
 use crate::floor::Floor;
 use crate::floor::claim::{Assertion, Claim, Figures};
+use crate::floor::objective::Objective;
 use crate::floor::plan::Plan;
 use crate::solve::solution::{Solution, Status};
 use crate::solve::solver::Solver;
@@ -52,6 +54,10 @@ impl Verdict {
         Self { is_fault: true, ..Self::unanswered(message) }
     }
 
+    fn but(self, doubt: Self) -> Self {
+        Self { message: format!("{self}, but {doubt}"), ..doubt }
+    }
+
     fn open(reason: StopReason, message: impl fmt::Display) -> Self {
         Self { stop_reason: Some(reason), ..Self::unanswered(format!("{message}: {reason}")) }
     }
@@ -65,10 +71,9 @@ impl fmt::Display for Verdict {
 
 /// Replays the plan of `claim`, if it has one, and then tests what it says with `solver`.
 ///
-/// A plan's own figures, such as its sum of costs, must be right. A plan that is not called shortest
-/// need only be legal. If a lower bound on the steps comes with it, the search goes on only until
-/// that is proved or a shorter plan turns up. A lower bound on the sum of costs is only compared with
-/// the plan's own sum, and the verdict says so.
+/// A plan's own figures, such as its sum of costs, must be right. A plan that is not called optimal
+/// need only be legal. For a lower bound on the steps or on the sum of costs, the search goes on only
+/// until that is proved or a better plan turns up. The solver's objective, `first` and `gap` are ignored.
 ///
 /// ```
 /// use halloween::{ClaimReader, Solver, verify};
@@ -86,9 +91,33 @@ pub fn verify(floor: &Floor, claim: &Claim, solver: &Solver<'_>) -> Verdict {
     if let Some(broken) = replay.as_ref().and_then(Replay::broken_rule) {
         return Verdict::fault(broken.to_string());
     }
-    let Figures { steps, makespan, sum_of_costs, lower_bound, .. } = claim.figures;
-    match (claim.assertion, &replay, lower_bound) {
-        (Assertion::ShortestPlan | Assertion::LegalPlan, None, _) => {
+    let verdict = weigh_steps(floor, claim, replay.as_ref(), solver);
+    let Figures { objective, sum_of_costs_bound, .. } = claim.figures;
+    let is_least = claim.assertion == Assertion::OptimalPlan && objective == Objective::SumOfCosts;
+    let least = replay.as_ref().filter(|_| is_least).map(Replay::sum_of_costs);
+    let bound = least.or(sum_of_costs_bound.map(|it| it as u64)).filter(|_| !verdict.is_fault);
+    match bound.and_then(|bound| doubt_bound(floor, (Objective::SumOfCosts, bound), solver)) {
+        Some(doubt) => verdict.but(doubt),
+        None if is_least && verdict.is_confirmed => {
+            Verdict::right(format!("{verdict}, which is the least"))
+        }
+        None => verdict,
+    }
+}
+
+/// Tests all that `claim` says about the steps. Its plan, if it has one, is legal.
+fn weigh_steps(
+    floor: &Floor,
+    claim: &Claim,
+    replay: Option<&Replay>,
+    solver: &Solver<'_>,
+) -> Verdict {
+    let Figures { steps, makespan, sum_of_costs, lower_bound, objective, .. } = claim.figures;
+    // No plan is needed but as a witness, so no time goes on early arrivals.
+    let own = || solver.settle(floor, Some(0), Duration::ZERO);
+    let doubt = |bound: usize| doubt_bound(floor, (Objective::Makespan, bound as u64), solver);
+    match (claim.assertion, replay, lower_bound) {
+        (Assertion::OptimalPlan | Assertion::LegalPlan, None, _) => {
             Verdict::fault("the plan has no paths")
         }
         (Assertion::Unsolvable, Some(_), _) => {
@@ -98,28 +127,24 @@ pub fn verify(floor: &Floor, claim: &Claim, solver: &Solver<'_>) -> Verdict {
         (Assertion::Unsolvable, None, _) if steps.max(makespan).max(sum_of_costs) > Some(0) => {
             Verdict::fault("called unsolvable, but given the figures of a plan")
         }
-        (Assertion::Unsolvable, None, _) => weigh_unsolvable(&solver.solve(floor)),
+        (Assertion::Unsolvable, None, _) => weigh_unsolvable(&own()),
         (Assertion::Unproved, None, None) => Verdict::unanswered("no answer was claimed"),
-        (Assertion::Unproved, None, Some(bound)) => doubt_bound(floor, bound, solver)
-            .unwrap_or_else(|| {
-                Verdict::unanswered(format!(
-                    "no plan was claimed; the lower bound of {bound} holds"
-                ))
-            }),
-        (Assertion::Unproved | Assertion::LegalPlan, Some(replay), bound) => {
+        (Assertion::Unproved, None, Some(bound)) => doubt(bound).unwrap_or_else(|| {
+            Verdict::unanswered(format!("no plan was claimed; the lower bound of {bound} holds"))
+        }),
+        (Assertion::OptimalPlan, Some(replay), _) if objective == Objective::Makespan => {
+            weigh_plan(replay, &own())
+        }
+        (Assertion::FewestSteps, ..) => weigh_number(steps.unwrap_or(0), &own()),
+        (_, Some(replay), bound) => {
             let (steps, costs) = (replay.steps(), replay.sum_of_costs());
             let mut legal = format!("legal, {steps} steps, sum of costs {costs}");
-            if let Some(bound) = claim.figures.sum_of_costs_bound {
+            if let Some(bound) = claim.figures.recorded_bound {
                 legal +=
                     &format!(" (its lower bound of {bound} on that sum is not tested further)");
             }
-            match bound.and_then(|bound| doubt_bound(floor, bound, solver)) {
-                Some(doubt) => Verdict { message: format!("{legal}, but {doubt}"), ..doubt },
-                None => Verdict::right(legal),
-            }
+            bound.and_then(doubt).into_iter().fold(Verdict::right(legal), Verdict::but)
         }
-        (Assertion::ShortestPlan, Some(replay), _) => weigh_plan(replay, &solver.solve(floor)),
-        (Assertion::FewestSteps, ..) => weigh_number(steps.unwrap_or(0), &solver.solve(floor)),
     }
 }
 
@@ -157,23 +182,41 @@ fn weigh_plan(replay: &Replay, own: &Solution) -> Verdict {
     }
 }
 
-/// `None` if no plan has fewer steps than `bound`.
-fn doubt_bound(floor: &Floor, bound: usize, solver: &Solver<'_>) -> Option<Verdict> {
-    let farthest = floor.ghosts().iter().map(|ghost| ghost.start.manhattan_to(ghost.goal)).max();
-    if bound <= farthest.unwrap_or(0) as usize {
+/// `None` if no plan costs less than `bound`.
+fn doubt_bound(
+    floor: &Floor,
+    (objective, bound): (Objective, u64),
+    solver: &Solver<'_>,
+) -> Option<Verdict> {
+    let straight = floor.ghosts().iter().map(|it| u64::from(it.start.manhattan_to(it.goal)));
+    let (evident, unit) = match objective {
+        Objective::Makespan => (straight.max().unwrap_or(0), "steps"),
+        Objective::SumOfCosts => (straight.sum(), "steps in all"),
+    };
+    if bound <= evident {
         return None;
     }
-    let own = solver.solve_until(floor, |now| {
-        now.lower_bound >= bound || now.upper_bound.is_some_and(|steps| steps < bound)
+    let own = solver.solve_until(floor, objective, |now| {
+        let (proved, best) = now.range_of(objective);
+        proved >= bound || best.is_some_and(|best| best < bound)
     });
-    match (shorter_than(bound, &own), own.status()) {
-        (Some(fewer), _) => Some(Verdict::fault(format!(
-            "the lower bound of {bound} is wrong: {fewer} steps suffice"
-        ))),
-        (None, Status::Stopped(reason)) if own.lower_bound() < Some(bound) => {
-            Some(Verdict::open(reason, format_args!("the lower bound of {bound} is not confirmed")))
+    let less = own.plan().map(|plan| objective.cost_of(plan)).filter(|&cost| cost < bound);
+    let claimed = format!("the lower bound of {bound}");
+    match (less, own.stop_reason().filter(|_| own.bound() < bound)) {
+        (Some(less), _) => {
+            Some(Verdict::fault(format!("{claimed} is wrong: {less} {unit} suffice")))
         }
-        _ => None,
+        (None, Some(reason @ StopReason::GoodEnough)) => {
+            let message = format!(
+                "{claimed} is not confirmed: {} {unit} are proved, and no better plan was found",
+                own.bound()
+            );
+            Some(Verdict { stop_reason: Some(reason), ..Verdict::unanswered(message) })
+        }
+        (None, Some(reason)) => {
+            Some(Verdict::open(reason, format_args!("{claimed} is not confirmed")))
+        }
+        (None, None) => None,
     }
 }
 

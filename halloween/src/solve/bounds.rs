@@ -1,4 +1,4 @@
-//! What is known of a floor's answer so far: a lower bound, and the best plan.
+//! What is known of a floor's answer so far: lower bounds, and the best plan.
 
 use std::cell::{Cell, RefCell};
 
@@ -10,8 +10,10 @@ pub(super) type Routes = Vec<Vec<Node>>;
 
 #[derive(Default)]
 pub(super) struct Bounds {
+    /// On the steps.
     lower_bound: Cell<u32>,
-    /// The shortest legal routes so far.
+    sum_bound: Cell<u64>,
+    /// The best legal routes so far.
     pub incumbent: RefCell<Option<Routes>>,
     /// The method that is working on them.
     pub method: Cell<&'static str>,
@@ -30,17 +32,25 @@ impl Bounds {
         self.lower_bound.set(self.lower_bound().max(lower_bound));
     }
 
+    pub fn sum_bound(&self) -> u64 {
+        self.sum_bound.get()
+    }
+
+    pub fn sum_of_costs(&self) -> Option<u64> {
+        let arrivals = |routes: &Routes| routes.iter().map(|route| route.len() as u64 - 1).sum();
+        self.incumbent.borrow().as_ref().map(arrivals)
+    }
+
+    pub fn prove_sum(&self, bound: u64) {
+        self.sum_bound.set(self.sum_bound().max(bound));
+    }
+
     /// Keeps `routes` if they are the shortest so far.
     pub fn offer(&self, mut routes: Routes) {
         routes.iter_mut().for_each(drop_final_waits);
         if self.upper_bound().is_none_or(|steps| makespan_of(&routes) < steps) {
             self.incumbent.replace(Some(routes));
         }
-    }
-
-    /// Whether the best routes so far meet the lower bound, and so are shortest.
-    pub fn is_optimal(&self) -> bool {
-        self.upper_bound() == Some(self.lower_bound())
     }
 }
 

@@ -1,22 +1,36 @@
-//! The usual heuristic for makespan: the distance of the ghost that is furthest from its goal.
+//! The usual heuristics: the largest of the ghosts' distances to their goals for the makespan, and their
+//! sum for the sum of costs.
 
-use search_core::{Budget, Estimate, Reservation, StopReason};
+use search_core::{Estimate, Reservation, StopReason};
 
+use super::job::Job;
 use crate::graph::cell_graph::{CellGraph, Node, Trip};
 use crate::graph::distances::{Distances, UNREACHABLE};
 use crate::graph::placement::{Packing, Placement};
 
 /// Each ghost's distances to its goal.
-pub(super) struct MaxDistance {
+pub(super) struct DistanceTables {
     tables: Vec<Distances>,
     _memory: Reservation,
 }
 
-impl MaxDistance {
-    pub fn new(budget: &Budget<'_>, graph: &CellGraph, trips: &[Trip]) -> Result<Self, StopReason> {
-        let memory = budget.reserve(trips.len().saturating_mul(Distances::bytes(graph)))?;
-        let tables = trips.iter().map(|trip| Distances::to(budget, graph, trip.goal));
-        Ok(Self { tables: tables.collect::<Result<_, _>>()?, _memory: memory })
+impl DistanceTables {
+    /// Also proves the sum of the distances from the starts as a bound on the sum of costs.
+    pub fn new(job: &Job<'_>, graph: &CellGraph, trips: &[Trip]) -> Result<Self, StopReason> {
+        let memory = job.budget.reserve(trips.len().saturating_mul(Distances::bytes(graph)))?;
+        let tables = trips.iter().map(|trip| Distances::to(job.budget, graph, trip.goal));
+        let tables = Self { tables: tables.collect::<Result<_, _>>()?, _memory: memory };
+        job.bounds.prove_sum(tables.sum(trips.iter().map(|trip| trip.start)).unwrap_or(0).into());
+        Ok(tables)
+    }
+
+    /// `None` if a ghost is walled off from its goal.
+    #[inline]
+    pub fn sum(&self, places: impl Iterator<Item = Node>) -> Option<u32> {
+        self.tables.iter().zip(places).try_fold(0_u32, |sum, (table, place)| {
+            let distance = table.from(place);
+            (distance != UNREACHABLE).then(|| sum.saturating_add(distance))
+        })
     }
 
     pub fn longest(&self, places: impl Iterator<Item = Node>) -> u32 {

@@ -5,8 +5,9 @@ use std::time::Duration;
 use search_core::{Budget, Outcome, Report, Search, SearchProblem, StopReason};
 
 use super::bounds::{Bounds, Routes};
+use crate::floor::objective::Objective;
 
-/// Shortest routes, `None` for a proof that there are none, or why neither.
+/// The best routes, `None` for a proof that there are none, or why neither.
 pub(super) type Answer = Result<Option<Routes>, StopReason>;
 
 #[derive(Clone, Copy)]
@@ -16,7 +17,10 @@ pub(super) struct Job<'j> {
     /// The memory to choose methods by: the limit less the graph. Neither a share of the limit nor
     /// the size of any buffer changes it, so neither can change the plan.
     pub room: usize,
-    /// By how many percent the steps may pass the lower bound. Infinite if any plan will do.
+    pub objective: Objective,
+    /// For all random tie-breaks.
+    pub seed: u64,
+    /// By how many percent the objective may pass its lower bound. Infinite if any plan will do.
     pub gap: f64,
     /// A plan of at most this many steps will do, whatever the bound.
     pub enough: Option<u32>,
@@ -34,12 +38,40 @@ impl<'j> Job<'j> {
             .max(self.enough.unwrap_or(0))
     }
 
+    /// The same for the sum of costs.
+    pub fn target_sum(&self) -> u64 {
+        let bound = self.bounds.sum_bound();
+        bound.saturating_add((bound as f64 * self.gap / 100.0) as u64)
+    }
+
     pub fn takes_any_plan(&self) -> bool {
         self.gap == f64::INFINITY
     }
 
+    /// Whether the plan is wanted for itself, and not only as the first or as a witness.
+    pub fn wants_early_arrivals(&self) -> bool {
+        !self.takes_any_plan() && self.enough.is_none()
+    }
+
+    /// Whether the best plan so far is good enough.
     pub fn is_done(&self) -> bool {
-        self.bounds.upper_bound().is_some_and(|steps| steps <= self.target())
+        match self.objective {
+            Objective::Makespan => self.bounds.upper_bound().is_some_and(|it| it <= self.target()),
+            Objective::SumOfCosts => {
+                self.bounds.sum_of_costs().is_some_and(|it| it <= self.target_sum())
+            }
+        }
+    }
+
+    /// Whether the best plan so far meets the lower bound.
+    pub fn is_optimal(&self) -> bool {
+        Self { gap: 0.0, enough: None, ..*self }.is_done()
+    }
+
+    /// Whether other methods may go on after one has stopped for `reason`.
+    pub fn can_do_without(&self, reason: StopReason) -> bool {
+        matches!(reason, StopReason::MemoryLimit | StopReason::OutOfResources)
+            && !self.has_only_a_share
     }
 
     /// Runs a search whose cost is the makespan, and records its lower bounds.
@@ -66,6 +98,8 @@ impl<'j> Job<'j> {
             budget,
             bounds,
             room: usize::MAX,
+            objective: Objective::Makespan,
+            seed: 0,
             gap: 0.0,
             enough: None,
             has_time_limit: false,

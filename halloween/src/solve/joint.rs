@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use search_core::{Ranked, Report, Reversible, Search};
 
-use super::heuristic::MaxDistance;
+use super::heuristic::DistanceTables;
 use super::job::{Answer, Job};
 use super::operator_decomposition::{Decomposed, IntermediateState};
 use crate::graph::cell_graph::{CellGraph, Trip};
@@ -76,19 +76,19 @@ pub(super) fn decomposed_bfs(
 
 pub(super) fn astar(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Trip]) -> Answer {
     job.bounds.method.set("A*");
-    let max_distance = MaxDistance::new(job.budget, graph, trips)?;
+    let distances = DistanceTables::new(job, graph, trips)?;
     if let Some(puzzle) = whole_steps(graph, trips) {
-        let heuristic = max_distance.of_placements(puzzle.packing);
+        let heuristic = distances.of_placements(puzzle.packing);
         return job.search(&puzzle, |it| it.astar(heuristic), |path| puzzle.packing.routes(path));
     }
     let problem = Decomposed { graph, trips };
     let heuristic = |state: &IntermediateState| {
         let paid_from = if state.turn == 0 { usize::MAX } else { state.turn };
-        max_distance.estimate(state.places.iter().copied(), paid_from)
+        distances.estimate(state.places.iter().copied(), paid_from)
     };
     job.search(&problem, |search| search.astar(heuristic), |path| problem.routes(path))
 }
 
-fn whole_steps(graph: &Arc<CellGraph>, trips: &[Trip]) -> Option<Puzzle> {
+pub(super) fn whole_steps(graph: &Arc<CellGraph>, trips: &[Trip]) -> Option<Puzzle> {
     Puzzle::on(graph, trips).filter(|_| trips.len() <= MAX_GHOSTS_UNDECOMPOSED)
 }

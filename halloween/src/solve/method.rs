@@ -8,8 +8,9 @@ use super::bounds::makespan_of;
 use super::job::{Answer, Job};
 use super::joint::{self, Ends};
 use super::solution::Status;
-use super::{feasibility, few, many};
+use super::{feasibility, few, many, sum_of_costs};
 use crate::floor::Floor;
+use crate::floor::objective::Objective;
 use crate::floor::plan::Plan;
 use crate::graph::cell_graph::{CellGraph, Trip};
 
@@ -17,6 +18,9 @@ use crate::graph::cell_graph::{CellGraph, Trip};
 const QUICKLY_PROVED_CELLS: usize = 256;
 
 /// How to search. All four give the same number of steps.
+///
+/// A breadth-first search cannot minimise the [sum of costs](Objective::SumOfCosts). Under that
+/// objective the last three all run A* for up to six ghosts, and are the same as `Auto` for more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {
@@ -41,19 +45,27 @@ pub(super) fn solve(
         let paths = floor.ghosts().iter().map(|ghost| vec![ghost.goal.into()]).collect();
         return Ok((Status::Optimal, Some(Plan::new(paths))));
     }
+    let straight = floor.ghosts().iter().map(|ghost| ghost.start.manhattan_to(ghost.goal));
+    job.bounds.prove_sum(straight.map(u64::from).sum());
     let (graph, _memory) = CellGraph::within(job.budget, floor)?;
     let graph = &Arc::new(graph);
     job.room = job.room.saturating_sub(graph.bytes());
     let trips = &graph.trips(floor);
     let answer = match algorithm {
         Algorithm::Auto => auto(&job, graph, trips),
+        _ if job.objective == Objective::SumOfCosts => match joint::whole_steps(graph, trips) {
+            Some(puzzle) => sum_of_costs::astar(&job, &puzzle, u64::MAX),
+            None => auto(&job, graph, trips),
+        },
         Algorithm::Bfs => joint::breadth_first(&job, graph, trips, Ends::One),
         Algorithm::Bidirectional => joint::breadth_first(&job, graph, trips, Ends::Both),
         Algorithm::AStar => joint::astar(&job, graph, trips),
     };
     let (status, routes) = match answer {
         Ok(Some(routes)) => {
-            job.bounds.prove(makespan_of(&routes));
+            if job.objective == Objective::Makespan {
+                job.bounds.prove(makespan_of(&routes));
+            }
             (Status::Optimal, Some(routes))
         }
         Ok(None) => (Status::Unsolvable, None),
@@ -63,8 +75,16 @@ pub(super) fn solve(
         {
             (Status::Stopped(reason), job.bounds.incumbent.take())
         }
-        Err(_) if job.bounds.is_optimal() => (Status::Optimal, job.bounds.incumbent.take()),
+        Err(_) if job.is_optimal() => (Status::Optimal, job.bounds.incumbent.take()),
         Err(_) if job.is_done() => {
+            (Status::Stopped(StopReason::GoodEnough), job.bounds.incumbent.take())
+        }
+        // The sum of costs is seldom proved least, so without a gap to meet, the limit is what ends the work.
+        Err(StopReason::TimeLimit | StopReason::ExpansionLimit)
+            if job.objective == Objective::SumOfCosts
+                && job.gap == 0.0
+                && job.bounds.upper_bound().is_some() =>
+        {
             (Status::Stopped(StopReason::GoodEnough), job.bounds.incumbent.take())
         }
         Err(reason) => (Status::Stopped(reason), job.bounds.incumbent.take()),
@@ -76,14 +96,23 @@ pub(super) fn solve(
 fn auto(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Trip]) -> Answer {
     if feasibility::obstacle(job.budget, graph, trips)?.is_some() {
         job.bounds.method.set("the floor's shape");
-        Ok(None)
+        return Ok(None);
+    }
+    let is_small = graph.len() <= QUICKLY_PROVED_CELLS;
+    if job.objective == Objective::SumOfCosts {
+        match joint::whole_steps(graph, trips) {
+            Some(puzzle) if trips.len() == 1 || (trips.len() <= 3 && is_small) => {
+                sum_of_costs::astar(job, &puzzle, u64::MAX)
+            }
+            _ => many::least_sum(job, graph, trips),
+        }
     } else if let Some(bit_parallel) = few::bit_parallel_for(job, graph, trips)
-        && (job.gap == 0.0 || graph.len() <= QUICKLY_PROVED_CELLS)
+        && (job.gap == 0.0 || is_small)
     {
         few::solve(job, graph, trips, &bit_parallel)
     } else if trips.len() == 1 {
         joint::astar(job, graph, trips)
     } else {
-        many::solve(job, graph, trips)
+        many::fewest_steps(job, graph, trips)
     }
 }

@@ -12,6 +12,7 @@ use super::job::Job;
 use super::method::{self, Algorithm};
 use super::solution::{Solution, Status};
 use crate::floor::Floor;
+use crate::floor::objective::Objective;
 
 const DEFAULT_MEMORY_BYTES: usize = 2 << 30;
 /// How often [`Solver::solve_until`] looks at the bounds.
@@ -27,6 +28,20 @@ pub struct Progress {
     pub lower_bound: usize,
     /// The steps of the best legal plan so far.
     pub upper_bound: Option<usize>,
+    /// No plan has a smaller sum of costs than this.
+    pub sum_of_costs_bound: u64,
+    /// The sum of costs of the best legal plan so far.
+    pub sum_of_costs: Option<u64>,
+}
+
+impl Progress {
+    /// The lower bound on `objective`, and its value for the best plan so far.
+    pub(crate) fn range_of(&self, objective: Objective) -> (u64, Option<u64>) {
+        match objective {
+            Objective::Makespan => (self.lower_bound as u64, self.upper_bound.map(|it| it as u64)),
+            Objective::SumOfCosts => (self.sum_of_costs_bound, self.sum_of_costs),
+        }
+    }
 }
 
 /// Solves `floor` with the default [`Solver`].
@@ -56,6 +71,8 @@ pub fn solve(floor: &Floor) -> Solution {
 #[must_use]
 pub struct Solver<'a> {
     algorithm: Algorithm,
+    objective: Objective,
+    seed: u64,
     takes_first: bool,
     gap: f64,
     time_limit: Option<Duration>,
@@ -72,6 +89,8 @@ impl<'a> Solver<'a> {
     pub fn new() -> Self {
         Self {
             algorithm: Algorithm::Auto,
+            objective: Objective::Makespan,
+            seed: 0,
             takes_first: false,
             gap: 0.0,
             time_limit: None,
@@ -88,7 +107,35 @@ impl<'a> Solver<'a> {
         self
     }
 
-    /// Whether to end at the first legal plan. Unless that is proved shortest, the status is a stop
+    /// Minimises `objective`. The default is the makespan.
+    ///
+    /// The least sum of costs is proved for a few ghosts, but seldom for a crowd. There the plan is
+    /// improved until the time limit, or without one until more work brings no gain. The status is
+    /// then a stop for [`GoodEnough`](search_core::StopReason::GoodEnough), unless a [`gap`](Self::gap)
+    /// was asked for and missed.
+    ///
+    /// ```
+    /// use halloween::{Objective, Solver, Status};
+    ///
+    /// let floor = "5 2 2\nBa.bA\n##.##".parse()?;
+    /// let solution = Solver::new().objective(Objective::SumOfCosts).solve(&floor);
+    /// assert_eq!(solution.status(), Status::Optimal);
+    /// assert_eq!(solution.plan().unwrap().sum_of_costs(), 9);
+    /// # Ok::<(), halloween::ReadError>(())
+    /// ```
+    pub fn objective(mut self, objective: Objective) -> Self {
+        self.objective = objective;
+        self
+    }
+
+    /// Seeds the random tie-breaks of the methods for crowds. Another seed may give another plan, and take
+    /// another time. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Whether to end at the first legal plan. Unless that is proved optimal, the status is a stop
     /// for [`GoodEnough`](search_core::StopReason::GoodEnough).
     ///
     /// ```
@@ -102,7 +149,7 @@ impl<'a> Solver<'a> {
         self
     }
 
-    /// Ends once a plan's steps are at most `percent` percent above the proved lower bound, with the
+    /// Ends once a plan's objective is at most `percent` percent above its proved lower bound, with the
     /// same status as [`first`](Self::first). A negative number or NaN counts as 0, the default.
     pub fn gap(mut self, percent: f64) -> Self {
         self.gap = percent.max(0.0);
@@ -148,23 +195,24 @@ impl<'a> Solver<'a> {
         self
     }
 
-    /// Finds a shortest plan for `floor`, proves that there is none, or stops at a limit.
+    /// Finds an optimal plan for `floor`, proves that there is none, or stops at a limit.
     pub fn solve(&self, floor: &Floor) -> Solution {
         let gap = if self.takes_first { f64::INFINITY } else { self.gap };
-        self.run(floor, gap, None, Duration::ZERO)
+        self.run(floor, (self.objective, gap), None, Duration::ZERO)
     }
 
-    /// Solves `floor` exactly, unless a plan of at most `enough` steps turns up first. `spent` counts
+    /// Finds the fewest steps, unless a plan of at most `enough` steps turns up first. `spent` counts
     /// against the time limit.
     pub(crate) fn settle(&self, floor: &Floor, enough: Option<usize>, spent: Duration) -> Solution {
-        self.run(floor, 0.0, enough.map(|steps| steps as u32), spent)
+        self.run(floor, (Objective::Makespan, 0.0), enough.map(|steps| steps as u32), spent)
     }
 
-    /// Solves `floor` exactly, but is cancelled soon after `is_enough` holds. It does the same work
-    /// as [`solve`](Self::solve) until then, and so reaches any bound as quickly.
+    /// Minimises `objective` with no gap, but is cancelled soon after `is_enough` holds. It does the same
+    /// work as [`solve`](Self::solve) until then, and so reaches any bound as quickly.
     pub(crate) fn solve_until(
         &self,
         floor: &Floor,
+        objective: Objective,
         is_enough: impl Fn(&Progress) -> bool + Sync,
     ) -> Solution {
         let (cancel, mut last_told) = (AtomicBool::new(false), Duration::ZERO);
@@ -180,7 +228,12 @@ impl<'a> Solver<'a> {
             }
         };
         let watched = Solver { cancel: Some(&cancel), observer: None, ..*self };
-        watched.on_progress(WATCH_INTERVAL, watch).settle(floor, None, Duration::ZERO)
+        watched.on_progress(WATCH_INTERVAL, watch).run(
+            floor,
+            (objective, 0.0),
+            None,
+            Duration::ZERO,
+        )
     }
 
     /// Runs `work` under the limits, of which the time `spent` is gone.
@@ -188,7 +241,13 @@ impl<'a> Solver<'a> {
         work(&self.budget(&Bounds::default(), spent))
     }
 
-    fn run(&self, floor: &Floor, gap: f64, enough: Option<u32>, spent: Duration) -> Solution {
+    fn run(
+        &self,
+        floor: &Floor,
+        (objective, gap): (Objective, f64),
+        enough: Option<u32>,
+        spent: Duration,
+    ) -> Solution {
         let bounds = &Bounds::default();
         bounds.method.set("set-up");
         let budget = &self.budget(bounds, spent);
@@ -196,6 +255,8 @@ impl<'a> Solver<'a> {
             budget,
             bounds,
             room: self.memory_limit,
+            objective,
+            seed: self.seed,
             gap,
             enough,
             has_time_limit: self.time_limit.is_some(),
@@ -203,8 +264,15 @@ impl<'a> Solver<'a> {
         };
         let (status, plan) = method::solve(job, floor, self.algorithm)
             .unwrap_or_else(|reason| (Status::Stopped(reason), None));
-        let (lower_bound, method) = (bounds.lower_bound() as usize, bounds.method.get());
-        Solution { status, plan, lower_bound, method, stats: budget.stats() }
+        Solution {
+            status,
+            plan,
+            objective,
+            lower_bound: bounds.lower_bound() as usize,
+            sum_of_costs_bound: bounds.sum_bound(),
+            method: bounds.method.get(),
+            stats: budget.stats(),
+        }
     }
 
     fn budget<'b>(&'b self, bounds: &'b Bounds, spent: Duration) -> Budget<'b> {
@@ -218,10 +286,14 @@ impl<'a> Solver<'a> {
         }
         if let Some((interval, callback)) = &self.observer {
             budget = budget.on_progress(*interval, |&stats| {
-                let lower_bound = bounds.lower_bound() as usize;
-                let upper_bound = bounds.upper_bound().map(|steps| steps as usize);
                 let mut callback = callback.lock().unwrap_or_else(PoisonError::into_inner);
-                callback(&Progress { stats, lower_bound, upper_bound });
+                callback(&Progress {
+                    stats,
+                    lower_bound: bounds.lower_bound() as usize,
+                    upper_bound: bounds.upper_bound().map(|steps| steps as usize),
+                    sum_of_costs_bound: bounds.sum_bound(),
+                    sum_of_costs: bounds.sum_of_costs(),
+                });
             });
         }
         budget
@@ -239,6 +311,8 @@ impl fmt::Debug for Solver<'_> {
         formatter
             .debug_struct("Solver")
             .field("algorithm", &self.algorithm)
+            .field("objective", &self.objective)
+            .field("seed", &self.seed)
             .field("first", &self.takes_first)
             .field("gap", &self.gap)
             .field("time_limit", &self.time_limit)

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::floor::cell::Move;
 use crate::floor::ghost_name;
+use crate::floor::objective::Objective;
 use crate::floor::plan::Plan;
 use crate::solve::solution::{Solution, Status};
 
@@ -15,13 +16,14 @@ use crate::solve::solution::{Solution, Status};
 #[non_exhaustive]
 pub enum Format {
     /// One line: the steps, `-1` if there is no plan, or `?` if a limit stopped the search.
-    /// A plan that was [good enough](crate::Solver::gap) gives its own steps.
+    /// A plan that was [good enough](crate::Solver::gap) gives its own steps. Under
+    /// [`Objective::SumOfCosts`], that sum stands in place of the steps.
     #[default]
     Judge,
     /// Each ghost's moves, for a person to read. The wording may change.
     Plan,
-    /// One line with an object: `floor`, `status`, `steps`, `lower_bound`, `sum_of_costs` and `paths`.
-    /// What is not known is `null`. Keys may be added.
+    /// One line with an object: `floor`, `objective`, `status`, `steps`, `lower_bound`, `sum_of_costs`,
+    /// `sum_of_costs_bound`, `seconds` and `paths`. What is not known is `null`. Keys may be added.
     Json,
     /// A line for each step, as `0:(x,y),(x,y),`, for `mapf-visualizer`. Nothing without a plan.
     MapfVisualizer,
@@ -50,7 +52,7 @@ pub fn write_solution(
     let is_answer = matches!(solution.stop_reason(), None | Some(StopReason::GoodEnough));
     match (format, solution.plan()) {
         (Format::Judge, _) if !is_answer => writeln!(out, "?"),
-        (Format::Judge, Some(plan)) => writeln!(out, "{}", plan.steps()),
+        (Format::Judge, Some(plan)) => writeln!(out, "{}", solution.objective().cost_of(plan)),
         (Format::Judge, None) => writeln!(out, "-1"),
         (Format::Plan, plan) => {
             writeln!(out, "floor {number}: {solution}")?;
@@ -94,10 +96,13 @@ fn write_frames(mut out: impl Write, plan: &Plan) -> io::Result<()> {
 #[derive(Serialize)]
 struct Object<'a> {
     floor: usize,
+    objective: Objective,
     status: &'static str,
     steps: Option<usize>,
     lower_bound: Option<usize>,
     sum_of_costs: Option<u64>,
+    sum_of_costs_bound: Option<u64>,
+    seconds: f64,
     paths: Option<Vec<Path<'a>>>,
 }
 
@@ -114,6 +119,7 @@ fn write_json(mut out: impl Write, floor: usize, solution: &Solution) -> io::Res
     let plan = solution.plan();
     let object = Object {
         floor,
+        objective: solution.objective(),
         status: match solution.status() {
             Status::Optimal => "optimal",
             Status::Unsolvable => "unsolvable",
@@ -122,6 +128,8 @@ fn write_json(mut out: impl Write, floor: usize, solution: &Solution) -> io::Res
         steps: plan.map(Plan::steps),
         lower_bound: solution.lower_bound(),
         sum_of_costs: plan.map(Plan::sum_of_costs),
+        sum_of_costs_bound: solution.sum_of_costs_bound(),
+        seconds: solution.stats().elapsed.as_micros() as f64 / 1e6,
         paths: plan.map(|plan| (0..plan.ghost_count()).map(|ghost| Path(plan, ghost)).collect()),
     };
     serde_json::to_writer(&mut out, &object)?;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use clap::builder::Resettable;
 use clap::{Arg, Args, Parser, Subcommand, ValueEnum};
+use halloween::Solver;
 
 use crate::ending::Failure;
 
@@ -38,7 +39,8 @@ pub enum Command {
     #[command(after_help = "Examples:
   halloween solve floors.txt --format plan
   halloween solve --map room.map --scen room.scen --agents 100 --time-limit 2s
-  halloween solve --map room.map --scen room.scen --first --format json")]
+  halloween solve --map room.map --scen room.scen --first --format json
+  halloween solve --map room.map --scen room.scen --objective sum-of-costs --time-limit 3s")]
     Solve(Solve),
     /// Play a floor's plan in the terminal, or draw it as an animated SVG
     #[command(after_help = "Keys: space pauses, left and right step, home and end jump, q quits.
@@ -140,6 +142,31 @@ pub struct Limits {
     pub memory_limit: Option<usize>,
 }
 
+/// Which plan to look for.
+#[derive(Args, Clone, Copy)]
+pub struct Aim {
+    /// What to minimise
+    #[arg(long, value_enum, default_value = "makespan")]
+    pub objective: Objective,
+    /// End at the first legal plan, which may not be the best
+    #[arg(long, conflicts_with = "gap")]
+    pub first: bool,
+    /// End once a plan is within this much of the proved lower bound
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    #[arg(allow_negative_numbers = true)]
+    pub gap: Option<f64>,
+    /// For the random tie-breaks of the methods for crowds
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+}
+
+impl Aim {
+    pub fn apply_to(self, solver: Solver<'_>) -> Solver<'_> {
+        let solver = solver.objective(self.objective.into()).seed(self.seed);
+        solver.first(self.first).gap(self.gap.unwrap_or(0.0))
+    }
+}
+
 #[derive(Args)]
 pub struct Solve {
     #[command(flatten)]
@@ -147,13 +174,8 @@ pub struct Solve {
     /// Solve only this floor of the file, counting from 1
     #[arg(long, value_name = "N")]
     pub floor: Option<NonZeroUsize>,
-    /// End at the first legal plan, which may not be a shortest one
-    #[arg(long, conflicts_with = "gap")]
-    pub first: bool,
-    /// End once a plan's steps are within this much of the proved lower bound
-    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
-    #[arg(allow_negative_numbers = true)]
-    pub gap: Option<f64>,
+    #[command(flatten)]
+    pub aim: Aim,
     /// How to search; all prove the same number of steps
     #[arg(long, value_enum, default_value = "auto")]
     pub algorithm: Algorithm,
@@ -283,6 +305,23 @@ pub struct Generate {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Objective {
+    /// The steps until the last ghost is home
+    Makespan,
+    /// The steps until each ghost is home, added up
+    SumOfCosts,
+}
+
+impl From<Objective> for halloween::Objective {
+    fn from(objective: Objective) -> Self {
+        match objective {
+            Objective::Makespan => Self::Makespan,
+            Objective::SumOfCosts => Self::SumOfCosts,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Algorithm {
     /// The tuned path
     Auto,
@@ -307,7 +346,7 @@ impl From<Algorithm> for halloween::Algorithm {
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Format {
-    /// The steps, -1 for no solution, or ? if a limit stopped the search
+    /// The steps or their sum, -1 for no solution, or ? if a limit stopped the search
     Judge,
     /// Each ghost's moves, for a person to read
     Plan,

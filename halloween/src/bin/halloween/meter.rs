@@ -39,11 +39,14 @@ pub fn during<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-pub fn show(floor: usize, Progress { stats, lower_bound, upper_bound, .. }: &Progress) {
+pub fn show(floor: usize, now: &Progress) {
+    let Progress { stats, lower_bound, upper_bound, sum_of_costs, .. } = *now;
     if stats.elapsed >= QUIET_START {
-        let best = upper_bound.map(|steps| format!(" (best plan {steps})")).unwrap_or_default();
+        let best = upper_bound.zip(sum_of_costs);
+        let best = best.map(|(steps, sum)| format!(" (best plan {steps}, sum of costs {sum})"));
         show_text(&format!(
-            "floor {floor}: at least {lower_bound} steps{best}, {:.1} million states, {}, {} s",
+            "floor {floor}: at least {lower_bound} steps{}, {:.1} million states, {}, {} s",
+            best.unwrap_or_default(),
             stats.stored as f64 / 1e6,
             ByteSize(stats.peak_bytes as u64),
             stats.elapsed.as_secs(),

@@ -148,7 +148,7 @@ impl<R: Read> ClaimReader<R> {
                 self.is_in_array = !self.text.skip_past(b']')?;
             }
             let unstated =
-                if self.is_in_array { Assertion::LegalPlan } else { Assertion::ShortestPlan };
+                if self.is_in_array { Assertion::LegalPlan } else { Assertion::OptimalPlan };
             let item = match (self.text.skip_blanks()?, &mut self.table) {
                 (None, _) if self.is_in_array => Err(self.text.error("the JSON array is cut off"))?,
                 (None, _) => Some(Item::End),

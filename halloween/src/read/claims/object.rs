@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::moves::{Heading, MoveStrings};
 use crate::floor::claim::{Assertion, Claim, Figures};
+use crate::floor::objective::Objective;
 use crate::floor::paths::{MoveLists, Paths, Point};
 use crate::read::error::quoted;
 
@@ -14,10 +15,12 @@ use crate::read::error::quoted;
 #[serde(default)]
 pub(super) struct Object {
     floor: Option<usize>,
+    objective: Value,
     status: Option<String>,
     steps: Value,
     lower_bound: Value,
     sum_of_costs: Value,
+    sum_of_costs_bound: Value,
     makespan: Value,
     paths: Option<Vec<Vec<Point>>>,
 
@@ -69,6 +72,10 @@ impl Object {
         figures.lower_bound = figure("lower_bound", &self.lower_bound)?;
         figures.makespan = figure("makespan", &self.makespan)?;
         figures.sum_of_costs = figures.sum_of_costs.or(figure("sum_of_costs", &self.sum_of_costs)?);
+        figures.sum_of_costs_bound = figure("sum_of_costs_bound", &self.sum_of_costs_bound)?;
+        if claim.assertion == Assertion::OptimalPlan {
+            figures.objective = objective_of(&self.objective)?;
+        }
         Ok(Claim { floor: self.floor, ..claim })
     }
 
@@ -121,7 +128,7 @@ impl Object {
         let figures = Figures {
             agents: figure("agents", &self.agents)?,
             sum_of_costs: figure("solution_cost", &self.solution_cost)?,
-            sum_of_costs_bound: figure("lower_cost", &self.lower_cost)?,
+            recorded_bound: figure("lower_cost", &self.lower_cost)?,
             ..Figures::default()
         };
         let [map, kind] = [&self.map_name, &self.scen_type].map(text_of);
@@ -139,13 +146,25 @@ impl Object {
 
 fn assertion_of(status: &str) -> Result<Assertion, String> {
     match status.trim().to_lowercase().as_str() {
-        "optimal" => Ok(Assertion::ShortestPlan),
+        "optimal" => Ok(Assertion::OptimalPlan),
         "unsolvable" => Ok(Assertion::Unsolvable),
         "stopped" => Ok(Assertion::Unproved),
         other => Err(format!(
             "the status must be optimal, unsolvable or stopped, found {}",
             quoted(other)
         )),
+    }
+}
+
+fn objective_of(value: &Value) -> Result<Objective, String> {
+    match text_of(value).to_lowercase().replace(['_', ' '], "-").as_str() {
+        "" | "makespan" => Ok(Objective::Makespan),
+        "sum-of-costs" => Ok(Objective::SumOfCosts),
+        // Other programs use this key for the objective's value.
+        _ if value.is_number() => Ok(Objective::Makespan),
+        other => {
+            Err(format!("the objective must be makespan or sum-of-costs, found {}", quoted(other)))
+        }
     }
 }
 

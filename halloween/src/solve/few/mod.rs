@@ -15,7 +15,7 @@ use search_core::{SearchProblem, StopReason};
 pub(super) use self::bit_parallel::BitParallelBfs;
 use self::pattern_databases::PairDatabases;
 pub(super) use self::pattern_databases::group_table;
-use super::heuristic::MaxDistance;
+use super::heuristic::DistanceTables;
 use super::job::{Answer, Job};
 use crate::graph::cell_graph::{CellGraph, Trip};
 use crate::problem::Puzzle;
@@ -41,9 +41,9 @@ pub(super) fn solve(
     let has_stalled = |answer: &Answer| matches!(answer, Err(StopReason::ExpansionLimit));
 
     job.bounds.method.set("A*");
-    let max_distance = MaxDistance::new(job.budget, graph, trips)?;
-    let longest = max_distance.longest(packing.nodes(start));
-    let heuristic = max_distance.of_placements(packing);
+    let distances = DistanceTables::new(job, graph, trips)?;
+    let longest = distances.longest(packing.nodes(start));
+    let heuristic = distances.of_placements(packing);
     let mut answer = job.search(
         &puzzle,
         |it| it.max_expansions(expansion_limit(longest)).astar(heuristic),

@@ -20,7 +20,7 @@ pub(super) struct Instance<'j> {
 }
 
 impl<'j> Instance<'j> {
-    /// Also proves the longest distance as a lower bound. No ghost may be walled off from its goal.
+    /// Also proves the longest distance, and their sum, as lower bounds. No ghost may be walled off from its goal.
     pub fn new(
         job: &'j Job<'j>,
         graph: &'j Arc<CellGraph>,
@@ -35,7 +35,14 @@ impl<'j> Instance<'j> {
             gradients.push(gradient);
             distances.push(distance);
         }
-        Ok(Self { job, graph, trips, gradients, distances, _memory: memory })
+        let instance = Self { job, graph, trips, gradients, distances, _memory: memory };
+        job.bounds.prove_sum(instance.sum_of_distances());
+        Ok(instance)
+    }
+
+    /// The same floor, under other aims.
+    pub fn for_job(self, job: &'j Job<'j>) -> Self {
+        Self { job, ..self }
     }
 
     pub fn ghosts(&self) -> usize {

@@ -50,7 +50,7 @@ impl<'j> Repair<'j> {
             evictions: vec![0; ghosts],
             conflicts: BTreeMap::new(),
             penalties: vec![1; ghosts],
-            noise: fastrand::Rng::with_seed(0),
+            noise: fastrand::Rng::with_seed(instance.job.seed),
             conflict_memory: budget.reserve(0)?,
         })
     }
@@ -92,9 +92,9 @@ impl<'j> Repair<'j> {
             if *work == 0 {
                 return Ok(());
             }
-            let route = sipp.plan(&self.table, (ghost, deadline), Some(&self.penalties), work)?;
+            let route = sipp.plan(&self.table, (ghost, deadline), &self.penalties, work)?;
             self.waiting.pop_front();
-            self.place(ghost, route.expect("the straight way is in time, at some penalty"))?;
+            self.place(ghost, route)?;
         }
         job.bounds.offer(self.table.routes().clone());
         Ok(())

@@ -3,47 +3,31 @@
 //! On a roomy floor the longest single way is nearly always the answer, and LaCAM or the first repair
 //! finds a plan that short. Otherwise the methods take turns, in rounds of doubling work.
 
-use std::sync::Arc;
-
 use search_core::{Reservation, StopReason};
 
 use super::bottleneck::Bottlenecks;
 use super::halt::Halt;
 use super::instance::Instance;
 use super::lacam::RestartingLacam;
+use super::lns::Lns;
 use super::negotiation::Negotiation;
 use super::prover::Prover;
 use super::repair::Repair;
 use super::sipp::Sipp;
-use super::sum_of_costs;
-use crate::graph::cell_graph::{CellGraph, Trip};
 use crate::solve::bounds::bytes_of;
-use crate::solve::job::{Answer, Job};
 
 /// The work of the first round: so much, and so much more for each step of the shortest ways.
 const FIRST_WORK: u64 = 20_000;
 const FIRST_WORK_PER_STEP: u64 = 16;
 /// LaCAM gets this many times its share if any plan will do.
 const HASTE: u64 = 64;
+/// A move takes as long as about twenty of the LNS's units, so this gives it a small share of a round.
+const LNS_WORK_PER_MOVE: u64 = 4;
 /// How many rounds go on once the prover is out of memory, if no time limit will end them.
 const ROUNDS_WITHOUT_PROVER: u32 = 3;
 
-/// The floor must be known to have a plan.
-pub(in crate::solve) fn solve(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Trip]) -> Answer {
-    let instance = &Instance::new(job, graph, trips)?;
-    Schedule::new(instance)?.run()?;
-    if trips.len() >= 4 && !job.takes_any_plan() && job.enough.is_none() {
-        sum_of_costs::shorten(instance)?;
-    }
-    if job.bounds.is_optimal() {
-        Ok(job.bounds.incumbent.take())
-    } else {
-        Err(StopReason::GoodEnough)
-    }
-}
-
 /// The methods, which each go on where they left off. Some are set up only when their turn comes.
-struct Schedule<'j> {
+pub(super) struct Schedule<'j> {
     instance: &'j Instance<'j>,
     /// `None` once it is out of memory, or another method has the best plan.
     lacam: Option<RestartingLacam<'j>>,
@@ -61,7 +45,7 @@ struct Schedule<'j> {
 }
 
 impl<'j> Schedule<'j> {
-    fn new(instance: &'j Instance<'j>) -> Result<Self, StopReason> {
+    pub fn new(instance: &'j Instance<'j>) -> Result<Self, StopReason> {
         Ok(Self {
             instance,
             lacam: Some(RestartingLacam::new(instance)),
@@ -77,7 +61,8 @@ impl<'j> Schedule<'j> {
         })
     }
 
-    fn run(mut self) -> Result<(), StopReason> {
+    /// Ends when the job is done, or after so many `rounds`.
+    pub fn run(mut self, rounds: u32) -> Result<(), StopReason> {
         let ghosts = self.instance.ghosts() as u64;
         let mut work = FIRST_WORK + FIRST_WORK_PER_STEP * self.instance.sum_of_distances();
         // The fewer the ghosts, the likelier that a search of them all is what settles the floor.
@@ -86,8 +71,10 @@ impl<'j> Schedule<'j> {
 
         self.turn("LaCAM", Self::search_afresh, for_plans(work))?;
         self.turn("repair", Self::aim_at_bound, work)?;
-        while !self.instance.job.is_done() {
-            let has_plan = self.instance.job.bounds.upper_bound().is_some();
+        let job = self.instance.job;
+        for _ in (0..rounds).take_while(|_| !job.is_done()) {
+            let steps = job.bounds.upper_bound();
+            let has_plan = steps.is_some();
             self.turn("LaCAM", Self::search_afresh, if has_plan { for_plans(work) } else { work })?;
             self.turn("repair", Self::shorten_best_plan, for_plans(work))?;
             self.turn("bottlenecks", Self::try_bottlenecks, for_bounds(work) / 2)?;
@@ -95,6 +82,10 @@ impl<'j> Schedule<'j> {
             // Where negotiation fits, it nearly always gets to the bound first.
             let parts = if self.negotiation.is_some() { 4 } else { 2 };
             self.turn("repair", Self::aim_at_bound, for_plans(work) / parts)?;
+            // A plan that has lasted a round may be the one that a time limit leaves us with.
+            if job.bounds.upper_bound() == steps && !job.is_done() {
+                self.polish(LNS_WORK_PER_MOVE * work)?;
+            }
             work = (work * 2).min(1 << 48);
         }
         Ok(())
@@ -127,7 +118,9 @@ impl<'j> Schedule<'j> {
                     job.bounds.offer(routes);
                 }
                 Err(Halt::OutOfWork) => break,
-                Err(Halt::Stopped(reason)) if self.can_do_without(reason) => self.lacam = None,
+                Err(Halt::Stopped(reason)) if self.instance.job.can_do_without(reason) => {
+                    self.lacam = None
+                }
                 Err(Halt::Stopped(reason)) => return Err(reason),
             }
             if self.lacam.is_some() && self.lacam_steps != job.bounds.upper_bound() {
@@ -150,7 +143,7 @@ impl<'j> Schedule<'j> {
     fn shorten_best_plan(&mut self, work: u64) -> Result<(), StopReason> {
         if self.negotiation.is_none() {
             self.negotiation = match Negotiation::fitting(self.instance) {
-                Err(reason) if self.can_do_without(reason) => None,
+                Err(reason) if self.instance.job.can_do_without(reason) => None,
                 negotiation => negotiation?,
             };
         }
@@ -166,9 +159,16 @@ impl<'j> Schedule<'j> {
         repair.shorten(&mut self.sipp, work)
     }
 
+    fn polish(&self, work: u64) -> Result<(), StopReason> {
+        match Lns::polish(self.instance, work) {
+            Err(reason) if !self.instance.job.can_do_without(reason) => Err(reason),
+            _ => Ok(()),
+        }
+    }
+
     fn try_bottlenecks(&mut self, work: u64) -> Result<(), StopReason> {
         match self.bottlenecks.raise_bound(work) {
-            Err(reason) if !self.can_do_without(reason) => Err(reason),
+            Err(reason) if !self.instance.job.can_do_without(reason) => Err(reason),
             _ => Ok(()),
         }
     }
@@ -179,7 +179,9 @@ impl<'j> Schedule<'j> {
         match self.prover.raise_bound(&self.repair_at_bound, work) {
             Ok(()) => return Ok(()),
             Err(Halt::OutOfWork) => {}
-            Err(Halt::Stopped(reason)) if self.can_do_without(reason) && has_rounds_left => {
+            Err(Halt::Stopped(reason))
+                if self.instance.job.can_do_without(reason) && has_rounds_left =>
+            {
                 self.rounds_without_prover += 1;
             }
             Err(Halt::Stopped(reason)) => return Err(reason),
@@ -188,11 +190,5 @@ impl<'j> Schedule<'j> {
             self.repair_at_bound.adopt(&group, &routes)?;
         }
         Ok(())
-    }
-
-    /// Whether the other methods may go on after one has stopped for `reason`.
-    fn can_do_without(&self, reason: StopReason) -> bool {
-        matches!(reason, StopReason::MemoryLimit | StopReason::OutOfResources)
-            && !self.instance.job.has_only_a_share
     }
 }

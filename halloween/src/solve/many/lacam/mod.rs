@@ -41,8 +41,8 @@ impl<'j> RestartingLacam<'j> {
         while *work > 0 {
             self.searches += 1;
             let search = Search::new(Configurations(instance)).within(instance.job.budget);
-            let (attempt, expanded) =
-                search.run(Lacam { patience: self.patience, seed: self.searches });
+            let seed = instance.job.seed.rotate_left(32) ^ self.searches;
+            let (attempt, expanded) = search.run(Lacam { patience: self.patience, seed });
             let set_up = instance.graph.len() as u64 / 64 + 1;
             *work = work.saturating_sub(set_up + expanded * (instance.ghosts() as u64 + 8) / 2);
             match attempt? {

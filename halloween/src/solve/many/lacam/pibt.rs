@@ -12,6 +12,10 @@ use crate::graph::cell_graph::{Hop, Node};
 use crate::solve::many::instance::Instance;
 
 const UNDECIDED: Node = Node::MAX;
+/// The swap rule looks at two ghosts, so where three or more meet it can rock them to and fro for ever.
+/// LaCAM does not notice, since the configuration is new as long as any other ghost moves. Leaving
+/// the rule out now and then, at random, ends such a livelock within a few steps.
+const SWAPS_FOR_ONE_SKIPPED: u32 = 8;
 /// The size of a [`Choice`] on a 64-bit target. Every target counts it so, to run out of memory alike.
 const CHOICE_BYTES: usize = 64;
 const _: () = assert!(size_of::<Choice>() <= CHOICE_BYTES);
@@ -140,6 +144,7 @@ impl<'j> Pibt<'j> {
         let (mut moves, len) = (keys.map(|key| key as Node), moves.len());
         let (best, ahead) = (Hop { from, to: moves[0] }, self.undecided_on(moves[0]));
         let partner = self.swaps.partner(&self.before, ghost, best, ahead);
+        let partner = partner.filter(|_| self.ties.u32(..SWAPS_FOR_ONE_SKIPPED) > 0);
         if partner.is_some() {
             moves[..len].reverse();
         }

@@ -72,7 +72,7 @@ impl<'j> Negotiation<'j> {
             is_settled: false,
             too_tight: 0,
             patience: FIRST_PATIENCE,
-            order: fastrand::Rng::with_seed(0),
+            order: fastrand::Rng::with_seed(job.seed),
             attempt: None,
         }))
     }

@@ -46,7 +46,7 @@ impl<'j> Router<'j> {
             layout,
             costs: vec![0; rows * layout.len],
             windows: vec![Vec::new(); instance.ghosts()],
-            ties: fastrand::Rng::with_seed(0),
+            ties: fastrand::Rng::with_seed(instance.job.seed),
         })
     }
 

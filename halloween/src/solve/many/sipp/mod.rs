@@ -1,12 +1,12 @@
 //! Safe-interval path planning (Phillips and Likhachev, 2011): one ghost's route among the others'.
-//! Conflicts may be allowed at a penalty, as in SIPPS (Li et al., 2022).
+//! Conflicts are allowed at a penalty, as in SIPPS (Li et al., 2022).
 
 mod labels;
 mod problem;
 mod reservation_table;
 mod search;
 
-use search_core::{Outcome, Search, StopReason, Workspace};
+use search_core::{Search, StopReason, Workspace};
 
 use self::labels::Labels;
 use self::problem::{Arrival, SafeIntervals, route_along};
@@ -28,15 +28,14 @@ impl<'j> Sipp<'j> {
         Ok(Self { instance, workspace: Workspace::new(), labels })
     }
 
-    /// A route within `deadline` for a ghost that is not in `table`. With `penalties` it is one whose
-    /// conflicts cost least. Without, it is a quick one with no conflict, if `work` finds any.
+    /// A route within `deadline` for a ghost that is not in `table`, whose conflicts cost least by `penalties`.
     pub fn plan(
         &mut self,
         table: &ReservationTable,
         (ghost, deadline): (usize, u32),
-        penalties: Option<&[u32]>,
+        penalties: &[u32],
         work: &mut u64,
-    ) -> Result<Option<Vec<Node>>, StopReason> {
+    ) -> Result<Vec<Node>, StopReason> {
         let Instance { job, graph, trips, gradients, distances, .. } = self.instance;
         let (gradient, trip, distance) = (&gradients[ghost], trips[ghost], distances[ghost]);
         let goal_is_safe = table.free_from(trip.goal);
@@ -51,16 +50,12 @@ impl<'j> Sipp<'j> {
             goal_is_safe,
         };
         let search = Search::new(problem).within(job.budget).reuse(&mut self.workspace);
-        let expansions = if penalties.is_some() { u64::MAX } else { *work };
-        let report = search.max_expansions(expansions).run(LabelSetting(&mut self.labels));
-        let route = match report.outcome {
-            Outcome::Solved(path) => Some(route_along(path.states())),
-            Outcome::Unsolvable => None,
-            Outcome::Stopped(stop) if stop.reason() == StopReason::ExpansionLimit => None,
-            Outcome::Stopped(stop) => return Err(stop.reason()),
-        };
-        let steps = route.as_ref().map_or(1, Vec::len) as u64;
-        *work = work.saturating_sub(report.stats.generated + steps);
+        let report = search.run(LabelSetting(&mut self.labels));
+        let generated = report.stats.generated;
+        let path = report.into_result().map_err(|stop| stop.reason())?;
+        let route =
+            route_along(path.expect("the straight way is in time, at some penalty").states());
+        *work = work.saturating_sub(generated + route.len() as u64);
         Ok(route)
     }
 }

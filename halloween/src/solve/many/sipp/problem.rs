@@ -15,8 +15,8 @@ pub(super) struct SafeIntervals<'a> {
     pub graph: &'a CellGraph,
     pub table: &'a ReservationTable,
     pub gradient: &'a Gradient,
-    /// What a conflict with each ghost costs. `None` forbids conflicts.
-    pub penalties: Option<&'a [u32]>,
+    /// What a conflict with each ghost costs.
+    pub penalties: &'a [u32],
     pub trip: Trip,
     /// From the start to the goal.
     pub distance: u32,
@@ -82,11 +82,9 @@ impl SearchProblem for SafeIntervals<'_> {
                 let interval = interval_at(visits, visit, time);
                 let met = visits.get(visit).filter(|_| interval % 2 == 1);
                 let swapped = incomer.filter(|it| time == must_leave && it.came_from == node);
-                if let Some(penalty) = self.penalty(met).zip(self.penalty(swapped)) {
-                    let has_swapped = swapped.is_some();
-                    let arrival = Arrival { node, interval, time, distance, has_swapped };
-                    emit((), arrival, penalty.0 + penalty.1);
-                }
+                let arrival =
+                    Arrival { node, interval, time, distance, has_swapped: swapped.is_some() };
+                emit((), arrival, self.penalty(met) + self.penalty(swapped));
                 time = end_of(visits, interval) + 1;
                 visit += interval as usize % 2;
             }
@@ -96,23 +94,17 @@ impl SearchProblem for SafeIntervals<'_> {
 
 impl SafeIntervals<'_> {
     #[inline(always)]
-    fn penalty(&self, conflict: Option<&Visit>) -> Option<u64> {
-        conflict.map_or(Some(0), |it| Some(self.penalties?[it.ghost as usize].into()))
-    }
-
-    /// Whether conflicts are forbidden, and the goal is taken until after the deadline.
-    pub fn is_hopeless(&self) -> bool {
-        self.penalties.is_none() && self.goal_is_safe > self.deadline
+    fn penalty(&self, conflict: Option<&Visit>) -> u64 {
+        conflict.map_or(0, |it| self.penalties[it.ghost as usize].into())
     }
 
     /// The least penalty first, and then weighted A* on the time.
     #[inline(always)]
     pub fn priority(&self, at: &Arrival, penalty: u32) -> u64 {
-        // In eighths. To repair, any end within the deadline will do, so it is greedier.
-        let greed = if self.penalties.is_some() { 12 } else { 1 };
         let distance = u64::from(at.distance);
         let end = (u64::from(at.time) + distance).max(self.goal_is_safe.into());
-        u64::from(penalty) << 32 | (end + distance * greed / 8).min(u32::MAX.into())
+        // Any end within the deadline will do, so the weight is large.
+        u64::from(penalty) << 32 | (end + distance * 3 / 2).min(u32::MAX.into())
     }
 }
 
@@ -147,7 +139,7 @@ mod tests {
             graph: &graph,
             table: &table,
             gradient,
-            penalties: Some(&[1]),
+            penalties: &[1],
             trip,
             distance: gradient.descent(&graph, trip.start).count() as u32 - 1,
             deadline: 20,

@@ -38,7 +38,7 @@ impl<'a> Algorithm<SafeIntervals<'a>> for LabelSetting<'_> {
         let (mut nodes, mut open) = (Nodes::new(context)?, OpenList::new(context));
         let problem = context.problem();
         self.0.clear();
-        let start = context.starts().filter(|_| !problem.is_hopeless());
+        let start = context.starts();
         nodes.add_roots(context, start, &mut blind, |root| self.queue(problem, &mut open, root))?;
         Ok((nodes, open))
     }

@@ -6,19 +6,23 @@ use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
 use bytesize::ByteSize;
-use halloween::{Solution, Status, write_solution};
+use halloween::{Plan, Solution, Status, write_solution};
 
-use crate::args::{Format, Solve};
+use crate::args::{Algorithm, Format, Objective, Solve};
 use crate::ending::{Ending, Failure, say};
 use crate::input;
 use crate::session::Session;
 use side_by_side::{Answers, Settings};
 
 pub fn run(args: &Solve, ending: &mut Ending) -> Result<(), Failure> {
+    let is_breadth_first = matches!(args.algorithm, Algorithm::Bfs | Algorithm::Bidirectional);
+    if is_breadth_first && args.aim.objective == Objective::SumOfCosts {
+        let message = "a breadth-first search cannot minimise the sum of costs; use auto or astar";
+        return Err(Failure::Message(message.into()));
+    }
     let session = Arc::new(Session::start(args.limits)?);
     let tasks = input::only(input::tasks(&args.source, None)?, args.floor);
-    let (algorithm, first, gap) = (args.algorithm.into(), args.first, args.gap.unwrap_or(0.0));
-    let settings = Settings { algorithm, first, gap };
+    let settings = Settings { algorithm: args.algorithm.into(), aim: args.aim };
     let mut out = BufWriter::new(io::stdout().lock());
     for answer in Answers::new(tasks, &session, settings, args.threads.into()) {
         let (number, solution) = answer?;
@@ -45,14 +49,17 @@ fn print(mut out: impl Write, args: &Solve, number: usize, solution: &Solution) 
     }
     if args.stats {
         let stats = solution.stats();
+        let sums = solution.plan().map(Plan::sum_of_costs).zip(solution.sum_of_costs_bound());
+        let sums = sums.map(|(sum, bound)| format!("; sum of costs {sum}, at least {bound}"));
         say(format!(
-            "floor {number}: {}: expanded {}, generated {}, stored {}, peak {}, {:.1?}",
+            "floor {number}: {}: expanded {}, generated {}, stored {}, peak {}, {:.1?}{}",
             solution.method(),
             stats.expanded,
             stats.generated,
             stats.stored,
             ByteSize(stats.peak_bytes as u64),
             stats.elapsed,
+            sums.unwrap_or_default(),
         ));
     }
     Ok(())

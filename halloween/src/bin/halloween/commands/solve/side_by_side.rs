@@ -12,6 +12,7 @@ use halloween::search_core::StopReason;
 use halloween::{Algorithm, Solution, Solver};
 use rayon_core::ThreadPoolBuilder;
 
+use crate::args::{Aim, Objective};
 use crate::ending::Failure;
 use crate::input::{Task, Tasks};
 use crate::session::Session;
@@ -30,13 +31,12 @@ type Answer = Result<(usize, Solution), Failure>;
 #[derive(Clone, Copy)]
 pub struct Settings {
     pub algorithm: Algorithm,
-    pub first: bool,
-    pub gap: f64,
+    pub aim: Aim,
 }
 
 impl Settings {
     fn solver<'s>(self, session: &'s Session, task: &Task) -> Solver<'s> {
-        session.solver(task).algorithm(self.algorithm).first(self.first).gap(self.gap)
+        self.aim.apply_to(session.solver(task).algorithm(self.algorithm))
     }
 }
 
@@ -64,6 +64,10 @@ impl Answers {
         let solver = self.settings.solver(session, task);
         if self.threads == 1 {
             return Some(session.attend(|| solver.solve(&task.floor)));
+        }
+        // The sum of costs is improved for as long as a time limit allows, so a trial would change the plan.
+        if self.settings.aim.objective == Objective::SumOfCosts {
+            return None;
         }
         let time = self.time_alone.min(session.limits.time_limit.unwrap_or(Duration::MAX));
         // A time limit changes how a solver goes on after a lack of memory, but a share ends it.
@@ -160,7 +164,9 @@ impl Crew {
         let _all = self.memory.write().unwrap_or_else(PoisonError::into_inner);
         let alone = solver(&task).solve(&task.floor);
         let is_answer = matches!(alone.stop_reason(), None | Some(StopReason::GoodEnough));
-        let merit = |it: &Solution| (it.plan().map(|plan| Reverse(plan.steps())), it.lower_bound());
+        let merit = |it: &Solution| {
+            (it.plan().map(|plan| Reverse(it.objective().cost_of(plan))), it.lower_bound())
+        };
         let gained = is_answer || merit(&alone) >= merit(&shared);
         (task.number, if gained { alone } else { shared })
     }
