@@ -29,8 +29,8 @@
 //! | To | Use |
 //! |---|---|
 //! | read floors | [`FloorReader`], `parse`, or [`read_map`] with [`read_scenario`] or [`ScenarioReader`] |
-//! | solve one | [`solve`], or a [`Solver`] for limits and progress |
-//! | print or draw the answer | [`write_solution`], [`write_svg`] |
+//! | solve one | [`solve`], or a [`Solver`] for limits, progress and another [`Objective`] |
+//! | print or draw the answer | [`write_solution`], [`write_svg`], [`write_html`] |
 //! | say why that is the answer | [`explain`] |
 //! | test or draw another program's answers | [`ClaimReader`], [`verify`], [`Replay`], [`write_replay_svg`] |
 //! | hand a floor to another solver | [`write_map`], [`write_scenario`] |
@@ -77,6 +77,7 @@ pub use solve::method::Algorithm;
 pub use solve::solution::{Solution, Status};
 pub use solve::solver::{Progress, Solver, solve};
 pub use write::floor::write_floor;
+pub use write::html::write_html;
 pub use write::moving_ai::{write_map, write_scenario};
 pub use write::solution::{Format, write_solution};
 pub use write::svg::{write_replay_svg, write_svg};

@@ -5,7 +5,7 @@
 //! come to the same lines.
 
 use fastrand::Rng;
-use halloween::{Cell, Floor, Ghost, Plan, Solver};
+use halloween::{Cell, Floor, Ghost, Objective, Plan, Solver};
 
 #[cfg(target_family = "wasm")]
 const HOST_PLANS: Option<&str> = Some(env!("HOST_PLANS"));
@@ -60,6 +60,11 @@ fn repair() {
 #[test]
 fn negotiation() {
     compare("negotiation", Solver::new().gap(20.0), 15, 110);
+}
+
+#[test]
+fn lns() {
+    compare("LNS", Solver::new().objective(Objective::SumOfCosts), 9, 14);
 }
 
 #[test]

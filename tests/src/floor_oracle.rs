@@ -1,6 +1,6 @@
 //! The puzzle's rules, written as plainly as possible, and random floors to try them on.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use fastrand::Rng;
 use halloween::{Cell, Floor, Ghost, Plan};
@@ -41,6 +41,39 @@ pub fn fewest_steps(floor: &Floor) -> Option<usize> {
         layer = next.filter(|to| seen.insert(to.clone())).collect();
     }
     None
+}
+
+/// The least sum of costs of a floor that has a plan. It tries every list of arrivals, by rising sum.
+pub fn least_sum_of_costs(floor: &Floor) -> u64 {
+    let (starts, goals) = ends(floor);
+    let mut known_steps = HashMap::new();
+    let mut is_possible = |arrivals: &Vec<u64>| {
+        let mut layer = HashSet::from([starts.clone()]);
+        for step in 0..=arrivals.iter().copied().max().unwrap_or(0) {
+            layer.retain(|at| (0..at.len()).all(|it| step < arrivals[it] || at[it] == goals[it]));
+            let mut next = HashSet::new();
+            for from in layer {
+                let steps = known_steps.entry(from).or_insert_with_key(|it| steps_from(floor, it));
+                next.extend(steps.iter().cloned());
+            }
+            layer = next;
+        }
+        !layer.is_empty()
+    };
+    let alone = |&ghost: &Ghost| fewest_steps(&floor.clone().with_ghosts([ghost]).ok()?);
+    let earliest = floor.ghosts().iter().map(|it| alone(it).expect("it has a plan") as u64);
+    let mut lists = BTreeSet::from([Vec::from_iter(earliest)]);
+    loop {
+        if let Some(arrivals) = lists.iter().find(|&it| is_possible(it)) {
+            return arrivals.iter().sum();
+        }
+        let later = |arrivals: &Vec<u64>, ghost: usize| {
+            let mut later = arrivals.clone();
+            later[ghost] += 1;
+            later
+        };
+        lists = lists.iter().flat_map(|list| (0..list.len()).map(|it| later(list, it))).collect();
+    }
 }
 
 /// Every way for the ghosts to stand that they can get to.

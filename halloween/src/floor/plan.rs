@@ -47,7 +47,12 @@ impl Plan {
     /// The step at which each ghost arrives on its goal for the last time, added up.
     #[must_use]
     pub fn sum_of_costs(&self) -> u64 {
-        self.paths.iter().map(|path| path.len() as u64 - 1).sum()
+        (0..self.ghost_count()).map(|ghost| self.arrival(ghost) as u64).sum()
+    }
+
+    /// The step after which `ghost` never moves.
+    pub(crate) fn arrival(&self, ghost: usize) -> usize {
+        self.paths[ghost].len() - 1
     }
 
     /// How many ghosts it moves.

@@ -123,6 +123,15 @@ impl Replay {
         self.moves.cell(ghost, step)
     }
 
+    /// Whether it has the ghosts of `floor`: as many, and if it is legal, with the same starts and goals.
+    pub(crate) fn is_for(&self, floor: &Floor) -> bool {
+        let ends = |it| Ghost { start: self.cell(it, 0), goal: self.cell(it, self.steps) };
+        let count = self.moves.ghost_count();
+        count == floor.ghosts().len()
+            && (self.broken_rule.is_some()
+                || (0..count).map(ends).eq(floor.ghosts().iter().copied()))
+    }
+
     /// The first rule that it breaks. `None` if it is a legal plan.
     #[must_use]
     pub fn broken_rule(&self) -> Option<&BrokenRule> {

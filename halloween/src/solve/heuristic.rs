@@ -15,12 +15,16 @@ pub(super) struct DistanceTables {
 }
 
 impl DistanceTables {
-    /// Also proves the sum of the distances from the starts as a bound on the sum of costs.
+    /// Also proves the largest and the sum of the distances from the starts, as lower bounds.
     pub fn new(job: &Job<'_>, graph: &CellGraph, trips: &[Trip]) -> Result<Self, StopReason> {
         let memory = job.budget.reserve(trips.len().saturating_mul(Distances::bytes(graph)))?;
         let tables = trips.iter().map(|trip| Distances::to(job.budget, graph, trip.goal));
         let tables = Self { tables: tables.collect::<Result<_, _>>()?, _memory: memory };
-        job.bounds.prove_sum(tables.sum(trips.iter().map(|trip| trip.start)).unwrap_or(0).into());
+        let starts = trips.iter().map(|trip| trip.start);
+        if let Some(sum) = tables.sum(starts.clone()) {
+            job.bounds.prove(tables.longest(starts));
+            job.bounds.prove_sum(sum.into());
+        }
         Ok(tables)
     }
 

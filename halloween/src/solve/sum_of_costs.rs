@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use itertools::Itertools;
+use search_core::algorithms::Astar;
 use search_core::{Outcome, Search, SearchProblem};
 
 use super::heuristic::DistanceTables;
@@ -10,6 +11,9 @@ use super::job::{Answer, Job};
 use crate::graph::placement::Placement;
 use crate::graph::rules::joint_steps;
 use crate::problem::Puzzle;
+
+/// The expansions before the first look at the work done.
+const FIRST_SLICE: u64 = 64;
 
 /// The puzzle with other costs. A ghost pays for every step until it *parks* on its goal, which is
 /// free, and after which it never moves. So in a cheapest path it pays up to its last arrival.
@@ -56,16 +60,20 @@ impl SearchProblem for Parking<'_> {
     }
 }
 
-/// Searches for at most so many `expansions`, and records the lower bounds that it proves.
-pub(super) fn astar(job: &Job<'_>, puzzle: &Puzzle, expansions: u64) -> Answer {
+/// Searches until it has generated about so many `states`, and records the lower bounds that it proves.
+pub(super) fn astar(job: &Job<'_>, puzzle: &Puzzle, states: u64) -> Answer {
     job.bounds.method.set("A*");
     let packing = puzzle.packing;
     let tables = DistanceTables::new(job, &puzzle.graph, &puzzle.trips())?;
-    let report = Search::new(Parking(puzzle))
+    let mut search = Search::new(Parking(puzzle))
         .within(job.budget)
-        .max_expansions(expansions)
         .on_progress(Duration::ZERO, |now| job.bounds.prove_sum(now.lower_bound.into()))
-        .astar(|state: &State| tables.sum(packing.nodes(state.placement)));
+        .begin(Astar::new(|state: &State| tables.sum(packing.nodes(state.placement))));
+    // A state has from a few successors to thousands, so no number of expansions would suit every floor.
+    let mut report = search.advance(FIRST_SLICE);
+    while search.is_paused() && report.stats.generated < states {
+        report = search.advance(report.stats.expanded / 4);
+    }
     job.bounds.prove_sum(report.lower_bound.into());
     match report.outcome {
         Outcome::Solved(path) => {

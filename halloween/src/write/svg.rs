@@ -7,9 +7,9 @@ use std::io::{self, ErrorKind, Write};
 
 use itertools::Itertools;
 
+use crate::floor::Floor;
 use crate::floor::cell::Cell;
 use crate::floor::plan::Plan;
-use crate::floor::{Floor, Ghost};
 use crate::review::replay::{BrokenRule, Replay};
 
 /// A cell's side, in the picture's units.
@@ -35,12 +35,6 @@ const GHOST: &str = "M-14 15V-2a14 14 0 0 1 28 0V15l-4.7-4-4.6 4L0 11l-4.7 4-4.6
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn write_svg(out: impl Write, floor: &Floor, plan: Option<&Plan>) -> io::Result<()> {
-    if let Some(plan) = plan {
-        let ends = |it| Ghost { start: plan.cell(it, 0), goal: plan.cell(it, plan.steps()) };
-        if !(0..plan.ghost_count()).map(ends).eq(floor.ghosts().iter().copied()) {
-            return Err(for_another_floor());
-        }
-    }
     write_picture(out, floor, plan.cloned().map(Replay::from).as_ref())
 }
 
@@ -49,19 +43,19 @@ pub fn write_svg(out: impl Write, floor: &Floor, plan: Option<&Plan>) -> io::Res
 ///
 /// # Errors
 ///
-/// If `out` fails, or with [`ErrorKind::InvalidInput`] if `replay` has another number of ghosts.
+/// If `out` fails, or with [`ErrorKind::InvalidInput`] if `replay` is for other ghosts.
 pub fn write_replay_svg(out: impl Write, floor: &Floor, replay: &Replay) -> io::Result<()> {
-    if replay.moves.ghost_count() != floor.ghosts().len() {
-        return Err(for_another_floor());
-    }
     write_picture(out, floor, Some(replay))
 }
 
-fn for_another_floor() -> io::Error {
+pub(super) fn for_another_floor() -> io::Error {
     io::Error::new(ErrorKind::InvalidInput, "the plan is for another floor")
 }
 
 fn write_picture(mut out: impl Write, floor: &Floor, replay: Option<&Replay>) -> io::Result<()> {
+    if replay.is_some_and(|replay| !replay.is_for(floor)) {
+        return Err(for_another_floor());
+    }
     let clock = Clock::new(replay.map_or(0, Replay::steps));
     let broken = replay.and_then(Replay::broken_rule);
     let path = |ghost: usize| -> Vec<Cell> {

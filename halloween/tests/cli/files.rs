@@ -1,4 +1,4 @@
-//! What `export` and `show --svg` do to the files that are already there.
+//! What `export` and `show` do to the files that are already there.
 
 use std::fs::{self, File};
 use std::process::Command;
@@ -81,6 +81,19 @@ fn a_picture_replaces_only_a_picture() {
         assert!(if code == 0 { now.contains("step 5 of 5") } else { now == old }, "{old}");
         assert_eq!((folder.run("show tee --svg tee"), folder.count()), (2, 2));
     }
+}
+
+#[test]
+fn a_page_replaces_only_a_page_of_ours() {
+    let old =
+        [("index.html", "<!doctype html>\n<html>mine</html>"), ("old.svg", "<svg/>"), ("tee", TEE)];
+    let folder = Folder::with(&old);
+    for (name, text) in old {
+        assert_eq!((folder.run(&format!("show --html {name}")), &*folder.read(name)), (2, text));
+    }
+    let lines = ["show --html page", "show tee --gap 5 --html page", "show --svg page"];
+    assert_eq!(lines.map(|line| folder.run(line)), [0, 0, 2]);
+    assert!(folder.read("page").contains(r#""title":"tee, floor 1""#));
 }
 
 #[cfg(unix)]

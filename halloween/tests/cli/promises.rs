@@ -31,6 +31,7 @@ fn stored_plans_still_verify() {
     let shortest = |line: &str| output(line, "").matches("legal and shortest").count();
     assert_eq!(shortest(&format!("verify floors.txt plans.jsonl {LIMITS}")), 3);
     assert_eq!(shortest(&format!("verify {ROOM} --agents 3 room.jsonl")), 1);
+    assert_eq!(output("verify floors.txt least-sums.jsonl", "").matches("the least").count(), 3);
     assert_eq!(output("verify floors.txt answers.txt", "").lines().count(), 4);
 }
 

@@ -2,7 +2,19 @@
 
 use std::io::{BufRead, BufReader, Write};
 
+use serde_json::Value;
+
 use crate::run::{NARROW, TEE, finish, generated, output, run, run_words, start};
+
+/// The JSON plans, without the one key that depends on the clock.
+fn untimed(line: &str, input: &str) -> Vec<Value> {
+    let parse = |line: &str| {
+        let mut object: Value = serde_json::from_str(line).unwrap();
+        assert!(object["seconds"].take().is_f64());
+        object
+    };
+    output(line, input).lines().map(parse).collect()
+}
 
 #[test]
 fn an_answer_comes_before_the_next_floor_is_sent() {
@@ -21,7 +33,8 @@ fn an_answer_comes_before_the_next_floor_is_sent() {
 fn a_closed_pipe_ends_every_command_quietly() {
     // A fault that was found first still counts.
     let faulty = [("check", 1), ("verify - answers.txt", 0), ("verify generated.txt -", 1)];
-    let quiet = ["solve", "show", "show --svg -", "compare", "generate --count 9999"];
+    let quiet =
+        ["solve", "show", "show --svg -", "show --html -", "compare", "generate --count 9999"];
     for (line, code) in quiet.map(|line| (line, 0)).into_iter().chain(faulty) {
         let mut child = start(&line.split(' ').collect::<Vec<_>>());
         drop(child.stdout.take());
@@ -74,10 +87,10 @@ fn a_limit_stops_one_floor_and_not_the_next() {
 fn threads_change_no_answer_even_when_a_share_of_the_memory_is_too_little() {
     let floors = generated("--count 12 --hard --width 12 --height 12");
     let flags = "--format json --algorithm bidirectional --memory-limit 3MiB";
-    let alone = output(flags, &floors);
+    let alone = untimed(flags, &floors);
     assert_eq!(run("--algorithm bidirectional --memory-limit 256KiB", &floors).code, 3);
     for threads in [0, 2, 12] {
-        assert_eq!(output(&format!("{flags} --threads {threads}"), &floors), alone);
+        assert_eq!(untimed(&format!("{flags} --threads {threads}"), &floors), alone);
     }
 }
 
@@ -85,17 +98,21 @@ fn threads_change_no_answer_even_when_a_share_of_the_memory_is_too_little() {
 fn threads_change_no_plan_although_a_share_would_suit_another_method() {
     let floors = generated("--seed 2 --count 12 --width 24 --height 24");
     let flags = "--format json --memory-limit 256MiB";
-    let alone = output(flags, &floors);
+    let alone = untimed(flags, &floors);
     for threads in [3, 16, 48] {
-        assert_eq!(output(&format!("{flags} --threads {threads}"), &floors), alone);
+        assert_eq!(untimed(&format!("{flags} --threads {threads}"), &floors), alone);
     }
 }
 
 #[test]
 fn threads_change_no_plan_of_many_ghosts() {
     let floors = generated("--seed 5 --count 40 --ghosts 6 --width 24 --height 24");
-    for flags in ["--format json --gap 10", "--format json --first"] {
-        assert_eq!(output(&format!("{flags} --threads 3"), &floors), output(flags, &floors));
+    for flags in [
+        "--format json --gap 10",
+        "--format json --first",
+        "--format json --objective sum-of-costs --gap 30",
+    ] {
+        assert_eq!(untimed(&format!("{flags} --threads 3"), &floors), untimed(flags, &floors));
     }
 }
 
@@ -112,6 +129,24 @@ fn a_plan_that_is_good_enough_is_an_answer_but_says_that_it_is_not_proved() {
     }
     let missed = run("--gap 1 --time-limit 200ms", NARROW);
     assert_eq!((missed.code, &*missed.out), (3, "?\n"));
+}
+
+#[test]
+fn the_sum_of_costs_is_the_answer_under_its_objective() {
+    let judged = run("--objective sum-of-costs --stats", TEE);
+    assert!(judged.out == "9\n" && judged.err.contains("sum of costs 9, at least 9"), "{judged:?}");
+    for (flag, objective, bound) in
+        [("", "makespan", 6), ("--objective sum-of-costs", "sum-of-costs", 9)]
+    {
+        let object = &untimed(&format!("--format json {flag}"), TEE)[0];
+        assert!(object["objective"] == objective && object["sum_of_costs_bound"] == bound);
+        assert!(object["status"] == "optimal" && object["steps"] == 5, "{object}");
+    }
+    let unproved = run(
+        "--objective sum-of-costs --seed 4 --time-limit 2s",
+        &generated("--ghosts 8 --width 24 --height 24"),
+    );
+    assert!(unproved.code == 0 && unproved.err.contains("in all, not proved"), "{unproved:?}");
 }
 
 #[test]
@@ -193,6 +228,9 @@ fn bad_usage_is_status_two() {
         "floors.txt --gap -1",
         "floors.txt --gap nan",
         "floors.txt --gap 5 --first",
+        "floors.txt --objective sum-of-costs --algorithm bfs",
+        "show floors.txt --plans plans.jsonl --first",
+        "show floors.txt --html - --svg -",
         "verify - -",
         "show floors.txt --floor 5",
         "generate --width 4 --height 4",

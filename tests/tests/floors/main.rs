@@ -13,6 +13,7 @@ mod moves;
 mod promises;
 mod readers;
 mod review;
+mod sum_of_costs;
 
 use halloween::Algorithm;
 

@@ -1,10 +1,10 @@
-//! Many ghosts: first plans, gaps, and the sum of costs.
+//! Many ghosts: first plans, gaps and seeds.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use fastrand::Rng;
-use halloween::{Cell, Floor, Generator, Ghost, Plan, Solver, Status};
+use halloween::{Cell, Floor, Generator, Ghost, Solver, Status};
 use search_core::StopReason;
 use search_tests::floor_oracle::{fewest_steps, is_legal, random_floor};
 
@@ -98,27 +98,21 @@ fn a_long_detour_has_a_plan_well_before_its_proof() {
     assert!(solution.stats().expanded < 100_000, "{:?}", solution.stats());
 }
 
-fn last_arrivals(plan: &Plan) -> u64 {
-    let arrival = |ghost| {
-        let goal = plan.cell(ghost, plan.steps());
-        plan.path(ghost).rposition(|cell| cell != goal).map_or(0, |step| step as u64 + 1)
-    };
-    (0..plan.ghost_count()).map(arrival).sum()
+#[test]
+fn a_seed_picks_the_plan() {
+    let floor = random_floor(&mut Rng::with_seed(8), (12, 12), 0, 40);
+    let plan = |seed| Solver::new().seed(seed).solve(&floor).plan().cloned().unwrap();
+    assert!(plan(1) == plan(1) && plan(1) != plan(2) && plan(1).steps() == plan(2).steps());
 }
 
 #[test]
-fn ghosts_in_an_open_hall_hardly_dawdle() {
-    let mut rng = Rng::with_seed(7);
-    let (mut cost, mut least) = (0, 0);
+fn no_livelock_in_a_maze_lasts_as_long_as_some_other_ghost_is_on_its_way() {
+    let mut generator = Generator::new(1).ghosts(12);
+    let runner = Ghost { start: Cell::new(0, 17), goal: Cell::new(1000, 17) };
     for _ in 0..20 {
-        let floor = random_floor(&mut rng, (20, 20), 0, 30);
-        let solution = halloween::solve(&floor);
-        let plan = solution.plan().unwrap();
-        assert!(solution.status() == Status::Optimal && is_legal(&floor, plan));
-        assert_eq!(plan.sum_of_costs(), last_arrivals(plan));
-        cost += plan.sum_of_costs();
-        let way = |it: &Ghost| it.start.x.abs_diff(it.goal.x) + it.start.y.abs_diff(it.goal.y);
-        least += u64::from(floor.ghosts().iter().map(way).sum::<u32>());
+        let maze = generator.generate().unwrap();
+        let floor = Floor::new(1001, 18, |cell| cell.y == 17 || maze.is_corridor(cell)).unwrap();
+        let floor = floor.with_ghosts(maze.ghosts().iter().copied().chain([runner])).unwrap();
+        assert_eq!(Solver::new().first(true).solve(&floor).steps(), Some(1000));
     }
-    assert!(cost * 100 <= least * 105, "{cost} for {least}");
 }

@@ -1,7 +1,9 @@
 //! Claims broken in each way, and floors that break each guarantee.
 
 use fastrand::Rng;
-use halloween::{Breach, Cell, Claim, ClaimReader, Floor, Solver, Verdict, check, verify};
+use halloween::{
+    Breach, Cell, Claim, ClaimReader, Floor, Objective, Solver, Verdict, check, verify,
+};
 use search_core::StopReason;
 
 const TEE: &str = "5 2 2\nBa.bA\n##.##";
@@ -68,6 +70,36 @@ fn a_bound_beside_a_plan_that_is_not_called_shortest_is_tested() {
             assert_eq!(starved.is_confirmed(), bound <= 3, "{starved}");
         }
     }
+}
+
+#[test]
+fn a_claim_about_the_sum_of_costs_is_tested() {
+    let least = SHORTEST.replace(r#""steps":5"#, r#""objective":"sum-of-costs""#);
+    assert_verdict(TEE, &least, false, "sum of costs 9, which is the least");
+    assert_verdict(TEE, &least.replace(":5,", ":6,"), true, "above the plan's own 5 steps");
+    // Ghost b dawdles: the steps are still the fewest, but the sum is 10.
+    let dawdling = |claim: &str| claim.replace("[1,0],[0,0],[0,0]]]", "[1,0],[1,0],[0,0]]]");
+    assert_verdict(TEE, &dawdling(&least), true, "bound of 10 is wrong: 9 steps in all suffice");
+    for bound in 0..12 {
+        let claim =
+            dawdling(SHORTEST).replace(r#""steps":5"#, &format!(r#""sum_of_costs_bound":{bound}"#));
+        let tested = verdict(TEE, &claim, &Solver::new());
+        assert_eq!((tested.is_confirmed(), tested.is_fault()), (bound <= 9, bound > 9), "{tested}");
+    }
+    assert_verdict(TEE, r#"{"status":"stopped","sum_of_costs_bound":10}"#, true, "is wrong");
+    let open = verdict(TEE, &least, &Solver::new().memory_limit(0));
+    assert!(!open.is_confirmed() && !open.is_fault(), "{open}");
+    let unknown = least.replace("sum-of-costs", "fuel");
+    assert!(ClaimReader::new(unknown.as_bytes()).next().unwrap().is_err());
+}
+
+#[test]
+fn the_objective_of_the_solver_does_not_change_a_verdict() {
+    // Its least sum of costs takes 7 steps, where 6 will do.
+    let (floor, solver) =
+        ("4 3 2\n.a.#\n.B#A\n...b", Solver::new().objective(Objective::SumOfCosts));
+    assert_eq!(solver.solve(&floor.parse().unwrap()).steps(), Some(7));
+    assert!(verdict(floor, "6", &solver).is_confirmed() && verdict(floor, "7", &solver).is_fault());
 }
 
 #[test]

@@ -42,13 +42,14 @@ pub enum Command {
   halloween solve --map room.map --scen room.scen --first --format json
   halloween solve --map room.map --scen room.scen --objective sum-of-costs --time-limit 3s")]
     Solve(Solve),
-    /// Play a floor's plan in the terminal, or draw it as an animated SVG
+    /// Play a floor's plan in the terminal, or write it as a web page or an animated SVG
     #[command(after_help = "Keys: space pauses, left and right step, home and end jump, q quits.
 On a floor larger than the window, w a s d scroll, and tab follows the next ghost.
 
 Examples:
   halloween show floors.txt --floor 2
   halloween show floors.txt --svg plan.svg
+  halloween show --map room.map --scen room.scen --first --html plan.html
   halloween show --map room.map --scen room.scen --agents 50 --plans paths.txt")]
     Show(Show),
     /// Test another program's plans or answers
@@ -201,11 +202,16 @@ pub struct Show {
     #[arg(long, value_name = "N", default_value = "1")]
     pub floor: NonZeroUsize,
     /// Show another program's plan from this file, in any format that `verify` reads
-    #[arg(long, value_name = "PLANS")]
+    #[arg(long, value_name = "PLANS", conflicts_with = "Aim")]
     pub plans: Option<PathBuf>,
     /// Write an animated SVG to this file, or with - to standard output. It replaces only a picture
     #[arg(long, value_name = "OUT")]
     pub svg: Option<PathBuf>,
+    /// Write a page that plays the plan in a browser, likewise. It replaces only such a page
+    #[arg(long, value_name = "OUT", conflicts_with = "svg")]
+    pub html: Option<PathBuf>,
+    #[command(flatten)]
+    pub aim: Aim,
     #[command(flatten)]
     pub limits: Limits,
 }

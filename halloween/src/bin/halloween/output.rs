@@ -13,7 +13,7 @@ use crate::ending::Failure;
 use crate::session::Session;
 use crate::signals::EndSignals;
 
-/// How far into a file its first XML element is looked for.
+/// How far into a file the sign of its kind is looked for.
 const LONGEST_PROLOGUE_BYTES: u64 = 4096;
 
 /// Fails if the file `out` is one of `inputs`, under any name or as standard input.
@@ -65,6 +65,29 @@ impl Draft {
     }
 }
 
+/// A kind of file that `show` writes. One replaces only another of its kind.
+#[derive(Clone, Copy)]
+pub enum Picture {
+    Svg,
+    Page,
+}
+
+impl Picture {
+    /// Fails if the file at `path` is of any other kind.
+    fn recognise(self, path: &Path) -> io::Result<()> {
+        let mut head = Vec::new();
+        File::open(path)?.take(LONGEST_PROLOGUE_BYTES).read_to_end(&mut head)?;
+        let head = String::from_utf8_lossy(&head);
+        let other =
+            |kind| io::Error::other(format!("this file is no {kind}, so it is not replaced"));
+        match self {
+            Self::Svg if !is_svg(&head) => Err(other("SVG picture")),
+            Self::Page if !is_our_page(&head) => Err(other("page that `show` wrote")),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// What a picture would be written over.
 pub enum PictureTarget {
     StandardOutput,
@@ -77,7 +100,7 @@ pub enum PictureTarget {
 
 impl PictureTarget {
     /// Fails if `path` holds anything else.
-    pub fn at(path: &Path) -> Result<Self, Failure> {
+    pub fn at(path: &Path, kind: Picture) -> Result<Self, Failure> {
         let look = || match fs::metadata(path) {
             _ if path == Path::new("-") => Ok(Self::StandardOutput),
             Err(error) if error.kind() == ErrorKind::NotFound && !path.is_symlink() => {
@@ -86,11 +109,8 @@ impl PictureTarget {
             Err(error) => Err(error),
             Ok(old) if old.is_dir() => Err(ErrorKind::IsADirectory.into()),
             Ok(old) if !old.is_file() || old.len() == 0 => Ok(Self::Stream),
-            Ok(_) if !is_svg(path)? => {
-                Err(io::Error::other("this file is no SVG picture, so it is not replaced"))
-            }
             Ok(old) if old.permissions().readonly() => Err(ErrorKind::PermissionDenied.into()),
-            Ok(_) => fs::canonicalize(path).map(Self::Picture),
+            Ok(_) => kind.recognise(path).and_then(|()| fs::canonicalize(path)).map(Self::Picture),
         };
         look().map_err(|error| Failure::in_file(path, error))
     }
@@ -99,10 +119,10 @@ impl PictureTarget {
 /// Has `write` fill the picture at `path`, or standard output for `-`.
 pub fn save_picture(
     session: &Session,
-    path: &Path,
+    (path, kind): (&Path, Picture),
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    let (path, may_replace) = match PictureTarget::at(path)? {
+    let (path, may_replace) = match PictureTarget::at(path, kind)? {
         PictureTarget::StandardOutput => return Ok(fill(io::stdout().lock(), write)?),
         PictureTarget::Stream => {
             let filled = File::create(path).and_then(|file| fill(file, write));
@@ -116,17 +136,19 @@ pub fn save_picture(
     session.attend(|| Draft::write(&path, write)?.publish(may_replace))
 }
 
+fn is_our_page(head: &str) -> bool {
+    head.starts_with("<!doctype html>")
+        && head.contains(r#"<meta name="generator" content="halloween">"#)
+}
+
 /// Whether the file is XML whose first element is `svg`. A web page or a note that holds one is not.
-fn is_svg(path: &Path) -> io::Result<bool> {
-    let mut head = Vec::new();
-    File::open(path)?.take(LONGEST_PROLOGUE_BYTES).read_to_end(&mut head)?;
-    let head = String::from_utf8_lossy(&head);
+fn is_svg(head: &str) -> bool {
     let Some(tags) = head.trim_start_matches('\u{feff}').trim_start().strip_prefix('<') else {
-        return Ok(false);
+        return false;
     };
     let is_prologue = |tag: &&str| tag.starts_with(['?', '!']) && tag.trim_end().ends_with('>');
     let first = tags.split('<').find(|tag| !is_prologue(tag));
-    Ok(first.and_then(|tag| tag.split([' ', '\t', '\r', '\n', '/', '>']).next()) == Some("svg"))
+    first.and_then(|tag| tag.split([' ', '\t', '\r', '\n', '/', '>']).next()) == Some("svg")
 }
 
 fn fill(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

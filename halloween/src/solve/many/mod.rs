@@ -72,8 +72,7 @@ pub(super) fn least_sum(job: &Job<'_>, graph: &Arc<CellGraph>, trips: &[Trip]) -
     let mut lns = Lns::new(instance, u32::MAX)?;
     lns.descend(u64::MAX, job.target_sum())?;
     if let Some(puzzle) = joint::whole_steps(graph, trips).filter(|_| !job.is_done()) {
-        // A ghost has about four moves.
-        match sum_of_costs::astar(job, &puzzle, PROOF_STATES >> (2 * trips.len())) {
+        match sum_of_costs::astar(job, &puzzle, PROOF_STATES) {
             Err(reason) if reason == StopReason::ExpansionLimit || job.can_do_without(reason) => {}
             answer => return answer,
         }

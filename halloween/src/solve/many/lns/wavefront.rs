@@ -209,3 +209,69 @@ impl<'j> Wavefront<'j> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::graph::cell_graph::{CellGraph, Hop};
+    use crate::graph::rules::are_in_conflict;
+    use crate::graph::samples::sample;
+    use crate::solve::job::Job;
+    use crate::solve::many::lacam::RestartingLacam;
+
+    /// The first step from which the last ghost can stay home, by a plain search of cells and steps.
+    fn earliest_arrival(graph: &CellGraph, routes: &[Vec<Node>], first_step: usize) -> usize {
+        let at = |route: &[Node], step: usize| route[step.min(route.len() - 1)];
+        let (own, others) = routes.split_last().unwrap();
+        let goal = own[own.len() - 1];
+        let mut layer = BTreeSet::from([at(own, first_step)]);
+        let is_home = |step: usize, layer: &BTreeSet<Node>| {
+            layer.contains(&goal)
+                && others.iter().all(|it| !it.iter().skip(step).any(|&it| it == goal))
+        };
+        let mut step = first_step;
+        while !is_home(step, &layer) {
+            let hops = layer
+                .iter()
+                .flat_map(|&from| graph.moves(from).iter().map(move |&to| Hop { from, to }));
+            let theirs = others.iter().map(|it| Hop { from: at(it, step), to: at(it, step + 1) });
+            layer = hops
+                .filter(|&hop| !theirs.clone().any(|it| are_in_conflict(hop, it)))
+                .map(|it| it.to)
+                .collect();
+            step += 1;
+        }
+        step
+    }
+
+    #[test]
+    fn a_route_is_as_early_as_a_plain_search_finds() {
+        for seed in 0..30 {
+            let (budget, bounds) = Default::default();
+            let (job, (graph, trips)) =
+                (Job::unlimited(&budget, &bounds), sample(seed, 19, 18, 90));
+            if crate::solve::feasibility::obstacle(&budget, &graph, &trips).unwrap().is_some() {
+                continue;
+            }
+            let instance = Instance::new(&job, &graph, &trips).unwrap();
+            let routes = RestartingLacam::new(&instance).search(&mut { u64::MAX }).unwrap();
+            let mut table = Timetable::new(&budget, &graph).unwrap();
+            routes.iter().chain([&routes[89]]).for_each(|route| table.toggle(route).unwrap());
+            let mut wavefront = Wavefront::new(&instance, table.tiles.len).unwrap();
+            for first_step in [0, routes[89].len() / 2] {
+                let expected = earliest_arrival(&graph, &routes, first_step);
+                let [late, in_time, ample] =
+                    [expected.saturating_sub(1), expected, 1000].map(|deadline| {
+                        let request = Request { ghost: 89, old: &routes[89], first_step, deadline };
+                        let route =
+                            wavefront.route(&table, request, &mut Rng::with_seed(seed), &mut 0);
+                        route.unwrap().map(|route| route.len() - 1)
+                    });
+                assert_eq!([in_time, ample], [Some(expected); 2], "seed {seed}");
+                assert!(late.is_none() || expected == 0, "seed {seed}");
+            }
+        }
+    }
+}

@@ -7,12 +7,12 @@ mod view;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
-use halloween::{Replay, Status, write_replay_svg, write_svg};
+use halloween::{Replay, Status, write_html, write_replay_svg, write_svg};
 
-use crate::args::{Show, Source};
+use crate::args::{Aim, Show, Source};
 use crate::ending::{Ending, Failure, say};
 use crate::input::{self, Task};
-use crate::output::{self, PictureTarget};
+use crate::output::{self, Picture, PictureTarget};
 use crate::session::Session;
 use crate::{claims, meter};
 use frame::{Frames, Look};
@@ -21,22 +21,28 @@ use view::View;
 pub fn run(args: &Show, ending: &mut Ending) -> Result<(), Failure> {
     let session = Session::start(args.limits)?;
     let plans = args.plans.as_deref();
-    if let Some(out) = &args.svg {
+    let [svg, page] = [(&args.svg, Picture::Svg), (&args.html, Picture::Page)]
+        .map(|(path, kind)| path.as_deref().map(|path| (path, kind)));
+    let picture = svg.or(page);
+    if let Some((path, kind)) = picture {
         // A refusal should come before the search, which may be long.
-        PictureTarget::at(out)?;
+        PictureTarget::at(path, kind)?;
     }
     let mut task = input::pick(input::tasks(&args.source, plans)?, args.floor)?;
     let replay = match plans {
         Some(path) => Some(their_plan(path, &args.source, &mut task, ending)?),
-        None => own_plan(&session, &task, ending),
+        None => own_plan(&session, args.aim, &task, ending),
     };
     let floor = &task.floor;
-    match (&args.svg, &replay) {
+    match (picture, &replay) {
         _ if session.is_interrupted() => ending.raise(Ending::Interrupted),
-        (Some(path), replay) => output::save_picture(&session, path, |out| match replay {
-            Some(replay) => write_replay_svg(out, floor, replay),
-            None => write_svg(out, floor, None),
-        })?,
+        (Some(picture), replay) => {
+            output::save_picture(&session, picture, |out| match (picture.1, replay) {
+                (Picture::Page, _) => write_html(out, &title(args), floor, replay.as_ref()),
+                (Picture::Svg, Some(replay)) => write_replay_svg(out, floor, replay),
+                (Picture::Svg, None) => write_svg(out, floor, None),
+            })?
+        }
         (None, Some(replay)) if io::stdout().is_terminal() && !meter::is_dumb_terminal() => {
             ending.raise(player::play(&session, &Frames::new(floor, replay))?);
         }
@@ -46,8 +52,17 @@ pub fn run(args: &Show, ending: &mut Ending) -> Result<(), Failure> {
     Ok(())
 }
 
-fn own_plan(session: &Session, task: &Task, ending: &mut Ending) -> Option<Replay> {
-    let solution = session.attend(|| session.solver(task).solve(&task.floor));
+/// The names of the files, without their folders, since a page may be passed on.
+fn title(args: &Show) -> String {
+    let paths =
+        input::paths(&args.source, args.plans.as_deref()).filter(|&path| path != Path::new("-"));
+    let names = paths.filter_map(Path::file_name).map(|name| name.to_string_lossy().into_owned());
+    let number = args.source.map.is_none().then(|| format!("floor {}", args.floor));
+    Vec::from_iter(names.chain(number)).join(", ")
+}
+
+fn own_plan(session: &Session, aim: Aim, task: &Task, ending: &mut Ending) -> Option<Replay> {
+    let solution = session.attend(|| aim.apply_to(session.solver(task)).solve(&task.floor));
     if solution.status() != Status::Optimal {
         say(format!("floor {}: {solution}", task.number));
     }
