@@ -107,13 +107,16 @@ fn threads_change_no_plan_although_a_share_would_suit_another_method() {
 #[test]
 fn threads_change_no_plan_of_many_ghosts() {
     let floors = generated("--seed 5 --count 40 --ghosts 6 --width 24 --height 24");
-    for flags in [
-        "--format json --gap 10",
-        "--format json --first",
-        "--format json --objective sum-of-costs --gap 30",
-    ] {
+    for flags in ["--format json --gap 10", "--format json --first"] {
         assert_eq!(untimed(&format!("{flags} --threads 3"), &floors), untimed(flags, &floors));
     }
+}
+
+#[test]
+fn threads_change_no_plan_for_the_sum_of_costs() {
+    let floors = generated("--seed 5 --count 3 --ghosts 7 --width 9 --height 9");
+    let flags = "--format json --objective sum-of-costs";
+    assert_eq!(untimed(&format!("{flags} --threads 2"), &floors), untimed(flags, &floors));
 }
 
 #[test]

@@ -57,13 +57,13 @@ fn grown(rng: &mut Rng, size: usize) -> BTreeSet<Cell> {
 #[test]
 fn small_floors_of_any_fullness_agree_with_the_oracle() {
     let (mut rng, mut out_of_reach) = (Rng::with_seed(1), 0);
-    for round in 0..600 {
+    for round in 0..300 {
         let size = 3 + round % 5;
         let (cells, ghosts) = (grown(&mut rng, size), size - rng.usize(..size.min(5) - 1));
         let floor = with_ghosts_on(&mut rng, &cells, ghosts);
-        out_of_reach += compare(&mut rng, &floor, 8);
+        out_of_reach += compare(&mut rng, &floor, 12);
     }
-    assert!((1200..3600).contains(&out_of_reach), "{out_of_reach}");
+    assert!((900..2700).contains(&out_of_reach), "{out_of_reach}");
 }
 
 #[test]

@@ -12,10 +12,6 @@ use crate::graph::cell_graph::{Hop, Node};
 use crate::solve::many::instance::Instance;
 
 const UNDECIDED: Node = Node::MAX;
-/// The swap rule looks at two ghosts, so where three or more meet it can rock them to and fro for ever.
-/// LaCAM does not notice, since the configuration is new as long as any other ghost moves. Leaving
-/// the rule out now and then, at random, ends such a livelock within a few steps.
-const SWAPS_FOR_ONE_SKIPPED: u32 = 8;
 /// The size of a [`Choice`] on a 64-bit target. Every target counts it so, to run out of memory alike.
 const CHOICE_BYTES: usize = 64;
 const _: () = assert!(size_of::<Choice>() <= CHOICE_BYTES);
@@ -144,11 +140,19 @@ impl<'j> Pibt<'j> {
         let (mut moves, len) = (keys.map(|key| key as Node), moves.len());
         let (best, ahead) = (Hop { from, to: moves[0] }, self.undecided_on(moves[0]));
         let partner = self.swaps.partner(&self.before, ghost, best, ahead);
-        let partner = partner.filter(|_| self.ties.u32(..SWAPS_FOR_ONE_SKIPPED) > 0);
+        let partner = partner.filter(|_| !self.skips_swap(from));
         if partner.is_some() {
             moves[..len].reverse();
         }
         self.chain.push(Choice { ghost, from, moves, len, tried: 0, partner });
+    }
+
+    /// The swap rule looks at two ghosts, so where three or more meet at a junction, it can rock them to
+    /// and fro for ever. LaCAM does not notice, since the configuration is new as long as any other ghost
+    /// moves. Leaving the rule out at random ends such a livelock. Along a corridor it would only undo progress.
+    fn skips_swap(&mut self, from: Node) -> bool {
+        let graph = self.instance.graph;
+        graph.moves(from).iter().any(|&node| graph.degree(node) > 2) && self.ties.u32(..4) == 0
     }
 
     /// Ends a chain whose ghosts have all found a cell.
