@@ -40,7 +40,7 @@ impl Tree {
         loop {
             let len = vertices.len() as u32;
             if let Some(node) = unseen {
-                if len % (1 << 14) == 0 {
+                if len.is_multiple_of(1 << 14) {
                     budget.check()?;
                 }
                 marks[node as usize] = len + 1;
