@@ -122,12 +122,16 @@ impl GroupSearch<'_, '_> {
             let name = |member: usize| self.floor.name_of(members[member]);
             Ok(obstacle(budget, &graph, &trips)?.map(|obstacle| match obstacle {
                 Obstacle::Wall { ghost } => format!("no way leads {} to its goal", name(ghost)),
-                Obstacle::Isthmus { ghost, ends, room: [near, far] } => {
-                    let ([from, to], name) = (ends.map(|node| graph.cell(node)), name(ghost));
+                Obstacle::Isthmus { ghost, ends, room } => {
+                    let [from, to] = ends.map(|node| graph.cell(node));
+                    let [near, far] = [(from, room[0]), (to, room[1])].map(|end| match end {
+                        (cell, 0) => format!("{cell} is a dead end"),
+                        (cell, room) => format!("only {room} can change order at {cell}"),
+                    });
                     format!(
-                        "there is no way round the corridor from {from} to {to}. At most {near} can \
-                         change order at its first end, and {far} at the other, so {name} cannot \
-                         get to its place in the queue"
+                        "there is no way round the corridor from {from} to {to}; {near}, and {far}. \
+                         So {} cannot get to its place in the queue",
+                        name(ghost)
                     )
                 }
                 Obstacle::Ring { node } => format!(

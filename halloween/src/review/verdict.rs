@@ -101,6 +101,9 @@ pub fn verify(floor: &Floor, claim: &Claim, solver: &Solver<'_>) -> Verdict {
         None if is_least && verdict.is_confirmed => {
             Verdict::right(format!("{verdict}, which is the least"))
         }
+        None if replay.is_none() && claim.assertion == Assertion::Unproved && bound.is_some() => {
+            Verdict { message: format!("{verdict}; the bound on the sum holds"), ..verdict }
+        }
         None => verdict,
     }
 }
@@ -189,9 +192,9 @@ fn doubt_bound(
     solver: &Solver<'_>,
 ) -> Option<Verdict> {
     let straight = floor.ghosts().iter().map(|it| u64::from(it.start.manhattan_to(it.goal)));
-    let (evident, unit) = match objective {
-        Objective::Makespan => (straight.max().unwrap_or(0), "steps"),
-        Objective::SumOfCosts => (straight.sum(), "steps in all"),
+    let (evident, unit, of) = match objective {
+        Objective::Makespan => (straight.max().unwrap_or(0), "steps", ""),
+        Objective::SumOfCosts => (straight.sum(), "steps in all", " on the sum"),
     };
     if bound <= evident {
         return None;
@@ -201,7 +204,7 @@ fn doubt_bound(
         proved >= bound || best.is_some_and(|best| best < bound)
     });
     let less = own.plan().map(|plan| objective.cost_of(plan)).filter(|&cost| cost < bound);
-    let claimed = format!("the lower bound of {bound}");
+    let claimed = format!("the lower bound of {bound}{of}");
     match (less, own.stop_reason().filter(|_| own.bound() < bound)) {
         (Some(less), _) => {
             Some(Verdict::fault(format!("{claimed} is wrong: {less} {unit} suffice")))

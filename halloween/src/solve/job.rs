@@ -63,6 +63,14 @@ impl<'j> Job<'j> {
         }
     }
 
+    /// Whether there is a plan, and it is the answer however the work ends. The sum of costs is seldom
+    /// proved least, so that holds for it unless there is a gap to meet.
+    pub fn takes_best_so_far(&self) -> bool {
+        self.objective == Objective::SumOfCosts
+            && self.gap == 0.0
+            && self.bounds.upper_bound().is_some()
+    }
+
     /// Whether the best plan so far meets the lower bound.
     pub fn is_optimal(&self) -> bool {
         Self { gap: 0.0, enough: None, ..*self }.is_done()

@@ -76,14 +76,8 @@ pub(super) fn solve(
             (Status::Stopped(reason), job.bounds.incumbent.take())
         }
         Err(_) if job.is_optimal() => (Status::Optimal, job.bounds.incumbent.take()),
-        Err(_) if job.is_done() => {
-            (Status::Stopped(StopReason::GoodEnough), job.bounds.incumbent.take())
-        }
-        // The sum of costs is seldom proved least, so without a gap to meet, the limit is what ends the work.
-        Err(StopReason::TimeLimit | StopReason::ExpansionLimit)
-            if job.objective == Objective::SumOfCosts
-                && job.gap == 0.0
-                && job.bounds.upper_bound().is_some() =>
+        Err(reason)
+            if job.is_done() || (job.takes_best_so_far() && reason != StopReason::Cancelled) =>
         {
             (Status::Stopped(StopReason::GoodEnough), job.bounds.incumbent.take())
         }

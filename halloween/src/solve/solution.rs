@@ -123,6 +123,10 @@ impl fmt::Display for Solution {
                     steps(cost)
                 )
             }
+            (Status::Stopped(StopReason::ExpansionLimit), Some(cost)) => {
+                write!(out, "the gap is missed, and more work brought no gain; ")?;
+                write!(out, "it takes at least {} and at most {cost}", steps(bound))
+            }
             (Status::Stopped(reason), cost) => {
                 write!(out, "{reason}; it takes at least {}", steps(bound))?;
                 cost.iter().try_for_each(|cost| write!(out, " and at most {cost}"))

@@ -1,6 +1,7 @@
 //! A solution as text.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use search_core::StopReason;
 use serde::{Serialize, Serializer};
@@ -25,6 +26,8 @@ pub enum Format {
     /// One line with an object: `floor`, `objective`, `status`, `steps`, `lower_bound`, `sum_of_costs`,
     /// `sum_of_costs_bound`, `seconds` and `paths`. What is not known is `null`. Keys may be added.
     Json,
+    /// The same with `null` for `seconds`, so that the same plan is always the same bytes.
+    UntimedJson,
     /// A line for each step, as `0:(x,y),(x,y),`, for `mapf-visualizer`. Nothing without a plan.
     MapfVisualizer,
 }
@@ -58,7 +61,8 @@ pub fn write_solution(
             writeln!(out, "floor {number}: {solution}")?;
             plan.map_or(Ok(()), |plan| write_moves(out, plan))
         }
-        (Format::Json, _) => write_json(out, number, solution),
+        (Format::Json, _) => write_json(out, number, solution, Some(solution.stats().elapsed)),
+        (Format::UntimedJson, _) => write_json(out, number, solution, None),
         (Format::MapfVisualizer, plan) => plan.map_or(Ok(()), |plan| write_frames(out, plan)),
     }
 }
@@ -102,7 +106,7 @@ struct Object<'a> {
     lower_bound: Option<usize>,
     sum_of_costs: Option<u64>,
     sum_of_costs_bound: Option<u64>,
-    seconds: f64,
+    seconds: Option<f64>,
     paths: Option<Vec<Path<'a>>>,
 }
 
@@ -115,7 +119,12 @@ impl Serialize for Path<'_> {
     }
 }
 
-fn write_json(mut out: impl Write, floor: usize, solution: &Solution) -> io::Result<()> {
+fn write_json(
+    mut out: impl Write,
+    floor: usize,
+    solution: &Solution,
+    time: Option<Duration>,
+) -> io::Result<()> {
     let plan = solution.plan();
     let object = Object {
         floor,
@@ -129,7 +138,7 @@ fn write_json(mut out: impl Write, floor: usize, solution: &Solution) -> io::Res
         lower_bound: solution.lower_bound(),
         sum_of_costs: plan.map(Plan::sum_of_costs),
         sum_of_costs_bound: solution.sum_of_costs_bound(),
-        seconds: solution.stats().elapsed.as_micros() as f64 / 1e6,
+        seconds: time.map(|time| time.as_micros() as f64 / 1e6),
         paths: plan.map(|plan| (0..plan.ghost_count()).map(|ghost| Path(plan, ghost)).collect()),
     };
     serde_json::to_writer(&mut out, &object)?;

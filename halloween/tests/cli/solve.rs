@@ -6,16 +6,6 @@ use serde_json::Value;
 
 use crate::run::{NARROW, TEE, finish, generated, output, run, run_words, start};
 
-/// The JSON plans, without the one key that depends on the clock.
-fn untimed(line: &str, input: &str) -> Vec<Value> {
-    let parse = |line: &str| {
-        let mut object: Value = serde_json::from_str(line).unwrap();
-        assert!(object["seconds"].take().is_f64());
-        object
-    };
-    output(line, input).lines().map(parse).collect()
-}
-
 #[test]
 fn an_answer_comes_before_the_next_floor_is_sent() {
     for threads in ["1", "2"] {
@@ -87,10 +77,10 @@ fn a_limit_stops_one_floor_and_not_the_next() {
 fn threads_change_no_answer_even_when_a_share_of_the_memory_is_too_little() {
     let floors = generated("--count 12 --hard --width 12 --height 12");
     let flags = "--format json --algorithm bidirectional --memory-limit 3MiB";
-    let alone = untimed(flags, &floors);
+    let alone = output(flags, &floors);
     assert_eq!(run("--algorithm bidirectional --memory-limit 256KiB", &floors).code, 3);
     for threads in [0, 2, 12] {
-        assert_eq!(untimed(&format!("{flags} --threads {threads}"), &floors), alone);
+        assert_eq!(output(&format!("{flags} --threads {threads}"), &floors), alone);
     }
 }
 
@@ -98,9 +88,9 @@ fn threads_change_no_answer_even_when_a_share_of_the_memory_is_too_little() {
 fn threads_change_no_plan_although_a_share_would_suit_another_method() {
     let floors = generated("--seed 2 --count 12 --width 24 --height 24");
     let flags = "--format json --memory-limit 256MiB";
-    let alone = untimed(flags, &floors);
+    let alone = output(flags, &floors);
     for threads in [3, 16, 48] {
-        assert_eq!(untimed(&format!("{flags} --threads {threads}"), &floors), alone);
+        assert_eq!(output(&format!("{flags} --threads {threads}"), &floors), alone);
     }
 }
 
@@ -108,7 +98,7 @@ fn threads_change_no_plan_although_a_share_would_suit_another_method() {
 fn threads_change_no_plan_of_many_ghosts() {
     let floors = generated("--seed 5 --count 40 --ghosts 6 --width 24 --height 24");
     for flags in ["--format json --gap 10", "--format json --first"] {
-        assert_eq!(untimed(&format!("{flags} --threads 3"), &floors), untimed(flags, &floors));
+        assert_eq!(output(&format!("{flags} --threads 3"), &floors), output(flags, &floors));
     }
 }
 
@@ -116,7 +106,7 @@ fn threads_change_no_plan_of_many_ghosts() {
 fn threads_change_no_plan_for_the_sum_of_costs() {
     let floors = generated("--seed 5 --count 3 --ghosts 7 --width 9 --height 9");
     let flags = "--format json --objective sum-of-costs";
-    assert_eq!(untimed(&format!("{flags} --threads 2"), &floors), untimed(flags, &floors));
+    assert_eq!(output(&format!("{flags} --threads 2"), &floors), output(flags, &floors));
 }
 
 #[test]
@@ -141,7 +131,9 @@ fn the_sum_of_costs_is_the_answer_under_its_objective() {
     for (flag, objective, bound) in
         [("", "makespan", 6), ("--objective sum-of-costs", "sum-of-costs", 9)]
     {
-        let object = &untimed(&format!("--format json {flag}"), TEE)[0];
+        let object: Value =
+            serde_json::from_str(&output(&format!("--format json --stats {flag}"), TEE)).unwrap();
+        assert!(object["seconds"].as_f64().is_some_and(|seconds| seconds >= 0.0));
         assert!(object["objective"] == objective && object["sum_of_costs_bound"] == bound);
         assert!(object["status"] == "optimal" && object["steps"] == 5, "{object}");
     }

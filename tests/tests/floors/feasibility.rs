@@ -120,7 +120,7 @@ fn the_explanation_names_the_corridor_or_the_ring() {
     let explanation = explain(&aisle(3, 25, 12), &Solver::new());
     let (text, group) = (explanation.to_string(), explanation.group());
     assert!(group.len() == 10 && group.ends_with(&[10, 11]), "{text}");
-    assert!(text.contains("corridor from (2,0) to (27,0). At most 9 can change order"), "{text}");
+    assert!(text.contains("only 9 can change order at (2,0), and (27,0) is a dead end"), "{text}");
     let text = explain(&"3 3 3\nabc\n.#.\nABC".parse().unwrap(), &Solver::new()).to_string();
     assert!(text.contains("the ring through (0,0)"), "{text}");
 }

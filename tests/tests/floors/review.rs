@@ -79,7 +79,12 @@ fn a_claim_about_the_sum_of_costs_is_tested() {
     assert_verdict(TEE, &least.replace(":5,", ":6,"), true, "above the plan's own 5 steps");
     // Ghost b dawdles: the steps are still the fewest, but the sum is 10.
     let dawdling = |claim: &str| claim.replace("[1,0],[0,0],[0,0]]]", "[1,0],[1,0],[0,0]]]");
-    assert_verdict(TEE, &dawdling(&least), true, "bound of 10 is wrong: 9 steps in all suffice");
+    assert_verdict(
+        TEE,
+        &dawdling(&least),
+        true,
+        "bound of 10 on the sum is wrong: 9 steps in all suffice",
+    );
     for bound in 0..12 {
         let claim =
             dawdling(SHORTEST).replace(r#""steps":5"#, &format!(r#""sum_of_costs_bound":{bound}"#));
@@ -87,6 +92,7 @@ fn a_claim_about_the_sum_of_costs_is_tested() {
         assert_eq!((tested.is_confirmed(), tested.is_fault()), (bound <= 9, bound > 9), "{tested}");
     }
     assert_verdict(TEE, r#"{"status":"stopped","sum_of_costs_bound":10}"#, true, "is wrong");
+    assert_verdict(TEE, r#"{"status":"stopped","sum_of_costs_bound":9}"#, false, "the sum holds");
     let open = verdict(TEE, &least, &Solver::new().memory_limit(0));
     assert!(!open.is_confirmed() && !open.is_fault(), "{open}");
     let unknown = least.replace("sum-of-costs", "fuel");

@@ -91,6 +91,27 @@ fn any_memory_limit_leaves_a_legal_plan_or_none() {
     assert!((1..39).contains(&plans), "{plans}");
 }
 
+#[test]
+fn a_plan_is_the_answer_even_if_there_is_no_memory_to_improve_it() {
+    let floor = random_floor(&mut Rng::with_seed(12), (20, 20), 0, 30);
+    let bytes = least_sum().first(true).solve(&floor).stats().peak_bytes;
+    assert_eq!(
+        least_sum().memory_limit(bytes).solve(&floor).stop_reason(),
+        Some(StopReason::GoodEnough)
+    );
+}
+
+#[test]
+fn a_tight_floor_gets_no_greater_sum_than_under_the_default() {
+    let mut rng = Rng::with_seed(13);
+    for _ in 0..3 {
+        let floor = random_floor(&mut rng, (4, 2), 0, 7);
+        let [own, default] =
+            [least_sum(), Solver::new()].map(|it| it.solve(&floor).plan().map(Plan::sum_of_costs));
+        assert!(own <= default, "{own:?} {default:?}");
+    }
+}
+
 fn last_arrivals(plan: &Plan) -> u64 {
     let arrival = |ghost| {
         let goal = plan.cell(ghost, plan.steps());

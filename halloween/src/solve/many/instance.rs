@@ -1,5 +1,6 @@
 //! What every method is given: the graph, the trips, and each ghost's way to its goal.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use search_core::{Reservation, StopReason};
@@ -8,15 +9,16 @@ use crate::graph::cell_graph::{CellGraph, Node, Trip};
 use crate::graph::gradient::Gradient;
 use crate::solve::job::Job;
 
+#[derive(Clone)]
 pub(super) struct Instance<'j> {
     pub job: &'j Job<'j>,
     pub graph: &'j Arc<CellGraph>,
     pub trips: &'j [Trip],
     /// Towards each ghost's goal.
-    pub gradients: Vec<Gradient>,
+    pub gradients: Rc<[Gradient]>,
     /// From each ghost's start to its goal.
     pub distances: Vec<u32>,
-    _memory: Reservation,
+    _memory: Rc<Reservation>,
 }
 
 impl<'j> Instance<'j> {
@@ -35,14 +37,21 @@ impl<'j> Instance<'j> {
             gradients.push(gradient);
             distances.push(distance);
         }
-        let instance = Self { job, graph, trips, gradients, distances, _memory: memory };
+        let instance = Self {
+            job,
+            graph,
+            trips,
+            gradients: gradients.into(),
+            distances,
+            _memory: memory.into(),
+        };
         job.bounds.prove_sum(instance.sum_of_distances());
         Ok(instance)
     }
 
     /// The same floor, under other aims.
-    pub fn for_job(self, job: &'j Job<'j>) -> Self {
-        Self { job, ..self }
+    pub fn for_job(&self, job: &'j Job<'j>) -> Self {
+        Self { job, ..self.clone() }
     }
 
     pub fn ghosts(&self) -> usize {

@@ -42,6 +42,8 @@ pub(super) struct Schedule<'j> {
     bottlenecks: Bottlenecks<'j>,
     prover: Prover<'j>,
     rounds_without_prover: u32,
+    /// For the next round. `None` before the opening turns.
+    work: Option<u64>,
 }
 
 impl<'j> Schedule<'j> {
@@ -58,19 +60,23 @@ impl<'j> Schedule<'j> {
             bottlenecks: Bottlenecks::new(instance)?,
             prover: Prover::new(instance),
             rounds_without_prover: 0,
+            work: None,
         })
     }
 
-    /// Ends when the job is done, or after so many `rounds`.
-    pub fn run(mut self, rounds: u32) -> Result<(), StopReason> {
+    /// Ends when the job is done, or after so many more `rounds`.
+    pub fn run(&mut self, rounds: u32) -> Result<(), StopReason> {
         let ghosts = self.instance.ghosts() as u64;
-        let mut work = FIRST_WORK + FIRST_WORK_PER_STEP * self.instance.sum_of_distances();
+        let first_work = FIRST_WORK + FIRST_WORK_PER_STEP * self.instance.sum_of_distances();
+        let mut work = self.work.unwrap_or(first_work);
         // The fewer the ghosts, the likelier that a search of them all is what settles the floor.
         let for_plans = |work: u64| work * ghosts.min(32) / 32;
         let for_bounds = |work: u64| work * 16 / ghosts.clamp(8, 256);
 
-        self.turn("LaCAM", Self::search_afresh, for_plans(work))?;
-        self.turn("repair", Self::aim_at_bound, work)?;
+        if self.work.is_none() {
+            self.turn("LaCAM", Self::search_afresh, for_plans(work))?;
+            self.turn("repair", Self::aim_at_bound, work)?;
+        }
         let job = self.instance.job;
         for _ in (0..rounds).take_while(|_| !job.is_done()) {
             let steps = job.bounds.upper_bound();
@@ -88,6 +94,7 @@ impl<'j> Schedule<'j> {
             }
             work = (work * 2).min(1 << 48);
         }
+        self.work = Some(work);
         Ok(())
     }
 
@@ -159,11 +166,16 @@ impl<'j> Schedule<'j> {
         repair.shorten(&mut self.sipp, work)
     }
 
-    fn polish(&self, work: u64) -> Result<(), StopReason> {
+    fn polish(&mut self, work: u64) -> Result<(), StopReason> {
+        let job = self.instance.job;
+        let is_lacams = self.lacam_steps == job.bounds.upper_bound();
         match Lns::polish(self.instance, work) {
-            Err(reason) if !self.instance.job.can_do_without(reason) => Err(reason),
-            _ => Ok(()),
+            Err(reason) if !job.can_do_without(reason) => return Err(reason),
+            // A step that this saves by chance is no sign that LaCAM has been outdone.
+            _ if is_lacams => self.lacam_steps = job.bounds.upper_bound(),
+            _ => {}
         }
+        Ok(())
     }
 
     fn try_bottlenecks(&mut self, work: u64) -> Result<(), StopReason> {

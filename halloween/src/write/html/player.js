@@ -98,7 +98,7 @@ function pan(right, down) {
 }
 
 /** @type {(factor: number, fixed?: Point) => void} */
-function zoom(factor, [x, y] = view.centre) {
+function zoom(factor, [x, y] = view.picked ? placeOf(view.picked, view.time) : view.centre) {
   const before = view.zoom;
   view.zoom = clamp(before * factor, 1, LARGEST_SIDE / fittingSide());
   const shrink = before / view.zoom;

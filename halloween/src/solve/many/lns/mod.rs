@@ -22,10 +22,6 @@ use super::instance::Instance;
 const WORK_PER_STEP: u64 = 256;
 /// A descent ends with the first round that takes less than this many percent off the sum.
 const LEAST_PERCENT: u64 = 2;
-/// Without a time limit, annealing ends with a round that takes less than a thousandth off the sum, and
-/// that is as long as so many rounds of descent, or has so much work.
-const PATIENT_ROUNDS: u64 = 64;
-const PATIENT_WORK: u64 = 1 << 27;
 /// At the start of a round of annealing, the chance in 256 that a change may cost one step more. And
 /// then the same chance again for each further step.
 const FIRST_HEAT: u64 = 160;
@@ -67,24 +63,15 @@ impl<'j> Lns<'j> {
         }
     }
 
-    /// Simulated annealing (Kirkpatrick et al., 1983) in ever longer rounds, each of which cools to zero.
-    /// It ends when the job is done, at its time limit, or with none when the gains have ended.
-    pub fn anneal(&mut self) -> Result<(), StopReason> {
-        let (job, mut work) = (self.instance.job, self.work_of_descent());
-        let patience = PATIENT_WORK.min(PATIENT_ROUNDS * work);
-        while !job.is_done() {
-            let before = self.plan.best_sum;
-            self.round(work, FIRST_HEAT, job.target_sum())?;
-            if job.has_time_limit || work < patience {
-                work = (2 * work).min(1 << 48);
-            } else if before - self.plan.best_sum <= before / 1000 {
-                break;
-            }
-        }
-        Ok(())
+    /// One round of simulated annealing (Kirkpatrick et al., 1983), which cools to zero as `work` is spent.
+    /// Returns whether it took more than a thousandth off the sum.
+    pub fn anneal(&mut self, work: u64) -> Result<bool, StopReason> {
+        let before = self.plan.best_sum;
+        self.round(work, FIRST_HEAT, self.instance.job.target_sum())?;
+        Ok(before - self.plan.best_sum > before / 1000)
     }
 
-    fn work_of_descent(&self) -> u64 {
+    pub fn work_of_descent(&self) -> u64 {
         WORK_PER_STEP * self.instance.sum_of_distances()
     }
 

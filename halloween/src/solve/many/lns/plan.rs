@@ -67,13 +67,13 @@ impl<'j> WorkingPlan<'j> {
         rng: &mut Rng,
         work: &mut u64,
     ) -> Result<(), StopReason> {
-        self.instance.job.budget.check()?;
         let mut spare = allowance + ghosts.iter().map(|&ghost| self.delay(ghost)).sum::<usize>();
         let old = ghosts.iter().map(|&ghost| &self.routes[ghost]);
         old.clone().try_for_each(|route| self.table.toggle(route))?;
         *work = work.saturating_sub(old.clone().map(|route| route.len() as u64).sum());
         let mut new = Vec::with_capacity(ghosts.len());
         for (&ghost, old) in ghosts.iter().zip(old.clone()) {
+            self.instance.job.budget.check()?;
             let distance = self.instance.distances[ghost] as usize;
             let deadline = self.most_steps.min(distance + spare);
             let request = Request { ghost, old, first_step: *first_step, deadline };

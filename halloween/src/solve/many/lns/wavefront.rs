@@ -16,6 +16,10 @@ use crate::solve::many::instance::Instance;
 /// The first search for a route allows so many steps more than the old one took.
 const FIRST_SLACK: usize = 8;
 
+/// A search gives up once it has visited so many tiles, which take 64 MiB. Starting from a later step
+/// of a long route, it will still succeed.
+const MOST_VISITS: usize = 1 << 22;
+
 /// For a ghost that is not in the timetable, and that is to keep its `old` route up to `first_step`.
 #[derive(Clone, Copy)]
 pub(super) struct Request<'r> {
@@ -104,7 +108,7 @@ impl<'j> Wavefront<'j> {
         // An early limit keeps the front narrow, and the ghost will likely arrive when it did before.
         let mut limit = deadline.min(earliest.max(arrival) + FIRST_SLACK);
         while !self.spread(table, ghost, start, earliest..=limit, work)? {
-            if limit == deadline {
+            if limit == deadline || self.reached.len() >= MOST_VISITS {
                 return Ok(None);
             }
             limit = deadline.min(earliest + 4 * (limit - earliest));
@@ -154,12 +158,12 @@ impl<'j> Wavefront<'j> {
         for step in first_step..=*arrival.end() {
             layers.push(reached.len());
             has_arrived = arrival.contains(&step) && now.cells[goal_tile] & goal_bit != 0;
-            if has_arrived || now.len == 0 {
+            if has_arrived || now.len == 0 || reached.len() >= MOST_VISITS {
                 break;
             }
             if reached.len() + now.len > reached.capacity() {
                 instance.job.budget.check()?;
-                let more = reached.capacity() + now.len;
+                let more = reached.capacity().min(MOST_VISITS - reached.len()) + now.len;
                 // A layer has at least one entry, which pays for its place in `layers` too.
                 memory.grow(more * 3 * size_of::<u64>())?;
                 reached.reserve_exact(reached.capacity() + more - reached.len());

@@ -37,7 +37,13 @@ pub fn run(args: &Solve, ending: &mut Ending) -> Result<(), Failure> {
 }
 
 fn print(mut out: impl Write, args: &Solve, number: usize, solution: &Solution) -> io::Result<()> {
-    write_solution(&mut out, number, solution, args.format.into())?;
+    // Benchmarks want the time. A plain run on a floor file gives the same bytes every time.
+    let is_timed = args.source.map.is_some() || args.limits.time_limit.is_some() || args.stats;
+    let format = match args.format {
+        Format::Json if !is_timed => halloween::Format::UntimedJson,
+        format => format.into(),
+    };
+    write_solution(&mut out, number, solution, format)?;
     out.flush()?;
     let is_unsaid = match solution.status() {
         Status::Optimal => false,
