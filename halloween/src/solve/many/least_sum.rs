@@ -17,7 +17,7 @@ use crate::solve::job::{Answer, Job};
 use crate::solve::{joint, sum_of_costs};
 
 /// With fewer cells for each ghost, the rival goes first, for so many rounds.
-const DENSE_CELLS_PER_GHOST: usize = 4;
+const DENSE_CELLS_PER_GHOST: usize = 8;
 const ROUNDS_IF_DENSE: u32 = 3;
 /// About how many states A* may generate, to prove the least sum of a few ghosts.
 const PROOF_STATES: u64 = 1 << 22;
